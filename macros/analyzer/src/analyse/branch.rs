@@ -1,0 +1,164 @@
+//! `if`, `and` and `or`, and what a condition tells about the variables in it.
+
+use super::env::{Exit, Mark};
+use super::{Analyser, Kinds, Marks, Origin, Reach, Value};
+use crate::parse::ast::{Binary, Block, ExprId, ExprKind, Unary};
+
+/// How far into a condition guards are looked for. Each `and` of a chain looks again.
+const GUARD_DEPTH: usize = 24;
+
+impl<'a> Analyser<'a> {
+    pub(super) fn branch(&mut self, arms: &'a [(ExprId, Block)], otherwise: &'a Block) {
+        let (entry, start) = (self.reach, self.env.mark());
+        let (mut exits, mut entered, mut probed) = (Vec::new(), 0, false);
+        let mut run = |this: &mut Self, block| {
+            entered += usize::from(!this.is_dead());
+            this.block(block);
+            exits.extend(this.exit(start));
+        };
+        for (condition, block) in arms {
+            let value = self.condition(*condition);
+            probed |= value.marks.contains(Marks::PROBE);
+            self.suppose(*condition, value, true, |this| run(this, block));
+            self.assume(*condition, value, false);
+        }
+        run(self, otherwise);
+
+        // A probe guards what follows only if one of its answers never gets there.
+        let rejoined = probed && exits.len() == entered && entered > 0;
+        self.env.undo(start);
+        self.reach = if rejoined {
+            entry
+        } else {
+            exits.iter().map(|exit| exit.reach).max().unwrap_or(Reach::Dead)
+        };
+        self.env.merge(exits);
+    }
+
+    /// This path's end, unless it is dead.
+    pub(super) fn exit(&self, since: Mark) -> Option<Exit<'a>> {
+        (!self.is_dead()).then(|| self.env.exit(since, self.reach))
+    }
+
+    pub(super) fn condition(&mut self, id: ExprId) -> Value<'a> {
+        let outer = std::mem::replace(&mut self.frame.in_condition, true);
+        let value = self.eval(id);
+        self.note_test(id, value);
+        self.frame.in_condition = outer;
+        value
+    }
+
+    /// Runs `then` on the side where the condition has that truth, and comes back.
+    pub(super) fn suppose<T>(
+        &mut self,
+        id: ExprId,
+        value: Value<'a>,
+        truth: bool,
+        then: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (reach, mark) = (self.reach, self.env.mark());
+        self.assume(id, value, truth);
+        let result = then(self);
+        self.env.undo(mark);
+        self.reach = reach;
+        result
+    }
+
+    /// Goes on where the condition `id`, which has `value`, has that truth.
+    pub(super) fn assume(&mut self, id: ExprId, value: Value<'a>, truth: bool) {
+        if !value.kinds.intersects(side(truth)) {
+            self.reach = Reach::Dead;
+        } else if !self.is_dead() {
+            if value.marks.contains(Marks::PROBE) {
+                self.reach = Reach::Guarded;
+            }
+            self.narrow(id, side(truth), GUARD_DEPTH);
+        }
+    }
+
+    /// Takes in that the expression has one of `kinds`.
+    fn narrow(&mut self, id: ExprId, kinds: Kinds, depth: usize) {
+        let (is_true, is_false) = (Kinds::TRUTHY.contains(kinds), Kinds::FALSY.contains(kinds));
+        let Some(depth) = depth.checked_sub(1) else { return };
+        match *self.chunk.kind(id) {
+            ExprKind::Local(variable) => {
+                let before = self.env.get(variable);
+                if !kinds.contains(before.kinds) {
+                    self.env.set(variable, before.narrow(kinds));
+                }
+            }
+            ExprKind::Unary(Unary::Not, operand) if kinds == side(is_true) => {
+                self.narrow(operand, side(!is_true), depth)
+            }
+            ExprKind::Binary(operator, left, right) => match operator {
+                Binary::And if is_true => self.narrow_both(left, right, Kinds::TRUTHY, depth),
+                Binary::Or if is_false => self.narrow_both(left, right, Kinds::FALSY, depth),
+                Binary::Equal | Binary::NotEqual if kinds == side(is_true) => {
+                    let equal = is_true == (operator == Binary::Equal);
+                    self.narrow_compared(left, right, equal, depth);
+                    self.narrow_compared(right, left, equal, depth);
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn narrow_both(&mut self, left: ExprId, right: ExprId, kinds: Kinds, depth: usize) {
+        self.narrow(left, kinds, depth);
+        self.narrow(right, kinds, depth);
+    }
+
+    fn narrow_compared(&mut self, subject: ExprId, other: ExprId, equal: bool, depth: usize) {
+        let other = self.facts.value(other);
+        if let ExprKind::Call(call) = self.chunk.kind(subject)
+            && let (Some(name), [operand]) = (other.as_text(), &call.args[..])
+            && self.facts.value(call.callee).is_builtin("type")
+        {
+            let kinds = Kinds::of_type(name);
+            if equal || kinds != Kinds::USERDATA {
+                self.narrow(*operand, if equal { kinds } else { kinds.complement() }, depth);
+            }
+        } else if equal && !other.kinds.is_empty() {
+            self.narrow(subject, other.kinds, depth);
+        } else if matches!(other.kinds, Kinds::NIL | Kinds::FALSE | Kinds::TRUE) {
+            self.narrow(subject, other.kinds.complement(), depth);
+        }
+    }
+
+    pub(super) fn short_circuit(
+        &mut self,
+        id: ExprId,
+        operator: Binary,
+        left: ExprId,
+        right: ExprId,
+    ) -> Value<'a> {
+        let goes_on = operator == Binary::And;
+        let first = self.eval(left);
+        if goes_on || self.frame.in_condition {
+            self.note_test(left, first);
+        }
+        let second = self.suppose(left, first, goes_on, |this| {
+            let second = this.eval(right);
+            if this.frame.in_condition {
+                this.note_test(right, second);
+            }
+            // `x or error('…')` never has its right side's value.
+            if this.is_dead() { Value::NONE } else { second }
+        });
+        let first_alone = first.narrow(side(!goes_on));
+        if second.kinds.is_empty() {
+            self.narrow(left, side(!goes_on), GUARD_DEPTH);
+        }
+        let either = first_alone.join(second);
+        if either.origin == Origin::Unknown {
+            self.escape(first_alone, id);
+            self.escape(second, id);
+        }
+        either.marked(first.probe())
+    }
+}
+
+fn side(truth: bool) -> Kinds {
+    if truth { Kinds::TRUTHY } else { Kinds::FALSY }
+}

@@ -1,0 +1,225 @@
+//! `redis.call` and `redis.pcall`: which command, with which words, and what comes back.
+
+use super::value::Subject;
+use super::{Analyser, Constant, Kinds, Marks, Origin, Reach, Value, Values};
+use crate::contract::TableName;
+use crate::parse::ast::{ExprId, StmtId};
+use crate::server::commands::{self, Command, CommandOption, Flags, Keys};
+use crate::server::replies::{self, ReplyShape};
+
+/// Their replies describe the server.
+const INTROSPECTION: [&str; 3] = ["INFO", "COMMAND", "LOLWUT"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Caller {
+    Call,
+    Pcall,
+}
+
+/// One command, as one visit of its call saw it.
+pub(crate) struct CommandCall<'a> {
+    pub(crate) expr: ExprId,
+    /// At most guarded for `redis.pcall`.
+    pub(crate) reach: Reach,
+    pub(crate) lookup: Lookup,
+    /// The name and the arguments.
+    pub(crate) words: Vec<(Value<'a>, ExprId)>,
+    /// Any number of these follow.
+    pub(crate) rest: Option<(Value<'a>, ExprId)>,
+    /// The loop directly around it.
+    pub(crate) in_loop: Option<StmtId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lookup {
+    Known(&'static Command),
+    /// The name is constant, and no server has it.
+    NoSuchCommand,
+    NoSuchSubcommand(&'static Command),
+    /// It is computed, or it belongs to a module.
+    Unknown,
+}
+
+impl<'a> CommandCall<'a> {
+    pub(crate) fn command(&self) -> Option<&'static Command> {
+        match self.lookup {
+            Lookup::Known(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.command().is_some_and(|command| command.name == name)
+    }
+
+    pub(crate) fn text(&self, position: usize) -> Option<&'a [u8]> {
+        self.words.get(position)?.0.as_text()
+    }
+
+    /// The positions that certainly hold keys, and whether all others certainly do not.
+    /// The position after the last word stands for `rest`.
+    pub(crate) fn key_positions(&self) -> (Vec<usize>, bool) {
+        let Some(command) = self.command() else { return (Vec::new(), false) };
+        let (mut positions, mut complete) = (Vec::new(), !command.flags.contains(Flags::MORE_KEYS));
+        let (length, is_open) = (self.words.len(), self.rest.is_some());
+        for &keys in &command.keys {
+            let run = || match keys {
+                Keys::Range { first, last: -1, step: 1 } => {
+                    Some((first, length + usize::from(is_open), 1))
+                }
+                Keys::Range { first, last: -1, step } => Some((first, length, step)),
+                Keys::Range { first, last, step } => {
+                    let last = usize::try_from(last)
+                        .ok()
+                        .or(length.checked_add_signed(last).filter(|_| !is_open))?;
+                    Some((first, length.min(last + 1), step))
+                }
+                Keys::Counted { at, step } => {
+                    let count = self.words.get(at)?.0;
+                    let count = count
+                        .as_count()
+                        .or_else(|| str::from_utf8(count.as_text()?).ok()?.parse().ok())?;
+                    Some((
+                        at + 1,
+                        length.min(count.saturating_mul(step).saturating_add(at + 1)),
+                        step,
+                    ))
+                }
+                Keys::Streams => {
+                    let is_keyword = |&at: &usize| {
+                        self.text(at).is_some_and(|word| word.eq_ignore_ascii_case(b"STREAMS"))
+                    };
+                    let first = (command.fixed..length).rfind(is_keyword).filter(|_| !is_open)? + 1;
+                    Some((first, first.midpoint(length), 1))
+                }
+            };
+            match run() {
+                Some((first, end, step)) => positions.extend((first..end).step_by(step)),
+                None => complete = false,
+            }
+        }
+        (positions, complete)
+    }
+
+    /// The options that are certainly given, each with its position.
+    pub(crate) fn options(&self) -> Vec<(usize, &'static CommandOption)> {
+        let Some(command) = self.command().filter(|command| !command.options.is_empty()) else {
+            return Vec::new();
+        };
+        let (mut given, mut position) = (Vec::new(), command.fixed);
+        while let Some((value, _)) = self.words.get(position) {
+            let named = |word: &[u8]| {
+                command
+                    .options
+                    .iter()
+                    .find(|option| word.eq_ignore_ascii_case(option.token.as_bytes()))
+            };
+            match value.as_text().and_then(named) {
+                Some(option) => {
+                    given.push((position, option));
+                    position += option.operands;
+                }
+                None if command.flags.contains(Flags::VARIADIC) => break,
+                None => {}
+            }
+            position += 1;
+        }
+        given
+    }
+
+    fn reply_shape(&self) -> Option<&'static ReplyShape> {
+        let command = self.command()?;
+        // With its `GET` option, `SET` returns what `GET` does.
+        if command.name == "SET" && (self.words.len() > 3 || self.rest.is_some()) {
+            let options = self.options();
+            let spelled: usize = options.iter().map(|(_, option)| 1 + option.operands).sum();
+            if self.rest.is_some()
+                || 3 + spelled != self.words.len()
+                || options.iter().any(|(_, option)| option.token == "GET")
+            {
+                return None;
+            }
+        }
+        replies::find(command.name, self.rest.is_none().then(|| self.words.len() - 1))
+    }
+
+    /// Whether what happens depends on the server.
+    fn is_probe(&self) -> bool {
+        self.command().is_none_or(|command| {
+            !command.since.is_everywhere()
+                || command.flags.contains(Flags::NOSCRIPT)
+                || (command.options.iter().any(|option| !option.since.is_everywhere())
+                    && self.options().iter().any(|(_, option)| !option.since.is_everywhere()))
+        })
+    }
+}
+
+fn look_up(args: &Values<'_>) -> Lookup {
+    let Some(name) = args.get(0).as_text().filter(|name| !name.contains(&b'.')) else {
+        return Lookup::Unknown;
+    };
+    match commands::find(name) {
+        None => Lookup::NoSuchCommand,
+        Some(command) if !command.flags.contains(Flags::CONTAINER) => Lookup::Known(command),
+        Some(command) if args.fixed.len() == 1 && args.rest.is_none() => Lookup::Known(command),
+        Some(command) => args.get(1).as_text().map_or(Lookup::Unknown, |subcommand| {
+            commands::find(&[name, b"|", subcommand].concat())
+                .map_or(Lookup::NoSuchSubcommand(command), Lookup::Known)
+        }),
+    }
+}
+
+impl Value<'_> {
+    pub(super) fn reply(subject: Subject, shape: &'static ReplyShape) -> Self {
+        let marks = shape.marks | Marks::FROM_REPLY;
+        Self {
+            kinds: shape.kinds,
+            marks,
+            constant: Constant::Unknown,
+            origin: Origin::Reply(subject, shape),
+        }
+    }
+}
+
+impl<'a> Analyser<'a> {
+    pub(super) fn command(&mut self, id: ExprId, caller: Caller, args: Values<'a>) -> Value<'a> {
+        let lookup = if self.is_dead() { Lookup::Unknown } else { look_up(&args) };
+        if !matches!(lookup, Lookup::Known(_)) {
+            args.iter().for_each(|arg| self.expose(arg, id));
+        }
+        let reach =
+            if caller == Caller::Pcall { self.here().min(Reach::Guarded) } else { self.here() };
+        let subject = match args.get(1).origin {
+            Origin::Entry(TableName::Keys, index) => Some(index),
+            _ => None,
+        };
+        let in_loop = self.frame.loops.last().map(|active| active.statement);
+        let call =
+            CommandCall { expr: id, reach, lookup, words: args.fixed, rest: args.rest, in_loop };
+
+        // RESP3 leaves only integers as they are.
+        let shape =
+            call.reply_shape().filter(|shape| !self.facts.resp3 || shape.kinds == Kinds::NUMBER);
+        let any = Value::of(!(Kinds::FUNCTION | Kinds::USERDATA)).marked(Marks::FROM_REPLY);
+        let mut reply = shape.map_or(any, |shape| Value::reply(subject, shape));
+        if let Some(command) = call.command() {
+            reply = self.presence.after_command(command, subject, reply);
+        }
+        if caller == Caller::Pcall {
+            reply = Value::of(reply.kinds | Kinds::TABLE).marked(Marks::FROM_REPLY);
+        }
+
+        let is_probe = reach == Reach::Guarded && call.is_probe();
+        self.probes += usize::from(is_probe);
+        let introspects = call
+            .command()
+            .is_some_and(|command| INTROSPECTION.iter().any(|name| command.name.starts_with(name)));
+        if introspects || (is_probe && caller == Caller::Pcall) {
+            reply.marks |= Marks::PROBE;
+        }
+        if reach != Reach::Dead {
+            self.facts.commands.push(call);
+        }
+        reply
+    }
+}

@@ -1,0 +1,156 @@
+//! Evaluates expressions.
+
+use super::value::{Depth, Subject};
+use super::{Analyser, Kinds, Marks, Origin, Reach, Value, Values, library};
+use crate::parse::ast::{Binary, ExprId, ExprKind, Field};
+use crate::server::replies::{Contents, ReplyShape};
+use crate::server::sandbox;
+
+/// Well above Lua's own nesting; only a very long `a + b + …` or `a.b.c…` gets there.
+pub(super) const DEPTH_LIMIT: usize = 1000;
+
+impl<'a> Analyser<'a> {
+    /// The expression's one value.
+    pub(super) fn eval(&mut self, id: ExprId) -> Value<'a> {
+        if self.depth > DEPTH_LIMIT {
+            return self.give_up(id);
+        }
+        self.depth += 1;
+        self.fuel = self.fuel.saturating_sub(1);
+        let here = self.here();
+        let value = match &self.chunk.exprs[id.0].kind {
+            ExprKind::Local(variable) => self.read_variable(*variable),
+            ExprKind::String(text) => Value::text(text),
+            ExprKind::Number(number) => Value::number(*number),
+            ExprKind::Nil => Value::NIL,
+            ExprKind::Bool(truth) => Value::boolean(Some(*truth)),
+            ExprKind::Global(name) => self.global(name.as_bytes(), id),
+            ExprKind::Function(function) => {
+                Value { origin: Origin::Function(*function), ..Value::of(Kinds::FUNCTION) }
+            }
+            ExprKind::Table(fields) => self.table(id, fields),
+            ExprKind::Paren(inner) => self.eval(*inner),
+            ExprKind::Index(table, key) => {
+                let (table, key_value) = (self.eval(*table), self.eval(*key));
+                self.index(id, table, key_value, *key)
+            }
+            ExprKind::Unary(operator, operand) => self.unary(id, *operator, *operand),
+            ExprKind::Binary(operator @ (Binary::And | Binary::Or), left, right) => {
+                self.short_circuit(id, *operator, *left, *right)
+            }
+            ExprKind::Binary(operator, left, right) => self.binary(id, *operator, *left, *right),
+            ExprKind::Call(call) => self.call(id, call).get(0),
+            ExprKind::Vararg => self.frame.varargs.get(0),
+        };
+        self.depth -= 1;
+        self.facts.record(id, value, here);
+        value
+    }
+
+    /// All the values of a call or `...`.
+    pub(super) fn spread(&mut self, id: ExprId) -> Values<'a> {
+        let here = self.here();
+        self.depth += 1;
+        let values = match &self.chunk[id].kind {
+            ExprKind::Call(call) => self.call(id, call),
+            _ => self.frame.varargs.clone(),
+        };
+        self.depth -= 1;
+        self.facts.record(id, values.get(0), here);
+        self.facts.spreads[id.0] |= values.fixed.len() != 1 || values.rest.is_some();
+        values
+    }
+
+    pub(super) fn list(&mut self, ids: &[ExprId]) -> Values<'a> {
+        let mut values = Values { fixed: Vec::with_capacity(ids.len()), rest: None };
+        for (index, &id) in ids.iter().enumerate() {
+            if index + 1 == ids.len() && self.chunk.is_multiple(id) {
+                let last = self.spread(id);
+                values.fixed.extend(last.fixed);
+                values.rest = last.rest;
+            } else {
+                values.fixed.push((self.eval(id), id));
+            }
+        }
+        values
+    }
+
+    /// What is not evaluated may do anything with `KEYS` and `ARGV`.
+    fn give_up(&mut self, id: ExprId) -> Value<'a> {
+        self.lose_both_tables(id);
+        self.facts.record(id, Value::UNKNOWN, self.here().min(Reach::Guarded));
+        Value::UNKNOWN
+    }
+
+    fn table(&mut self, id: ExprId, fields: &'a [Field]) -> Value<'a> {
+        let mut marks = Marks::empty();
+        for (index, field) in fields.iter().enumerate() {
+            let values = match field.key {
+                None if index + 1 == fields.len() => self.list(&[field.value]),
+                None => Values::one(self.eval(field.value), field.value),
+                Some(key) => Values {
+                    fixed: vec![(self.eval(key), key), (self.eval(field.value), field.value)],
+                    rest: None,
+                },
+            };
+            for value in values.iter() {
+                marks |= self.escape(value, id).probe();
+            }
+        }
+        if self
+            .chunk
+            .field(fields, "err")
+            .is_some_and(|text| library::reserved_code(&self.facts.value(text)).is_some())
+        {
+            marks |= Marks::RESERVED;
+        }
+        Value { origin: Origin::Table(id, Depth::All), marks, ..Value::of(Kinds::TABLE) }
+    }
+
+    /// `table[key]`, which `id` spells with `key_id`.
+    pub(super) fn index(
+        &mut self,
+        id: ExprId,
+        table: Value<'a>,
+        key: Value<'a>,
+        key_id: ExprId,
+    ) -> Value<'a> {
+        let library = match table.origin {
+            Origin::Builtin(library) if library.kinds == Kinds::TABLE && library.path != "_G" => {
+                Some(library)
+            }
+            _ if table.kinds == Kinds::STRING => sandbox::global(b"string"),
+            _ => None,
+        };
+        let value = match (table.origin, library, key.as_text()) {
+            (_, Some(library), Some(name)) => self.member(library, name, key_id),
+            (Origin::Entries(name), ..) => self.entry(name, key, id),
+            (Origin::Reply(subject, shape), ..) if table.kinds.contains(Kinds::TABLE) => {
+                self.reply_item(subject, shape, key)
+            }
+            _ => Value::UNKNOWN.marked(table.probe()),
+        };
+        if matches!(table.origin, Origin::Reply(..)) { value.marked(table.probe()) } else { value }
+    }
+
+    fn reply_item(
+        &self,
+        subject: Subject,
+        shape: &'static ReplyShape,
+        key: Value<'a>,
+    ) -> Value<'a> {
+        let item = |shape| self.presence.vouch(Value::reply(subject, shape), None);
+        match (&shape.contents, key.as_count()) {
+            (Contents::Status, _) if key.as_text() == Some(b"ok") => {
+                Value::of(Kinds::STRING).marked(Marks::FROM_REPLY)
+            }
+            (Contents::Items(items), Some(index @ 1..)) if index <= items.len() => {
+                item(&items[index - 1])
+            }
+            (Contents::Each(each), _) if key.kinds.contains(Kinds::NUMBER) => {
+                item(each).join(Value::NIL)
+            }
+            _ => Value::UNKNOWN,
+        }
+    }
+}

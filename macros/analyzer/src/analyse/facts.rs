@@ -1,0 +1,116 @@
+//! What the analysis hands to the checks.
+
+use super::command::CommandCall;
+use super::value::{Marks, Value};
+use crate::Span;
+use crate::contract::{PerTable, TableName};
+use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId};
+
+/// How sure it is that a failure in some code would fail the script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    /// It never runs.
+    Dead,
+    /// It is under `pcall` or behind a feature probe.
+    Guarded,
+    Live,
+}
+
+/// A read of `KEYS` or `ARGV`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Read {
+    pub(crate) table: TableName,
+    /// `None` when it may be any entry.
+    pub(crate) index: Option<f64>,
+    pub(crate) expr: ExprId,
+    pub(crate) reach: Reach,
+}
+
+/// A function can be analysed once for each call. What is kept per expression covers all of those
+/// visits; what is kept in a list has an item per visit.
+pub(crate) struct Facts<'a> {
+    values: Vec<Value<'a>>,
+    reach: Vec<Reach>,
+    /// For a call or `...`: it may give more or fewer values than one.
+    pub(super) spreads: Vec<bool>,
+    pub(super) statement_reach: Vec<Reach>,
+    pub(crate) reads: Vec<Read>,
+    pub(crate) commands: Vec<CommandCall<'a>>,
+    /// The script's own `return` statements.
+    pub(crate) returns: Vec<StmtId>,
+    /// Of the end of the script.
+    pub(crate) end: Reach,
+    /// Indices of keys that went where the analysis does not follow.
+    pub(crate) lost_keys: Vec<usize>,
+    /// The script may change the table, so its entries are unknown.
+    pub(crate) unstable: PerTable<bool>,
+    /// It reaches for the globals' own table, so it may define some.
+    pub(crate) edits_globals: bool,
+    /// It uses metatables, so a table may support any operator.
+    pub(crate) has_metatables: bool,
+    /// It calls `redis.setresp(3)`.
+    pub(crate) resp3: bool,
+}
+
+impl<'a> Facts<'a> {
+    pub(super) fn new(chunk: &Chunk<'_>, unstable: PerTable<bool>, resp3: bool) -> Self {
+        Self {
+            values: vec![Value::NONE; chunk.exprs.len()],
+            reach: vec![Reach::Dead; chunk.exprs.len()],
+            spreads: vec![false; chunk.exprs.len()],
+            statement_reach: vec![Reach::Dead; chunk.statements.len()],
+            reads: Vec::new(),
+            commands: Vec::new(),
+            returns: Vec::new(),
+            end: Reach::Dead,
+            lost_keys: Vec::new(),
+            unstable,
+            edits_globals: false,
+            has_metatables: chunk
+                .exprs
+                .iter()
+                .any(|expr| matches!(expr.kind, ExprKind::Global("setmetatable" | "getmetatable"))),
+            resp3,
+        }
+    }
+
+    pub(super) fn record(&mut self, id: ExprId, value: Value<'a>, reach: Reach) {
+        match (self.reach[id.0], reach) {
+            (_, Reach::Dead) => return,
+            (Reach::Dead, _) => self.values[id.0] = value,
+            _ => self.values[id.0] = self.values[id.0].join(value),
+        }
+        if !matches!(self.reach[id.0], Reach::Live) {
+            self.reach[id.0] = reach;
+        }
+    }
+
+    pub(crate) fn value(&self, id: ExprId) -> Value<'a> {
+        self.values[id.0]
+    }
+
+    pub(crate) fn has(&self, id: ExprId, marks: Marks) -> bool {
+        self.values[id.0].marks.contains(marks)
+    }
+
+    pub(crate) fn reach(&self, id: ExprId) -> Reach {
+        self.reach[id.0]
+    }
+
+    pub(crate) fn statement_reach(&self, id: StmtId) -> Reach {
+        self.statement_reach[id.0]
+    }
+
+    pub(crate) fn spreads(&self, id: ExprId) -> bool {
+        self.spreads[id.0]
+    }
+
+    /// The statements that never run.
+    pub(crate) fn unreachable(&self, chunk: &Chunk<'_>) -> Vec<Span> {
+        let statements = chunk.statements.iter().zip(&self.statement_reach);
+        statements
+            .filter(|(_, reach)| matches!(reach, Reach::Dead))
+            .map(|(statement, _)| statement.span)
+            .collect()
+    }
+}

@@ -1,0 +1,200 @@
+//! The sandbox's globals, and what its functions return.
+
+use super::command::Caller;
+use super::{Analyser, Constant, Kinds, Marks, Origin, Reach, Value, Values, to_number};
+use crate::contract::TableName;
+use crate::parse::ast::{ExprId, ExprKind};
+use crate::server::sandbox::{self, Builtin};
+
+/// Clients resend a command, or redirect it, when its error starts with one of these.
+const RESERVED_CODES: [&str; 8] =
+    ["NOSCRIPT", "MOVED", "ASK", "TRYAGAIN", "READONLY", "CLUSTERDOWN", "MASTERDOWN", "LOADING"];
+
+/// The reserved code that an error's text starts with.
+pub(crate) fn reserved_code(text: &Value<'_>) -> Option<&'static str> {
+    let (start, is_whole) = match text.constant {
+        Constant::Text(text) => (text, true),
+        Constant::Prefix(start) => (start, false),
+        _ => return None,
+    };
+    let start = start.strip_prefix(b"-").unwrap_or(start);
+    RESERVED_CODES.into_iter().find(|code| {
+        start
+            .strip_prefix(code.as_bytes())
+            .is_some_and(|rest| rest.starts_with(b" ") || (is_whole && rest.is_empty()))
+    })
+}
+
+impl<'a> Analyser<'a> {
+    pub(super) fn global(&mut self, name: &[u8], id: ExprId) -> Value<'a> {
+        let table = |name| Value { origin: Origin::Entries(name), ..Value::of(Kinds::TABLE) };
+        match name {
+            b"KEYS" => return table(TableName::Keys),
+            b"ARGV" => return table(TableName::Argv),
+            b"_G" if self.is_raw_lookup(id) => {}
+            b"_G" | b"getfenv" | b"setfenv" | b"load" | b"loadstring" => {
+                self.facts.edits_globals = true;
+                self.lose_both_tables(id);
+            }
+            _ => {}
+        }
+        let builtin = sandbox::global(name);
+        self.probes += usize::from(builtin.is_none_or(|builtin| !builtin.since.is_everywhere()));
+        builtin.map_or(Value::UNKNOWN, |builtin| {
+            let marks =
+                if name == b"_VERSION" || name == b"_G" { Marks::PROBE } else { Marks::empty() };
+            Value { origin: Origin::Builtin(builtin), marks, ..Value::of(builtin.kinds) }
+        })
+    }
+
+    /// Whether `id` is the `_G` of `rawget(_G, 'name')`, whose four nodes are stored in a row.
+    fn is_raw_lookup(&self, id: ExprId) -> bool {
+        matches!(self.chunk.exprs.get(id.0 + 2).map(|expr| &expr.kind), Some(ExprKind::Call(call))
+            if matches!(self.chunk[call.callee].kind, ExprKind::Global("rawget"))
+            && call.args == [id, ExprId(id.0 + 1)]
+            && self.chunk.string(call.args[1]).is_some())
+    }
+
+    /// `library.name`, where `key` spells the name.
+    pub(super) fn member(
+        &mut self,
+        library: &'static Builtin,
+        name: &[u8],
+        key: ExprId,
+    ) -> Value<'a> {
+        let value = match sandbox::member(library.path, name) {
+            Some(member) if member.since.is_everywhere() => {
+                return Value { origin: Origin::Builtin(member), ..Value::of(member.kinds) };
+            }
+            Some(member) => {
+                Value { origin: Origin::Builtin(member), ..Value::of(member.kinds | Kinds::NIL) }
+            }
+            None => Value { origin: Origin::Missing(library, key), ..Value::NIL },
+        };
+        self.probes += 1;
+        value.marked(Marks::PROBE)
+    }
+
+    pub(super) fn builtin(
+        &mut self,
+        id: ExprId,
+        builtin: &'static Builtin,
+        args: Values<'a>,
+    ) -> Values<'a> {
+        let first = args.get(0);
+        let result = match (builtin.path, first.origin) {
+            ("redis.call", _) => self.command(id, Caller::Call, args),
+            ("redis.pcall", _) => self.command(id, Caller::Pcall, args),
+            ("pcall", _) => return self.protected_call(id, args),
+            ("xpcall", _) => {
+                self.escape(args.get(1), id);
+                return self.protected_call(id, Values::one(first, id));
+            }
+            ("ipairs" | "pairs", _) => {
+                let iterator = Value { origin: Origin::Iterator, ..Value::of(Kinds::FUNCTION) };
+                return Values {
+                    fixed: vec![(iterator, id), (first, id)],
+                    rest: Some((Value::UNKNOWN, id)),
+                };
+            }
+            ("unpack", Origin::Entries(table)) => return self.unpack_entries(table, &args, id),
+            ("unpack", _) => {
+                return Values::any_number_of(
+                    self.index(id, first, Value::of(Kinds::NUMBER), id),
+                    id,
+                );
+            }
+            ("rawget", _) if first.is_builtin("_G") && args.get(1).as_text().is_some() => {
+                let name = args.get(1).as_text().unwrap_or_default();
+                self.global(name, id).join(Value::NIL).marked(Marks::PROBE)
+            }
+            ("error", _) => {
+                self.frame.raises_by_probe |= self.reach == Reach::Guarded;
+                self.reach = Reach::Dead;
+                return Values::default();
+            }
+            ("assert", _) => return self.assert(id, args),
+            ("tonumber", _) => self.tonumber(first, &args),
+            ("tostring", _) if first.kinds == Kinds::STRING => first,
+            (path, _) => {
+                let Some(result) = plain_result(path, &args) else {
+                    let probe =
+                        if builtin.since.is_everywhere() && path != "redis.replicate_commands" {
+                            Marks::empty()
+                        } else {
+                            Marks::PROBE
+                        };
+                    return self.call_unknown(args, id).map(|result| result.marked(probe));
+                };
+                if let (Some(&(value, from)), "type") = (args.fixed.first(), path) {
+                    self.note_test(from, value);
+                }
+                args.iter().fold(result, |result, arg| {
+                    self.expose(arg, id);
+                    result.marked(arg.probe())
+                })
+            }
+        };
+        Values::one(result, id)
+    }
+
+    fn assert(&mut self, id: ExprId, args: Values<'a>) -> Values<'a> {
+        let Some(&(value, condition)) = args.fixed.first() else {
+            return self.call_unknown(args, id);
+        };
+        self.note_test(condition, value);
+        self.frame.raises_by_probe |= value.marks.contains(Marks::PROBE);
+        // A value that came through `...` or `pcall` was spelled in another place.
+        let is_spelled_here = matches!(&self.chunk[id].kind, ExprKind::Call(call) if call.args.first() == Some(&condition));
+        self.assume(if is_spelled_here { condition } else { id }, value, true);
+        let mut results = args;
+        results.fixed[0].0 = value.narrow(Kinds::TRUTHY);
+        results
+    }
+
+    fn tonumber(&self, value: Value<'a>, args: &Values<'a>) -> Value<'a> {
+        let is_decimal = args.get(1).kinds == Kinds::NIL;
+        let is_number = match (value.origin, value.as_text().map(to_number)) {
+            _ if !is_decimal => false,
+            (_, Some(Some(Some(number)))) => return Value::number(number),
+            _ if value.kinds == Kinds::NUMBER => return value,
+            (Origin::Entry(table, index), _) => {
+                let shape = self.contract.tables[table].shape_at(index);
+                value.kinds == Kinds::STRING
+                    && shape.is_some_and(|shape| shape.is_number() && shape == shape.present())
+            }
+            _ => false,
+        };
+        let is_reply = matches!(value.origin, Origin::Reply(..));
+        Value {
+            kinds: if is_number { Kinds::NUMBER } else { Kinds::NUMBER | Kinds::NIL },
+            marks: value.marks.difference(Marks::SOURCES) | Marks::CONVERTED,
+            constant: Constant::Unknown,
+            origin: if is_reply { value.origin } else { Origin::Unknown },
+        }
+    }
+}
+
+/// The one result of a function that leaves its arguments as they are.
+fn plain_result<'a>(path: &str, args: &Values<'a>) -> Option<Value<'a>> {
+    let (number, text) = (Value::of(Kinds::NUMBER), Value::of(Kinds::STRING));
+    Some(match path {
+        "math.min" | "math.max" | "math.abs" => {
+            args.iter().fold(number, |result, arg| result.marked(arg.marks & Marks::FRACTION))
+        }
+        "math.modf" | "math.frexp" | "math.randomseed" => return None,
+        "string.format" | "table.concat" => text.marked(Marks::FROM_CONCAT),
+        "tostring" | "type" | "string.sub" | "string.lower" | "string.upper" | "string.rep"
+        | "string.reverse" | "string.char" | "bit.tohex" | "cjson.encode" | "cmsgpack.pack"
+        | "struct.pack" | "redis.sha1hex" => text.marked(Marks::FROM_ELSEWHERE),
+        "string.len" | "table.getn" | "table.maxn" => number,
+        "select" if args.get(0).as_text() == Some(b"#") => number,
+        "cjson.decode" => Value::UNKNOWN,
+        "redis.error_reply" if reserved_code(&args.get(0)).is_some() => {
+            Value::of(Kinds::TABLE).marked(Marks::RESERVED)
+        }
+        "redis.error_reply" | "redis.status_reply" => Value::of(Kinds::TABLE),
+        _ if path.starts_with("math.") || path.starts_with("bit.") => number,
+        _ => return None,
+    })
+}

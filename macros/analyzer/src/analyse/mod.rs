@@ -1,0 +1,115 @@
+//! One flow-sensitive pass that works out what each expression can be.
+//!
+//! It runs the script on descriptions of values instead of values. Both sides of a branch are taken,
+//! a loop is repeated until nothing changes, and a local function is entered at each call. The result
+//! always covers what can really happen, so a check may treat "never a number" as a proof.
+
+mod branch;
+mod command;
+mod entries;
+mod env;
+mod expression;
+mod facts;
+mod function;
+mod library;
+mod loops;
+mod operators;
+mod presence;
+mod statement;
+mod unpacked;
+mod value;
+
+pub(crate) use command::{CommandCall, Lookup};
+pub(crate) use facts::{Facts, Reach, Read};
+pub(crate) use library::reserved_code;
+pub(crate) use operators::to_number;
+pub(crate) use unpacked::unpacked;
+pub(crate) use value::{Constant, Depth, Kinds, Marks, Origin, Value};
+
+use crate::contract::{Contract, PerTable};
+use crate::parse::ast::{Chunk, ExprKind, FunctionId};
+use env::Env;
+use value::Values;
+
+/// How many times over the script may be evaluated before functions are no longer entered again and
+/// loops no longer repeated. It keeps the cost linear; beyond it, values are unknown.
+const EFFORT: usize = 2;
+const EFFORT_FOR_ANY_SCRIPT: usize = 2000;
+
+struct Analyser<'a> {
+    chunk: &'a Chunk<'a>,
+    contract: &'a Contract,
+    facts: Facts<'a>,
+    env: Env<'a>,
+    /// Each variable's first values: what a function sees of it when nobody knows the caller.
+    declared: Vec<Value<'a>>,
+    reach: Reach,
+    /// How many `pcall`s are under way.
+    protection: usize,
+    /// Counts uses of things that not every server has.
+    probes: usize,
+    frame: function::Frame<'a>,
+    functions: Vec<function::Status>,
+    /// Functions that may be called from out of sight, and are still to be analysed.
+    escaped: Vec<FunctionId>,
+    /// Some `pcall` calls a function that the analysis lost track of.
+    protects_unknown: bool,
+    presence: presence::Presence,
+    fuel: usize,
+    /// Of the evaluator's own recursion.
+    depth: usize,
+}
+
+pub(crate) fn run<'a>(chunk: &'a Chunk<'a>, contract: &'a Contract) -> Facts<'a> {
+    let resp3 = sets_resp3(chunk);
+    let mut unstable = PerTable::default();
+    loop {
+        let mut analyser = Analyser {
+            chunk,
+            contract,
+            facts: Facts::new(chunk, unstable, resp3),
+            env: Env::new(vec![Value::UNKNOWN; chunk.variables.len()]),
+            declared: vec![Value::NONE; chunk.variables.len()],
+            reach: Reach::Live,
+            protection: 0,
+            probes: 0,
+            frame: function::Frame::main(),
+            functions: vec![function::Status::default(); chunk.functions.len()],
+            escaped: Vec::new(),
+            protects_unknown: false,
+            presence: presence::Presence::default(),
+            fuel: EFFORT * chunk.exprs.len() + EFFORT_FOR_ANY_SCRIPT,
+            depth: 0,
+        };
+        analyser.script();
+        // What was read from a table that then turned out to change must be worked out again.
+        if analyser.facts.unstable == unstable {
+            return analyser.facts;
+        }
+        unstable = analyser.facts.unstable;
+    }
+}
+
+/// Any mention of `setresp` counts, except a plain `setresp(2)`.
+fn sets_resp3(chunk: &Chunk<'_>) -> bool {
+    let is_setresp =
+        |kind: &ExprKind<'_>| matches!(kind, ExprKind::String(name) if name == b"setresp");
+    let mentions = chunk.exprs.iter().filter(|expr| is_setresp(&expr.kind)).count();
+    let stays_at_2 = |kind: &ExprKind<'_>| {
+        matches!(kind, ExprKind::Call(call)
+            if matches!(chunk[call.callee].kind, ExprKind::Index(_, key) if is_setresp(&chunk[key].kind))
+            && matches!(call.args[..], [version] if matches!(chunk[version].kind, ExprKind::Number(2.0))))
+    };
+    mentions > 0 && mentions > chunk.exprs.iter().filter(|expr| stays_at_2(&expr.kind)).count()
+}
+
+impl Analyser<'_> {
+    /// The reach of the code at hand, `pcall` counted.
+    fn here(&self) -> Reach {
+        if self.protection > 0 { self.reach.min(Reach::Guarded) } else { self.reach }
+    }
+
+    fn is_dead(&self) -> bool {
+        matches!(self.reach, Reach::Dead)
+    }
+}

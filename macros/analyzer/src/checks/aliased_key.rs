@@ -1,0 +1,28 @@
+//! `aliased_key`: a key that is not literally `KEYS[n]`, which some hosted cluster proxies refuse.
+
+use super::{Context, Found};
+use crate::parse::ast::ExprKind;
+use crate::{Check, Diagnostic, Level, Selector};
+
+pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
+    // It would otherwise make a finding of most keys in every script, only to drop them.
+    let is_on = |&(selector, level): &(Selector, Level)| {
+        selector == Selector::One(Check::AliasedKey) && level != Level::Allow
+    };
+    if !cx.script.options.levels.iter().any(is_on) {
+        return;
+    }
+    for call in &cx.facts.commands {
+        for position in call.key_positions().0 {
+            let Some(&(_, id)) = call.words.get(position).or(call.rest.as_ref()) else { continue };
+            if !matches!(cx.chunk[id].kind, ExprKind::Index(table, _) if matches!(cx.chunk[table].kind, ExprKind::Global("KEYS")))
+            {
+                found.push(
+                    Diagnostic::new(Check::AliasedKey, "a key is not spelled `KEYS[n]`")
+                        .at(cx.span(id), "some cluster proxies refuse this")
+                        .help("write `KEYS[n]` in the call itself"),
+                );
+            }
+        }
+    }
+}

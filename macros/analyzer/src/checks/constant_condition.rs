@@ -1,0 +1,195 @@
+//! `constant_condition`: a test that looks as if it could go either way, and cannot.
+
+use std::collections::HashMap;
+
+use super::{Context, Found};
+use crate::analyse::{Kinds, Marks, Origin, Value};
+use crate::contract::{Form, Shape};
+use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId};
+use crate::{Check, Diagnostic};
+
+/// One way in which the script tests something.
+#[derive(Clone, Copy)]
+enum Test {
+    /// For truth, as `if x` does.
+    Truth,
+    /// As `x or default` does.
+    Default,
+    /// For equality with this; the comparison comes first.
+    Equals(ExprId, ExprId),
+    /// With `<` or its like.
+    Order,
+}
+
+/// What is tested: a variable, or else whatever is spelled the same.
+#[derive(PartialEq, Eq, Hash)]
+enum Tested<'a> {
+    Variable(VarId),
+    Spelled(&'a str),
+}
+
+pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
+    for tests in tests_by_subject(cx).values() {
+        for &(id, test) in tests {
+            let value = cx.value(id);
+            let (at, finding) = match test {
+                Test::Equals(comparison, other) => (comparison, never_equal(cx, id, other, tests)),
+                // A test for truth beside a proper one is only caution.
+                _ if tests
+                    .iter()
+                    .any(|(_, other)| matches!(other, Test::Equals(..) | Test::Order)) =>
+                {
+                    continue;
+                }
+                _ => (id, always_true(cx, id, &value, test)),
+            };
+            found.extend(finding.map(|(title, label, help)| {
+                Diagnostic::new(Check::ConstantCondition, title).at(cx.span(at), label).help(help)
+            }));
+        }
+    }
+}
+
+fn tests_by_subject<'a>(cx: &Context<'a>) -> HashMap<Tested<'a>, Vec<(ExprId, Test)>> {
+    let mut tests = HashMap::<_, Vec<_>>::new();
+    let mut add = |id: ExprId, test| {
+        // Only entries and replies have kinds that surprise people.
+        if cx.value(id).marks.intersects(Marks::FROM_ARGV | Marks::FROM_KEYS | Marks::FROM_REPLY) {
+            let id = cx.chunk.bare(id);
+            tests
+                .entry(cx.chunk.variable(id).map_or(Tested::Spelled(cx.text(id)), Tested::Variable))
+                .or_default()
+                .push((id, test));
+        }
+    };
+    let mut conditions = Vec::new();
+    for (_, statement) in cx.statements() {
+        match statement {
+            StmtKind::If(arms, _) => {
+                conditions.extend(arms.iter().map(|&(condition, _)| condition))
+            }
+            StmtKind::Loop(repeated) => {
+                if let LoopKind::While(condition) | LoopKind::RepeatUntil(condition) = repeated.kind
+                {
+                    conditions.push(condition);
+                }
+            }
+            _ => {}
+        }
+    }
+    for &(id, kind) in &cx.operations {
+        match *kind {
+            ExprKind::Unary(Unary::Not, operand) | ExprKind::Binary(Binary::And, operand, _) => {
+                conditions.push(operand)
+            }
+            ExprKind::Binary(Binary::Or, left, _)
+                if !matches!(cx.chunk.kind(left), ExprKind::Binary(..)) =>
+            {
+                add(left, Test::Default)
+            }
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
+                add(left, Test::Equals(id, right));
+                add(right, Test::Equals(id, left));
+            }
+            ExprKind::Binary(Binary::Order(_), left, right) => {
+                [left, right].into_iter().for_each(|side| add(side, Test::Order))
+            }
+            _ => {}
+        }
+    }
+    while let Some(condition) = conditions.pop() {
+        match *cx.chunk.kind(condition) {
+            ExprKind::Binary(Binary::And, _, right) => conditions.push(right),
+            ExprKind::Binary(Binary::Or, left, right) => conditions.extend([left, right]),
+            _ => add(condition, Test::Truth),
+        }
+    }
+    tests
+}
+
+/// A title, a label and a help line.
+type Finding = (String, &'static str, String);
+
+fn always_true(cx: &Context<'_>, id: ExprId, value: &Value<'_>, test: Test) -> Option<Finding> {
+    let title = format!("{} is always true", cx.quote(id));
+    let (label, help) = match (value.origin, cx.declaration(value)) {
+        (Origin::Reply(..), _) if value.kinds == Kinds::NUMBER && matches!(test, Test::Truth) => {
+            ("the reply is a number, and in Lua 0 is true", "compare it: `== 1` or `> 0`")
+        }
+        (_, Some((entry, Shape::Bool))) if entry.form == Form::One => {
+            ("a `bool` arrives as '1' or '0', and both are true", "compare it: `== '1'`")
+        }
+        (_, Some((entry, Shape::Option(_)))) if entry.form == Form::One => (
+            "`None` arrives as '', which is true",
+            "compare it with `''`, or declare it as `ARGV[n?]`, which leaves `None` out",
+        ),
+        _ => return None,
+    };
+    value.kinds.only(Kinds::TRUTHY).then(|| (title, label, help.to_owned()))
+}
+
+fn never_equal(
+    cx: &Context<'_>,
+    id: ExprId,
+    other_id: ExprId,
+    tests: &[(ExprId, Test)],
+) -> Option<Finding> {
+    let (value, other) = (cx.value(id), cx.value(other_id));
+    let title = format!("{} never equals {}", cx.quote(id), cx.quote(other_id));
+    let declared =
+        cx.declaration(&value).filter(|(entry, _)| entry.form == Form::One).map(|(_, shape)| shape);
+    if declared == Some(&Shape::Bool) && matches!(other.as_text(), Some(b"true" | b"false")) {
+        return Some((title, "a `bool` arrives as '1' or '0'", "compare it with `'1'`".to_owned()));
+    }
+    if value.kinds.is_empty()
+        || other.kinds.is_empty()
+        || value.kinds.intersects(other.kinds)
+        || cx.is_unused_parameter(other_id, &other)
+    {
+        return None;
+    }
+    // `x == 1 or x == '1'`, and `x == nil or x == false`, cover the real case too.
+    let is_covered = |kinds: Kinds, by_truth: bool| {
+        tests.iter().any(|&(_, test)| match test {
+            Test::Equals(_, with) => cx.value(with).kinds.intersects(kinds & value.kinds),
+            Test::Truth | Test::Default => by_truth,
+            Test::Order => false,
+        })
+    };
+    let (label, help) = match (value.kinds, other.kinds) {
+        (kinds, Kinds::NIL) if kinds.contains(Kinds::FALSE) && !is_covered(Kinds::FALSE, true) => {
+            ("a missing value is `false` in a script, not nil", "test it with `if not value`")
+        }
+        (_, Kinds::NIL)
+            if matches!(declared, Some(Shape::Option(_))) && !is_covered(Kinds::STRING, false) =>
+        {
+            ("`None` arrives as '', not nil", "compare it with `''`, or declare it as `ARGV[n?]`")
+        }
+        (_, kinds)
+            if kinds.only(Kinds::FALSY)
+                && !matches!(declared, Some(Shape::Bool))
+                && value.kinds != Kinds::NUMBER =>
+        {
+            return None;
+        }
+        (_, Kinds::NIL) => return None,
+        _ if is_covered(Kinds::TRUTHY, false) => return None,
+        (kinds, _) if kinds.contains(Kinds::TABLE) && other.kinds.contains(Kinds::STRING) => (
+            "the reply is a table, such as `{ok = 'OK'}`",
+            "compare its field, `reply.ok`, or test the reply for truth",
+        ),
+        (_, kinds) if kinds.only(Kinds::BOOLEAN) => (
+            "it is never a boolean",
+            "compare a reply with `1` or `0`, and an argument with `'1'` or `'0'`",
+        ),
+        (kinds, _) if (kinds | other.kinds).contains(Kinds::SCALAR) => {
+            ("a string never equals a number", "convert the string with `tonumber`")
+        }
+        _ => return None,
+    };
+    // Both sides may be entries or replies, and one warning is enough.
+    let is_second = other_id < id
+        && other.marks.intersects(Marks::FROM_ARGV | Marks::FROM_KEYS | Marks::FROM_REPLY)
+        && !value.kinds.contains(Kinds::TABLE);
+    (!is_second).then(|| (title, label, help.to_owned()))
+}

@@ -1,0 +1,26 @@
+//! `header_mismatch`: a prose header numbers more entries than the signature has.
+
+use super::Found;
+use super::counts::{amount, with_signature};
+use crate::contract::{Described, TableName};
+use crate::{Check, Diagnostic, Script};
+
+pub(super) fn check(script: Script<'_>, found: &mut Found) {
+    let Some(described) = &script.contract.described else { return };
+    for name in TableName::BOTH {
+        let written = &script.contract.tables[name];
+        if let Described::Prose(Some((highest, line))) = described[name]
+            && written.list().is_none()
+            && highest > written.fixed()
+        {
+            let title = format!(
+                "the header mentions {}[{highest}], but the signature has {}",
+                name.lua(),
+                amount(name, written)
+            );
+            let finding =
+                Diagnostic::new(Check::HeaderMismatch, title).at(line, "not in the signature");
+            found.push(with_signature(finding, script, name).help("add the missing parameter; if the header is out of date, write `allow(header_mismatch)`"));
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Whether some value that an expression can have decodes as the declared reply.
+
+use super::Context;
+use crate::analyse::{Constant, Depth, Kinds, Origin, Value};
+use crate::contract::{Pattern, Shape};
+use crate::parse::ast::{ExprId, ExprKind, Field};
+use crate::server::replies::Contents;
+
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    Shape(&'a Shape),
+    Pattern(&'a Pattern),
+}
+
+/// What the client receives. `None` is any value of that kind.
+enum Sent<'a> {
+    Nil,
+    Int(Option<i64>),
+    Text(Option<&'a [u8]>),
+    /// The constructor's items, and whether more may follow.
+    Array(Vec<Value<'a>>, bool),
+    /// Possibly an error, which fits every declaration.
+    Anything,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Fit<'c, 'a>(pub(super) &'c Context<'a>);
+
+impl<'a> Fit<'_, 'a> {
+    pub(super) fn value(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
+        value.kinds.iter().any(|kind| self.sent(&self.convert(value, kind), wanted))
+            || (self.0.facts.resp3
+                && value.kinds.contains(Kinds::FALSE)
+                && self.sent(&Sent::Int(Some(0)), wanted))
+    }
+
+    /// What Redis makes of the value when it has this one kind.
+    fn convert(self, value: Value<'a>, kind: Kinds) -> Sent<'a> {
+        match (kind, value.constant, value.origin) {
+            (Kinds::TRUE, ..) => Sent::Int(Some(1)),
+            #[expect(clippy::cast_possible_truncation, reason = "so does Redis")]
+            (Kinds::NUMBER, Constant::Number(number), _) if number.abs() < 9e18 => {
+                Sent::Int(Some(number as i64))
+            }
+            (Kinds::NUMBER, ..) => Sent::Int(None),
+            (Kinds::STRING, Constant::Text(text), _) => Sent::Text(Some(text)),
+            (Kinds::STRING, ..) => Sent::Text(None),
+            (Kinds::TABLE, _, Origin::Reply(_, shape)) if shape.contents == Contents::Status => {
+                Sent::Text(None)
+            }
+            (Kinds::TABLE, _, Origin::Reply(..)) => Sent::Array(Vec::new(), true),
+            (Kinds::TABLE, _, Origin::Table(id, depth)) => self.constructor(id, depth),
+            (Kinds::TABLE, ..) => Sent::Anything,
+            _ => Sent::Nil,
+        }
+    }
+
+    fn constructor(self, id: ExprId, depth: Depth) -> Sent<'a> {
+        let cx = self.0;
+        let ExprKind::Table(fields) = &cx.chunk[id].kind else { return Sent::Anything };
+        if let [Field { key: Some(key), value }] = fields[..]
+            && cx.chunk.string(key) == Some(b"ok")
+            && cx.value(value).kinds == Kinds::STRING
+        {
+            return Sent::Text(cx.value(value).as_text());
+        }
+        if fields
+            .iter()
+            .filter_map(|field| field.key)
+            .any(|key| cx.chunk.string(key).is_none_or(is_special_field))
+        {
+            return Sent::Anything;
+        }
+        let is_open =
+            fields.last().is_some_and(|last| last.key.is_none() && cx.facts.spreads(last.value));
+        let item = |field: &Field| match (depth, cx.value(field.value)) {
+            (Depth::TopLevel, value) => Value { origin: Origin::Unknown, ..value },
+            (Depth::All, value) => value,
+        };
+        let items = fields[..fields.len() - usize::from(is_open)]
+            .iter()
+            .filter(|field| field.key.is_none());
+        Sent::Array(items.map(item).collect(), is_open)
+    }
+
+    fn sent(self, sent: &Sent<'a>, wanted: Wanted<'_>) -> bool {
+        match (sent, wanted) {
+            (Sent::Anything, _) => true,
+            (_, Wanted::Shape(shape)) => self.as_shape(sent, shape),
+            (_, Wanted::Pattern(pattern)) => self.as_pattern(sent, pattern),
+        }
+    }
+
+    fn as_shape(self, sent: &Sent<'a>, shape: &Shape) -> bool {
+        let spelled = |text: &[u8]| String::from_utf8_lossy(text).into_owned();
+        match (sent, shape) {
+            (_, Shape::Unknown)
+            | (Sent::Nil, Shape::Option(_) | Shape::Bool | Shape::Unit)
+            | (Sent::Int(_), Shape::Float)
+            | (Sent::Int(None | Some(0 | 1)), Shape::Bool)
+            | (Sent::Text(_), Shape::Text) => true,
+            (_, Shape::Option(inner)) => self.as_shape(sent, inner),
+            (Sent::Int(int), &Shape::Integer(least, greatest)) => {
+                int.is_none_or(|int| (least..=greatest).contains(&int.into()))
+            }
+            (Sent::Text(text), Shape::Integer(..) | Shape::Float) => {
+                text.is_none_or(|text| spelled(text).parse::<f64>().is_ok())
+            }
+            (Sent::Text(text), Shape::Unit) => text.is_none_or(|text| text == b"OK"),
+            (Sent::Array(items, is_open), Shape::Tuple(fields)) => {
+                self.exactly(items, *is_open, fields.iter().map(Wanted::Shape))
+            }
+            (Sent::Array(items, _), Shape::List(item)) => {
+                let before_any_nil =
+                    items.iter().take_while(|value| !value.kinds.contains(Kinds::NIL));
+                before_any_nil.into_iter().all(|&value| self.item(value, Wanted::Shape(item)))
+            }
+            _ => false,
+        }
+    }
+
+    fn as_pattern(self, sent: &Sent<'a>, pattern: &Pattern) -> bool {
+        match (sent, pattern) {
+            (_, Pattern::Any) | (Sent::Nil, Pattern::Nil | Pattern::False) => true,
+            (_, Pattern::Hole(hole)) => {
+                hole.ty.as_ref().is_none_or(|ty| self.as_shape(sent, &ty.shape))
+            }
+            (Sent::Int(None | Some(0)), Pattern::False) => self.0.facts.resp3,
+            (Sent::Int(int), Pattern::Int(expected)) => int.is_none_or(|int| int == *expected),
+            (Sent::Text(text), Pattern::Text(expected)) => text.is_none_or(|text| text == expected),
+            (Sent::Array(items, is_open), Pattern::Array(patterns)) => {
+                self.exactly(items, *is_open, patterns.iter().map(Wanted::Pattern))
+            }
+            _ => false,
+        }
+    }
+
+    /// Redis ends an array at its first nil.
+    fn exactly<'w>(
+        self,
+        items: &[Value<'a>],
+        is_open: bool,
+        wanted: impl ExactSizeIterator<Item = Wanted<'w>>,
+    ) -> bool {
+        let can_end_there = match items.get(wanted.len()) {
+            Some(next) => next.kinds.contains(Kinds::NIL) || next.kinds.is_empty(),
+            None => is_open || items.len() == wanted.len(),
+        };
+        can_end_there && items.iter().zip(wanted).all(|(&value, wanted)| self.item(value, wanted))
+    }
+
+    fn item(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
+        value.kinds.is_empty()
+            || self.value(Value { kinds: value.kinds - Kinds::NIL, ..value }, wanted)
+    }
+}
+
+/// A table with one of these fields is not sent as an array.
+pub(in crate::checks) fn is_special_field(name: &[u8]) -> bool {
+    matches!(
+        name,
+        b"ok" | b"err" | b"map" | b"set" | b"double" | b"big_number" | b"verbatim_string"
+    )
+}

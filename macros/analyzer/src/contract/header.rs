@@ -1,0 +1,81 @@
+//! Finds the header's lines, and sorts them into annotations and prose.
+
+use super::annotation::{self, Numbered};
+use super::{PerTable, Signature, TableName};
+use crate::parse::Lexed;
+use crate::{Source, Span, report};
+
+/// A line of a comment, without the dashes, stars and blanks around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) span: Span,
+}
+
+/// The script's own comments above its own first statement.
+pub(crate) fn header_lines<'a>(source: &'a Source, lexed: &Lexed) -> Vec<Line<'a>> {
+    let is_own = |span| source.locate(span).0 == 0;
+    let end = lexed
+        .tokens
+        .iter()
+        .find(|token| is_own(token.span))
+        .map_or(usize::MAX, |token| token.span.start);
+    let comments = lexed.comments.iter().take_while(|comment| comment.span.start < end);
+    let mut lines = Vec::new();
+    for comment in comments.filter(|comment| is_own(comment.span)) {
+        let mut start = comment.body.start;
+        for raw in source.text[comment.body.range()].split('\n') {
+            let text = raw.trim_start_matches(|c: char| c == '-' || c == '*' || c.is_whitespace());
+            let at = start + raw.len() - text.len();
+            let text = text.trim_end();
+            lines.push(Line { text, span: Span::new(at, at + text.len()) });
+            start += raw.len() + 1;
+        }
+    }
+    lines
+}
+
+#[derive(Default)]
+pub(super) struct Header<'a> {
+    pub(super) entries: PerTable<Vec<Numbered>>,
+    /// Each `RETURN` line, after that word.
+    pub(super) returns: Vec<Line<'a>>,
+    pub(super) prose: Vec<String>,
+}
+
+pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> {
+    let mut header = Header::default();
+    for line in lines {
+        // What a signature overrides still documents the script.
+        let is_prose = if let Some((table, numbered)) = entry(line) {
+            header.entries[table].push(numbered);
+            signature.entries.is_some()
+        } else if let Some(rest) =
+            line.text.strip_prefix("RETURN").filter(|rest| rest.starts_with(char::is_whitespace))
+        {
+            let text = rest.trim_start();
+            header
+                .returns
+                .push(Line { text, span: Span::new(line.span.end - text.len(), line.span.end) });
+            signature.reply.is_some()
+        } else {
+            !line.text.starts_with('@') && report::allowed_names(line.text).is_none()
+        };
+        if is_prose {
+            // A banner's rule separates paragraphs.
+            let is_rule = !line.text.contains(char::is_alphanumeric);
+            header.prose.push(if is_rule { "" } else { line.text }.to_owned());
+        }
+    }
+    header
+}
+
+fn entry(line: &Line<'_>) -> Option<(TableName, Numbered)> {
+    let (word, _) = line.text.split_once('[')?;
+    let table = TableName::BOTH
+        .into_iter()
+        .find(|table| word.trim_end().eq_ignore_ascii_case(table.lua()))?;
+    let numbered = annotation::parse(table, line);
+    // Another spelling counts only where the rest of the line is valid.
+    (word == table.lua() || numbered.entry.is_ok()).then_some((table, numbered))
+}

@@ -1,0 +1,156 @@
+//! What a script takes and returns, from its header or from a Rust signature.
+
+mod annotation;
+mod cursor;
+mod header;
+mod parameters;
+mod reply;
+mod table;
+mod template;
+mod types;
+
+use std::ops::{Index, IndexMut};
+
+pub(crate) use header::{Line, header_lines};
+pub use parameters::Parameter;
+pub use reply::{Case, Hole, Pattern, Reply};
+pub use table::{Entry, Form, Table};
+pub use template::Piece;
+pub use types::{RustType, Shape};
+
+use crate::{Diagnostic, Span};
+
+/// `KEYS` or `ARGV`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TableName {
+    /// `KEYS`
+    Keys,
+    /// `ARGV`
+    Argv,
+}
+
+impl TableName {
+    pub(crate) const BOTH: [Self; 2] = [Self::Keys, Self::Argv];
+
+    /// The name in Lua.
+    #[must_use]
+    pub fn lua(self) -> &'static str {
+        match self {
+            Self::Keys => "KEYS",
+            Self::Argv => "ARGV",
+        }
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Keys => "key",
+            Self::Argv => "argument",
+        }
+    }
+}
+
+/// One `T` for `KEYS` and one for `ARGV`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PerTable<T> {
+    /// For `KEYS`.
+    pub keys: T,
+    /// For `ARGV`.
+    pub argv: T,
+}
+
+impl<T> Index<TableName> for PerTable<T> {
+    type Output = T;
+
+    fn index(&self, name: TableName) -> &T {
+        match name {
+            TableName::Keys => &self.keys,
+            TableName::Argv => &self.argv,
+        }
+    }
+}
+
+impl<T> IndexMut<TableName> for PerTable<T> {
+    fn index_mut(&mut self, name: TableName) -> &mut T {
+        match name {
+            TableName::Keys => &mut self.keys,
+            TableName::Argv => &mut self.argv,
+        }
+    }
+}
+
+/// What the Rust declaration spells out. Each part takes the place of the header's.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    /// The parameters, unless the parentheses are empty.
+    pub entries: Option<PerTable<Vec<Entry>>>,
+    /// The return type, if one is written.
+    pub reply: Option<RustType>,
+}
+
+/// What a script takes and returns.
+#[derive(Debug)]
+pub struct Contract {
+    /// The keys and the arguments.
+    pub tables: PerTable<Table>,
+    /// The function's parameters. Empty when a signature gives them.
+    pub parameters: Vec<Parameter>,
+    /// The reply, unless its `RETURN` lines are malformed.
+    pub reply: Option<Reply>,
+    /// The header's other lines.
+    pub prose: Vec<String>,
+    /// With a signature, what the header says about each table.
+    pub(crate) described: Option<PerTable<Described>>,
+}
+
+/// A table's lines in a header that a signature overrides.
+#[derive(Debug)]
+pub(crate) enum Described {
+    /// They are all valid annotations, numbered from 1.
+    Annotations(Table),
+    /// The highest index that a line starts with, if any does.
+    Prose(Option<(usize, Span)>),
+}
+
+impl Contract {
+    pub(crate) fn is_whole(&self) -> bool {
+        self.reply.is_some() && !self.tables.keys.broken && !self.tables.argv.broken
+    }
+
+    pub(crate) fn declares_nothing(&self) -> bool {
+        TableName::BOTH
+            .iter()
+            .all(|&name| self.tables[name].entries.is_empty() && !self.tables[name].broken)
+    }
+}
+
+pub(crate) fn build(
+    lines: &[Line<'_>],
+    signature: &Signature,
+    found: &mut Vec<Diagnostic>,
+) -> Contract {
+    let header = header::sort(lines, signature);
+    let mut tables = PerTable::<Table>::default();
+    let mut parameters = Vec::new();
+    let described = if let Some(entries) = &signature.entries {
+        for name in TableName::BOTH {
+            tables[name].entries.clone_from(&entries[name]);
+        }
+        let PerTable { keys, argv } = header.entries;
+        Some(PerTable {
+            keys: table::describe(TableName::Keys, keys),
+            argv: table::describe(TableName::Argv, argv),
+        })
+    } else {
+        let PerTable { keys, argv } = header.entries;
+        tables.keys = table::number(TableName::Keys, keys, found);
+        tables.argv = table::number(TableName::Argv, argv, found);
+        parameters = parameters::collect(&mut tables, found);
+        None
+    };
+    let reply = match &signature.reply {
+        Some(written) => Some(Reply::Type(written.clone(), None)),
+        None if described.is_some() => Some(reply::unless_prose(&header.returns)),
+        None => reply::parse(&header.returns).map_err(|errors| found.extend(errors)).ok(),
+    };
+    Contract { tables, parameters, reply, prose: header.prose, described }
+}

@@ -1,0 +1,131 @@
+//! The function's parameters: keys or their holes by first appearance, then arguments.
+
+use super::cursor::malformed;
+use super::{Entry, Form, PerTable, Piece, RustType, Shape, Table, TableName};
+use crate::{Diagnostic, Span};
+
+/// A parameter that the header declares.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// Its name.
+    pub name: String,
+    /// Never a template.
+    pub form: Form,
+    /// The type of one value, or of a list's group.
+    pub ty: Option<RustType>,
+    /// The description of its own entry, if it has one.
+    pub description: String,
+    span: Span,
+    typed_at: Span,
+    is_hole: bool,
+    /// Where an entry, as opposed to a hole, has this name.
+    entry: Option<(TableName, Span)>,
+}
+
+pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>) -> Vec<Parameter> {
+    let mut parameters: Vec<Parameter> = Vec::new();
+    let errors_before = found.len();
+    for table in TableName::BOTH {
+        for mention in tables[table].entries.iter().flat_map(|entry| mentions(table, entry)) {
+            match parameters.iter_mut().find(|known| known.name == mention.name) {
+                Some(known) => found.extend(known.merge(mention).err()),
+                None => parameters.push(mention),
+            }
+        }
+    }
+    for hole in parameters.iter().filter(|parameter| parameter.is_hole) {
+        if let Some(RustType { text, shape: Shape::Option(_) | Shape::List(_) | Shape::Tuple(_) }) =
+            &hole.ty
+        {
+            let title = format!("the hole `{}` cannot be a `{text}`", hole.name);
+            found.push(
+                malformed(hole.typed_at, title)
+                    .help("a hole is one value's bytes, never an `Option` or a list"),
+            );
+        }
+    }
+    tables.keys.broken |= found.len() > errors_before;
+
+    // An argument that is also a hole may have its type there.
+    for entry in tables.argv.entries.iter_mut().filter(|entry| entry.ty.is_none()) {
+        entry.ty = parameters
+            .iter()
+            .find(|known| known.name == entry.name)
+            .and_then(|known| known.ty.clone());
+    }
+    parameters
+}
+
+fn mentions(table: TableName, entry: &Entry) -> Vec<Parameter> {
+    let span = entry.span.unwrap_or_default();
+    let hole = |name: &str, ty: &Option<RustType>| Parameter {
+        name: name.to_owned(),
+        form: Form::One,
+        ty: ty.clone(),
+        description: String::new(),
+        span,
+        typed_at: span,
+        is_hole: true,
+        entry: None,
+    };
+    match &entry.form {
+        Form::Template(pieces) => pieces
+            .iter()
+            .filter_map(|piece| match piece {
+                Piece::Hole(name, ty) => Some(hole(name, ty)),
+                Piece::Text(_) => None,
+            })
+            .collect(),
+        form => vec![Parameter {
+            form: form.clone(),
+            description: entry.description.clone(),
+            is_hole: false,
+            entry: Some((table, span)),
+            ..hole(&entry.name, &entry.ty)
+        }],
+    }
+}
+
+impl Parameter {
+    /// Takes in a later mention of the same name.
+    fn merge(&mut self, later: Self) -> Result<(), Diagnostic> {
+        let name = &self.name;
+        if let (Some((table, first)), Some((later_table, _))) = (self.entry, later.entry)
+            && (!self.is_hole || table == later_table)
+        {
+            return Err(malformed(later.span, format!("the name `{name}` is used twice"))
+                .at(first, "first used here")
+                .help("rename one of them"));
+        }
+        if self.form != later.form {
+            return Err(malformed(
+                later.span,
+                format!("`{name}` is a hole, so it must be exactly one value"),
+            )
+            .at(self.span, "also used here")
+            .help("rename one of them"));
+        }
+        if let (Some(first), Some(second)) = (&self.ty, &later.ty)
+            && !first
+                .text
+                .split_whitespace()
+                .flat_map(str::chars)
+                .eq(second.text.split_whitespace().flat_map(str::chars))
+        {
+            return Err(malformed(
+                later.span,
+                format!("`{name}` is both a `{}` and a `{}`", first.text, second.text),
+            )
+            .at(self.typed_at, "first typed here")
+            .help("give the type once"));
+        }
+        if self.ty.is_none() {
+            (self.ty, self.typed_at) = (later.ty, later.span);
+        }
+        if later.entry.is_some() {
+            (self.entry, self.description) = (later.entry, later.description);
+        }
+        self.is_hole |= later.is_hole;
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! The `RETURN` lines.
+
+use super::cursor::{Cursor, malformed};
+use super::{Line, RustType};
+use crate::parse::literal;
+use crate::{Diagnostic, Span};
+
+const DEPTH_LIMIT: usize = 32;
+
+const PATTERNS: &str = "a pattern is an integer, a quoted string, `nil`, `true`, `false`, `_`, a hole `<name: Type>`, or `{…}` of those";
+
+/// The declared reply.
+#[derive(Debug)]
+pub enum Reply {
+    /// Nothing is declared.
+    Raw,
+    /// A type, and its `RETURN` line unless the signature gives it.
+    Type(RustType, Option<Span>),
+    /// One pattern without a name.
+    Struct(Case),
+    /// Named patterns.
+    Enum(Vec<Case>),
+}
+
+/// A `RETURN` line with a pattern.
+#[derive(Debug)]
+pub struct Case {
+    /// The variant's name. It is empty for a struct.
+    pub name: String,
+    /// The pattern.
+    pub pattern: Pattern,
+    /// The pattern as it is written.
+    pub text: String,
+    /// What follows `--`.
+    pub description: String,
+    pub(crate) span: Span,
+}
+
+/// A Lua literal with holes.
+#[derive(Debug)]
+pub enum Pattern {
+    /// `_`
+    Any,
+    /// `<name: Type>`
+    Hole(Hole),
+    /// `nil`
+    Nil,
+    /// `false`
+    False,
+    /// An integer, or `true`
+    Int(i64),
+    /// A string
+    Text(Vec<u8>),
+    /// `{…}`
+    Array(Vec<Pattern>),
+}
+
+/// A field of the reply.
+#[derive(Debug)]
+pub struct Hole {
+    /// Its name.
+    pub name: String,
+    /// Its type. Without one it is a raw value.
+    pub ty: Option<RustType>,
+}
+
+impl Pattern {
+    /// The holes, from left to right.
+    pub fn holes(&self) -> Vec<&Hole> {
+        match self {
+            Self::Hole(hole) => vec![hole],
+            Self::Array(items) => items.iter().flat_map(Self::holes).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Beside a signature the header may be prose, where `RETURN nothing` names no type.
+pub(super) fn unless_prose(lines: &[Line<'_>]) -> Reply {
+    match parse(lines) {
+        Ok(Reply::Type(ty, _)) if ty.reads_as_prose() => Reply::Raw,
+        parsed => parsed.unwrap_or(Reply::Raw),
+    }
+}
+
+pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
+    let (mut cases, mut errors) = (Vec::<Case>::new(), Vec::new());
+    for (index, line) in lines.iter().enumerate() {
+        match one_line(line) {
+            Ok(Reply::Enum(named)) => {
+                for case in named {
+                    if let Some(first) = cases.iter().find(|known| known.name == case.name) {
+                        let title = format!("there are two cases named `{}`", case.name);
+                        errors.push(malformed(line.span, title).at(first.span, "the first").help("rename one of them"));
+                    }
+                    cases.push(case);
+                }
+            }
+            Ok(reply) if lines.len() == 1 => return Ok(reply),
+            Ok(_) => errors.push(
+                malformed(line.span, "with several `RETURN` lines, each needs a name")
+                    .at(lines[usize::from(index == 0)].span, "another `RETURN`")
+                    .help("write `RETURN Name = pattern`; a type goes into a hole, as in `RETURN Found = <value: String>`"),
+            ),
+            Err(error) => errors.push(error),
+        }
+    }
+    match (errors.is_empty(), cases.is_empty()) {
+        (true, true) => Ok(Reply::Raw),
+        (true, false) => Ok(Reply::Enum(cases)),
+        (false, _) => Err(errors),
+    }
+}
+
+fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
+    const END: &str = "put `--` before a description";
+    let mut cursor = Cursor::new(line);
+    let mut ahead = cursor;
+    let word = ahead.name();
+    let name = word.filter(|_| ahead.eat("="));
+    if name.is_some() {
+        cursor = ahead;
+    } else if !matches!(word, Some("nil" | "true" | "false" | "_"))
+        && (word.is_some() || line.text.starts_with(['(', '[', '&', ':']))
+    {
+        let ty = cursor.rust_type()?;
+        let span = cursor.since(line.span.start);
+        return cursor.description(END).map(|_| Reply::Type(ty, Some(span)));
+    }
+
+    cursor.skip_blanks();
+    let start = cursor;
+    let pattern = pattern(&mut cursor, 0)?;
+    let span = cursor.since(line.span.start);
+    let mut names: Vec<_> = pattern.holes().into_iter().map(|hole| hole.name.as_str()).collect();
+    names.sort_unstable();
+    if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(malformed(span, format!("there are two holes named `{}`", pair[0]))
+            .help("rename one of them"));
+    }
+    let case = Case {
+        name: name.unwrap_or_default().to_owned(),
+        text: start.rest[..cursor.offset() - start.offset()].to_owned(),
+        pattern,
+        description: cursor.description(END)?,
+        span,
+    };
+    Ok(if name.is_some() { Reply::Enum(vec![case]) } else { Reply::Struct(case) })
+}
+
+fn pattern(cursor: &mut Cursor<'_>, depth: usize) -> Result<Pattern, Diagnostic> {
+    cursor.skip_blanks();
+    let start = *cursor;
+    if cursor.eat("{") {
+        if depth == DEPTH_LIMIT {
+            return Err(start.error("this pattern nests too deep", "take the inner part as a hole"));
+        }
+        let mut items = Vec::new();
+        while !cursor.eat("}") {
+            items.push(pattern(cursor, depth + 1)?);
+            if !cursor.eat(",") && !cursor.rest.trim_start().starts_with('}') {
+                return Err(cursor.error("expected `,` or `}`", PATTERNS));
+            }
+        }
+        return Ok(Pattern::Array(items));
+    }
+    if cursor.eat("<") {
+        return cursor.hole().map(|(name, ty)| Pattern::Hole(Hole { name: name.to_owned(), ty }));
+    }
+    if cursor.rest.starts_with(['"', '\'']) {
+        let (length, bytes) =
+            literal::string(cursor.rest, 0).map_err(|error| start.error(&error.title, PATTERNS))?;
+        cursor.advance(length);
+        return Ok(Pattern::Text(bytes));
+    }
+    let sign = if cursor.eat("-") { "-" } else { "" };
+    match (sign, cursor.take_while(|c| c.is_alphanumeric() || c == '_' || c == '.')) {
+        ("", "_") => Ok(Pattern::Any),
+        ("", "nil") => Ok(Pattern::Nil),
+        ("", "false") => Ok(Pattern::False),
+        ("", "true") => Ok(Pattern::Int(1)),
+        (_, digits) => format!("{sign}{digits}")
+            .parse()
+            .map(Pattern::Int)
+            .map_err(|_| start.error("expected a pattern", PATTERNS)),
+    }
+}

@@ -1,0 +1,153 @@
+//! The entries of `KEYS` or `ARGV`, and the rules of their numbering.
+
+use super::annotation::Numbered;
+use super::cursor::malformed;
+use super::{Described, Piece, RustType, Shape, TableName};
+use crate::{Diagnostic, Span};
+
+/// The declared entries of `KEYS` or `ARGV`, in order.
+#[derive(Debug, Default)]
+pub struct Table {
+    /// The entries. Only the last can be a list.
+    pub entries: Vec<Entry>,
+    /// Its annotations have errors, so nothing is known about it.
+    pub(crate) broken: bool,
+}
+
+/// One declared key or argument.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its name.
+    pub name: String,
+    /// How many values it stands for.
+    pub form: Form,
+    /// The type of one value, or of a list's group.
+    pub ty: Option<RustType>,
+    /// Its annotation. A signature's entry has none.
+    pub span: Option<Span>,
+    /// What follows `--`.
+    pub description: String,
+}
+
+/// How many values an entry stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// `KEYS[1] name`
+    One,
+    /// `KEYS[1] name = text<hole>`
+    Template(Vec<Piece>),
+    /// `ARGV[1?] name`
+    Omittable,
+    /// `KEYS[1..] name`
+    List,
+}
+
+impl Table {
+    /// The list at its end, if there is one.
+    #[must_use]
+    pub fn list(&self) -> Option<&Entry> {
+        self.entries.last().filter(|entry| entry.form == Form::List)
+    }
+
+    /// The number of entries before any list.
+    #[must_use]
+    pub fn fixed(&self) -> usize {
+        self.entries.len() - usize::from(self.list().is_some())
+    }
+
+    /// The entry that fills `index`, counted from 1.
+    pub(crate) fn at(&self, index: usize) -> Option<&Entry> {
+        self.entries.get(index.checked_sub(1)?).or(self.list())
+    }
+
+    /// The declared shape of the value at `index`.
+    pub(crate) fn shape_at(&self, index: usize) -> Option<&Shape> {
+        let entry = self.at(index)?;
+        match &entry.ty.as_ref()?.shape {
+            Shape::Tuple(fields) if entry.form == Form::List => {
+                fields.get((index - self.entries.len()) % fields.len())
+            }
+            shape => Some(shape),
+        }
+    }
+}
+
+pub(super) fn number(name: TableName, lines: Vec<Numbered>, found: &mut Vec<Diagnostic>) -> Table {
+    match entries(name, lines) {
+        Ok(entries) => Table { entries, broken: false },
+        Err(errors) => {
+            found.extend(errors);
+            Table { entries: Vec::new(), broken: true }
+        }
+    }
+}
+
+pub(super) fn describe(name: TableName, lines: Vec<Numbered>) -> Described {
+    let highest = lines.iter().filter_map(|line| Some((line.index?, line.span))).max();
+    match entries(name, lines) {
+        Ok(entries) if !entries.is_empty() => {
+            Described::Annotations(Table { entries, broken: false })
+        }
+        _ => Described::Prose(highest),
+    }
+}
+
+fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<Diagnostic>> {
+    lines.sort_by_key(|line| line.index);
+    let (table, mut errors) = (name.lua(), Vec::new());
+    let mut previous: Option<(usize, &Numbered)> = None;
+    for line in &lines {
+        errors.extend(line.entry.as_ref().err().cloned());
+        let Some(index @ 1..) = line.index else { continue };
+        let (last, before) = previous.map_or((0, None), |(index, line)| (index, Some(line)));
+        let (earlier, earlier_form) = (before.map(|line| line.span), before.and_then(form));
+        let error = if index == last {
+            Some((
+                format!("{table}[{index}] is declared twice"),
+                "first declared here",
+                "give each entry its own index".to_owned(),
+            ))
+        } else if earlier_form == Some(&Form::List) {
+            Some((
+                format!("{table}[{index}] follows a list"),
+                "this takes all the rest",
+                "move the list to the end".to_owned(),
+            ))
+        } else if index - 1 != last
+            && lines.iter().all(|line| line.index.is_some_and(|index| index > 0))
+        {
+            let missing = format!("{table}[{}]", last + 1);
+            Some((
+                format!("{missing} is not declared, but {table}[{index}] is"),
+                "the entry before the gap",
+                format!("declare {missing}, or renumber"),
+            ))
+        } else if earlier_form == Some(&Form::Omittable)
+            && form(line).is_some_and(|form| *form != Form::Omittable)
+        {
+            let help = "move it to the end, or declare it as a plain `Option<T>`, which sends '' for `None`";
+            Some((
+                format!("{table}[{index}] follows an argument that may be left out"),
+                "leaving this out would shift it",
+                help.to_owned(),
+            ))
+        } else {
+            None
+        };
+        errors.extend(
+            error.map(|(title, label, help)| {
+                malformed(line.span, title).at(earlier, label).help(help)
+            }),
+        );
+        previous = Some((index, line));
+    }
+    if errors.is_empty() {
+        Ok(lines.into_iter().flat_map(|line| line.entry).collect())
+    } else {
+        Err(errors)
+    }
+}
+
+fn form(line: &Numbered) -> Option<&Form> {
+    line.entry.as_ref().ok().map(|entry| &entry.form)
+}

@@ -1,0 +1,152 @@
+//! What a Rust type's spelling says about its values.
+
+use syn::{GenericArgument, PathArguments, Type};
+
+/// Longer than any real type, and short enough that parsing it cannot overflow the stack.
+const LENGTH_LIMIT: usize = 1000;
+const NESTING_LIMIT: usize = 48;
+
+/// A Rust type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RustType {
+    /// As it is written.
+    pub text: String,
+    /// What is known about it.
+    pub shape: Shape,
+}
+
+/// The values of a type. A user's own type could hold anything.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// Not one of the others.
+    Unknown,
+    /// An integer type, with its least and greatest value.
+    Integer(i128, i128),
+    /// `f32` or `f64`
+    Float,
+    /// `bool`
+    Bool,
+    /// `()`
+    Unit,
+    /// A string, bytes, or a serialised value.
+    Text,
+    /// `Option<T>`
+    Option(Box<Shape>),
+    /// A tuple of one field or more.
+    Tuple(Vec<Shape>),
+    /// A `Vec`, a set or a map, and its items.
+    List(Box<Shape>),
+}
+
+impl RustType {
+    /// A type from a signature, spelled `text`.
+    #[must_use]
+    pub fn new(text: String, ty: &Type) -> Self {
+        Self { text, shape: Shape::of(ty) }
+    }
+
+    /// A type from a header.
+    #[must_use]
+    pub fn parse(text: &str) -> Option<Self> {
+        // Other text could make the compiler's own lexer report errors, even from prose.
+        let is_tame = text.chars().all(|c| {
+            unicode_ident::is_xid_continue(c) || c.is_whitespace() || ":<>&[]();,+='".contains(c)
+        }) && text
+            .match_indices('\'')
+            .all(|(at, _)| text[..at].ends_with(['&', '<', ',', ' ', '+']))
+            && text.split(|c| !unicode_ident::is_xid_continue(c)).all(|word| {
+                !word.starts_with(|c: char| c.is_ascii_digit())
+                    || word.bytes().all(|byte| byte.is_ascii_digit())
+            });
+        let is_small = text.len() <= LENGTH_LIMIT
+            && text.matches(['<', '(', '[', '&']).count() <= NESTING_LIMIT;
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let ty = (is_tame && is_small).then(|| syn::parse_str(&text).ok())??;
+        Some(Self::new(text, &ty))
+    }
+
+    /// One word such as `nothing` or `OK`, where a type of the user's would be in camel case.
+    pub(super) fn reads_as_prose(&self) -> bool {
+        let is_camel_case =
+            self.text.starts_with(char::is_uppercase) && self.text.contains(char::is_lowercase);
+        self.shape == Shape::Unknown && !is_camel_case && !self.text.contains("::")
+    }
+}
+
+impl Shape {
+    fn of(ty: &Type) -> Self {
+        match ty {
+            Type::Reference(reference) => Self::of(&reference.elem),
+            Type::Paren(inner) => Self::of(&inner.elem),
+            Type::Group(inner) => Self::of(&inner.elem),
+            Type::Slice(slice) => Self::list(Self::of(&slice.elem)),
+            Type::Tuple(tuple) if tuple.elems.is_empty() => Self::Unit,
+            Type::Tuple(tuple) => Self::Tuple(tuple.elems.iter().map(Self::of).collect()),
+            Type::Path(path) if path.qself.is_none() => {
+                Self::of_path(&path.path).unwrap_or(Self::Unknown)
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    fn of_path(path: &syn::Path) -> Option<Self> {
+        let (root, last) = (&path.segments.first()?.ident, path.segments.last()?);
+        if path.segments.len() > 1
+            && !["std", "core", "alloc", "redis_script"].iter().any(|known| root == known)
+        {
+            return None;
+        }
+        let argument = || match &last.arguments {
+            PathArguments::AngleBracketed(arguments) => match arguments.args.first()? {
+                GenericArgument::Type(ty) => Some(Self::of(ty)),
+                _ => None,
+            },
+            _ => None,
+        };
+        // A number that Lua returns is an `i64`, so the widest types need no exact bounds.
+        let signed = |bits: u32| Self::Integer(-(1 << (bits - 1)), (1 << (bits - 1)) - 1);
+        let unsigned = |bits: u32| Self::Integer(0, (1 << bits) - 1);
+        Some(match last.ident.to_string().as_str() {
+            "i8" => signed(8),
+            "i16" => signed(16),
+            "i32" => signed(32),
+            "i64" | "i128" | "isize" => signed(64),
+            "u8" => unsigned(8),
+            "u16" => unsigned(16),
+            "u32" => unsigned(32),
+            "u64" | "u128" | "usize" => unsigned(64),
+            "f32" | "f64" => Self::Float,
+            "bool" => Self::Bool,
+            "str" | "String" => Self::Text,
+            "Json" | "MsgPack" => argument().map(|_| Self::Text)?,
+            "Option" => Self::Option(Box::new(argument()?)),
+            "Vec" => Self::list(argument()?),
+            "HashSet" | "BTreeSet" => Self::List(Box::new(argument()?)),
+            "HashMap" | "BTreeMap" => Self::List(Box::new(Self::Unknown)),
+            _ => return None,
+        })
+    }
+
+    fn list(item: Self) -> Self {
+        match item {
+            Self::Integer(0, 255) => Self::Text,
+            // It may be an alias of `u8`.
+            Self::Unknown => Self::Unknown,
+            // Pairs may come flat.
+            Self::Tuple(fields) if fields.len() == 2 => Self::List(Box::new(Self::Unknown)),
+            item => Self::List(Box::new(item)),
+        }
+    }
+
+    /// The shape inside any `Option`.
+    pub(crate) fn present(&self) -> &Self {
+        match self {
+            Self::Option(inner) => inner.present(),
+            shape => shape,
+        }
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self.present(), Self::Integer(..) | Self::Float)
+    }
+}

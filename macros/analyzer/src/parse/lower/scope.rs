@@ -1,0 +1,148 @@
+//! Resolves names, and counts what Lua limits in each function.
+
+use full_moon::tokenizer::TokenReference;
+
+use super::{Lowerer, error, span};
+use crate::Span;
+use crate::parse::ast::{Assigned, ExprId, ExprKind, FunctionId, VarId, Variable};
+
+const MAX_LOCALS: usize = 200;
+const MAX_UPVALUES: usize = 60;
+const MAX_REGISTERS: usize = 249;
+
+/// The function being lowered.
+pub(super) struct Frame {
+    pub(super) id: FunctionId,
+    pub(super) loops: usize,
+    /// The locals in scope, with the three that each `for` hides.
+    pub(super) locals: usize,
+    /// At least this many intermediate values are waiting in registers.
+    pub(super) pending: usize,
+    upvalues: Vec<VarId>,
+}
+
+impl Frame {
+    pub(super) fn new(id: FunctionId) -> Self {
+        Self { id, loops: 0, locals: 0, pending: 0, upvalues: Vec::new() }
+    }
+}
+
+impl<'s> Lowerer<'s> {
+    /// Runs `lower`, then forgets the variables that it declared.
+    pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let (scope, locals) = (self.scope.len(), self.frame.locals);
+        let lowered = lower(self);
+        self.scope.truncate(scope);
+        self.frame.locals = locals;
+        lowered
+    }
+
+    pub(super) fn declare(&mut self, name: &TokenReference) -> VarId {
+        let span = span(name);
+        self.declare_as(&self.text[span.start..span.end], span)
+    }
+
+    pub(super) fn declare_as(&mut self, name: &'s str, span: Span) -> VarId {
+        let id = VarId(self.chunk.variables.len());
+        let owner = self.frame.id;
+        self.chunk.variables.push(Variable {
+            name,
+            span,
+            owner,
+            assigned: Assigned::Never,
+            captured: false,
+            leaks: 0,
+        });
+        self.frame.locals += 1;
+        if self.frame.locals <= MAX_LOCALS {
+            self.scope.push((name, id));
+        } else {
+            let title = format!("a function has more than {MAX_LOCALS} local variables in scope");
+            self.report_once(error(span, title).help("keep some in a table, or inside `do … end`"));
+        }
+        id
+    }
+
+    pub(super) fn resolve(&mut self, name: &TokenReference) -> ExprId {
+        let span = span(name);
+        let name = &self.text[span.start..span.end];
+        let Some(&(_, id)) =
+            self.scope.iter().rfind(|known| known.0.len() == name.len() && known.0 == name)
+        else {
+            return self.push(ExprKind::Global(name), span);
+        };
+        self.chunk[id].leaks += 1;
+        if self.chunk[id].owner != self.frame.id {
+            self.capture(id, span);
+        }
+        self.push(ExprKind::Local(id), span)
+    }
+
+    /// Every function between a variable's owner and its use holds it as an upvalue.
+    fn capture(&mut self, id: VarId, at: Span) {
+        self.chunk[id].captured = true;
+        let owner = self.chunk[id].owner;
+        let frames = std::iter::once(&mut self.frame).chain(self.outer_frames.iter_mut().rev());
+        let mut too_many = false;
+        for frame in frames.take_while(|frame| frame.id != owner) {
+            if frame.upvalues.len() <= MAX_UPVALUES && !frame.upvalues.contains(&id) {
+                frame.upvalues.push(id);
+                too_many |= frame.upvalues.len() > MAX_UPVALUES;
+            }
+        }
+        if too_many {
+            let title =
+                format!("a function uses more than {MAX_UPVALUES} variables from outside it");
+            self.report_once(
+                error(at, title).help("keep some in a table, or pass them as arguments"),
+            );
+        }
+    }
+
+    /// Notes that the value of `id` stays in a register until the surrounding list is complete.
+    pub(super) fn hold(&mut self, id: ExprId) {
+        self.frame.pending += 1;
+        if self.frame.locals + self.frame.pending > MAX_REGISTERS {
+            let title =
+                format!("a function needs more than the {MAX_REGISTERS} registers that Lua has");
+            self.report_once(
+                error(self.chunk[id].span, title).help("put the values in a table and `unpack` it"),
+            );
+        }
+    }
+
+    /// Notes a use that only looks at the value.
+    pub(super) fn inspect(&mut self, id: ExprId) {
+        if let Some(variable) = self.chunk.variable(id) {
+            self.chunk[variable].leaks = self.chunk[variable].leaks.saturating_sub(1);
+        }
+    }
+
+    /// Notes that `id` is assigned to.
+    pub(super) fn assign(&mut self, id: ExprId) {
+        self.chunk[id].is_target = true;
+        match self.chunk[id].kind {
+            ExprKind::Local(variable) => {
+                let by = if self.chunk[variable].owner == self.frame.id {
+                    Assigned::ByOwner
+                } else {
+                    Assigned::ByClosure
+                };
+                self.chunk[variable].assigned = self.chunk[variable].assigned.max(by);
+                self.assignments.push(variable);
+                self.inspect(id);
+            }
+            ExprKind::Index(table, _) => {
+                if let Some(variable) = self.chunk.variable(table) {
+                    self.chunk[variable].leaks += 1;
+                }
+            }
+            ExprKind::Global(_) => {}
+            _ => {
+                let help = "only a name, `t.name` or `t[key]` can stand before `=`";
+                self.errors
+                    .push(error(self.chunk[id].span, "this cannot be assigned to").help(help));
+            }
+        }
+    }
+}

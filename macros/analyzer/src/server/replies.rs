@@ -1,0 +1,74 @@
+//! What commands return to a script. `replies.txt` describes its own format.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::rows;
+use crate::analyse::{Kinds, Marks};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ReplyShape {
+    pub(crate) kinds: Kinds,
+    pub(crate) marks: Marks,
+    /// What it holds, if it is a table.
+    pub(crate) contents: Contents,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Contents {
+    /// An array of anything.
+    Any,
+    /// `{ok = '…'}`
+    Status,
+    /// An array of like items.
+    Each(Box<ReplyShape>),
+    /// An array of exactly these.
+    Items(Vec<ReplyShape>),
+}
+
+/// By name, then by the number of arguments; `None` is any number.
+static TABLE: LazyLock<HashMap<(&str, Option<usize>), ReplyShape>> = LazyLock::new(|| {
+    let mut table = HashMap::new();
+    for (shape, names) in rows(include_str!("replies.txt")).filter_map(|row| row.split_once(": ")) {
+        for name in names.split(' ') {
+            let key = name
+                .split_once('/')
+                .map_or((name, None), |(name, count)| (name, count.parse().ok()));
+            table.insert(key, parse(shape));
+        }
+    }
+    table
+});
+
+pub(crate) fn find(name: &'static str, arguments: Option<usize>) -> Option<&'static ReplyShape> {
+    TABLE.get(&(name, arguments)).or_else(|| TABLE.get(&(name, None)))
+}
+
+fn parse(text: &str) -> ReplyShape {
+    let table = |contents| ReplyShape { kinds: Kinds::TABLE, marks: Marks::empty(), contents };
+    if let Some(item) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        return table(Contents::Each(Box::new(parse(item))));
+    }
+    if let Some(items) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        return table(Contents::Items(items.split(',').map(parse).collect()));
+    }
+    let mut shape = ReplyShape { kinds: Kinds::empty(), ..table(Contents::Any) };
+    for word in text.split('|') {
+        shape.kinds |= match word {
+            "false" => Kinds::FALSE,
+            "cursor" | "fraction" => Kinds::STRING,
+            "status" | "array" => Kinds::TABLE,
+            other => Kinds::of_type(other.as_bytes()),
+        };
+        match word {
+            "cursor" => shape.marks |= Marks::CURSOR,
+            "fraction" => shape.marks |= Marks::FRACTION,
+            "status" => shape.contents = Contents::Status,
+            _ => {}
+        }
+    }
+    if shape.kinds.contains(Kinds::FALSE) && !shape.kinds.contains(Kinds::TABLE) {
+        shape.marks |= Marks::ABSENT;
+    }
+    shape
+}

@@ -1,0 +1,52 @@
+//! The globals and library members that a script sees. `sandbox.txt` describes its own format.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::{Since, rows};
+use crate::analyse::Kinds;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Builtin {
+    /// `tonumber`, `redis.call`
+    pub(crate) path: &'static str,
+    pub(crate) kinds: Kinds,
+    pub(crate) since: Since,
+}
+
+/// By library and then by name. The globals' library is the empty string.
+static TABLE: LazyLock<HashMap<&str, HashMap<&[u8], Builtin>>> = LazyLock::new(|| {
+    let mut table = HashMap::<_, HashMap<_, _>>::new();
+    for builtin in rows(include_str!("sandbox.txt")).filter_map(parse) {
+        let (library, name) = builtin.path.split_once('.').unwrap_or(("", builtin.path));
+        table.entry(library).or_default().insert(name.as_bytes(), builtin);
+    }
+    table
+});
+
+fn parse(row: &'static str) -> Option<Builtin> {
+    let mut words = row.split(' ');
+    Some(Builtin {
+        path: words.next()?,
+        kinds: Kinds::of_type(words.next()?.as_bytes()),
+        since: Since::parse(words.next()?)?,
+    })
+}
+
+pub(crate) fn global(name: &[u8]) -> Option<&'static Builtin> {
+    member("", name)
+}
+
+pub(crate) fn member(library: &str, name: &[u8]) -> Option<&'static Builtin> {
+    members(library)?.get(name)
+}
+
+pub(crate) fn names(library: &str) -> impl Iterator<Item = &'static str> {
+    let builtins = members(library).into_iter().flat_map(HashMap::values);
+    builtins.filter_map(|builtin| builtin.path.rsplit('.').next())
+}
+
+fn members(library: &str) -> Option<&'static HashMap<&'static [u8], Builtin>> {
+    // Valkey's `server` is the same table as `redis`.
+    TABLE.get(if library == "server" { "redis" } else { library })
+}
