@@ -1,0 +1,29 @@
+//! The start of the declaration, which is all that a stub needs.
+
+use proc_macro2::TokenStream;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Ident, Token, Visibility};
+
+pub(super) struct Declaration {
+    pub(super) attributes: Vec<Attribute>,
+    pub(super) visibility: Visibility,
+    pub(super) fn_token: Token![fn],
+    pub(super) name: Ident,
+    /// The generics, the parameters and the return type.
+    pub(super) rest: TokenStream,
+}
+
+impl Parse for Declaration {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (attributes, visibility) = (input.call(Attribute::parse_outer)?, input.parse()?);
+        if input.peek(Token![async]) {
+            return Err(
+                input.error("remove `async`: the function builds a call, which has `invoke_async`")
+            );
+        }
+        let fn_token = input.parse().map_err(|error| {
+            syn::Error::new(error.span(), "expected a plain function without a body: `fn name();`")
+        })?;
+        Ok(Self { attributes, visibility, fn_token, name: input.parse()?, rest: input.parse()? })
+    }
+}

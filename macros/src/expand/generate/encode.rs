@@ -1,0 +1,64 @@
+//! The function's body: each parameter into the runtime's encoder.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use redis_script_analyzer::contract::{Entry, Form, Piece};
+use syn::{Ident, Type};
+
+use super::{Input, Parameters};
+
+pub(super) fn body(input: &Input<'_>, parameters: &Parameters) -> TokenStream {
+    let (runtime, module) = (&input.runtime, &input.declaration.name);
+    let encoder = Ident::new("__encoder", Span::mixed_site());
+    let steps = |entries: &[Entry]| {
+        entries
+            .iter()
+            .filter_map(|entry| step(entry, &encoder, parameters, runtime))
+            .collect::<TokenStream>()
+    };
+    let (keys, args) =
+        (steps(&input.contract.tables.keys.entries), steps(&input.contract.tables.argv.entries));
+    quote! {
+        let mut #encoder = #runtime::__private::Encoder::new(&#module::SCRIPT);
+        #keys
+        #encoder.end_keys();
+        #args
+        #encoder.finish()
+    }
+}
+
+fn step(
+    entry: &Entry,
+    encoder: &Ident,
+    parameters: &Parameters,
+    runtime: &TokenStream,
+) -> Option<TokenStream> {
+    if let Form::Template(pieces) = &entry.form {
+        let mark = Ident::new("__mark", Span::mixed_site());
+        let pieces = pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(text) => Some(quote!(#encoder.text(#text);)),
+            Piece::Hole(name, _) => parameters
+                .named(name)
+                .map(|hole| &hole.name)
+                .map(|name| quote!(#encoder.hole(&#name);)),
+        });
+        return Some(quote!(let #mark = #encoder.open(); #(#pieces)* #encoder.close(#mark);));
+    }
+    let parameter = parameters.named(&entry.name)?;
+    let name = &parameter.name;
+    // A type that is not one argument is then reported at its parameter.
+    let borrowed = quote_spanned!(name.span()=> &#name);
+    Some(match (&entry.form, &parameter.item) {
+        (Form::List, Some(Type::Tuple(group))) => {
+            let writers = group
+                .elems
+                .iter()
+                .map(|field| quote!(<#field as #runtime::__private::Declared<_>>::encode));
+            quote!(#encoder.groups::<#group>(#name, (#(#writers,)*));)
+        }
+        (Form::List, Some(item)) => quote!(#encoder.items::<#item, _>(#name);),
+        (Form::List, None) => quote!(#encoder.list(#name);),
+        (Form::Omittable, _) => quote!(#encoder.omittable(#borrowed);),
+        _ => quote!(#encoder.value(#borrowed);),
+    })
+}

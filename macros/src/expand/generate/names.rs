@@ -1,0 +1,120 @@
+//! The header's names and types as Rust tokens.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use redis_script_analyzer::contract::RustType;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Ident, Lifetime, Type};
+
+const PRIMITIVES: [&str; 16] = [
+    "bool", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
+    "u64", "u128", "usize",
+];
+
+/// Keywords of any edition. Those of the first line cannot be raw identifiers.
+#[rustfmt::skip]
+const KEYWORDS: [&[&str]; 2] = [
+    &["_", "crate", "self", "Self", "super"],
+    &[
+        "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+        "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod",
+        "move", "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type",
+        "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+    ],
+];
+
+pub(super) fn ident(name: &str) -> Ident {
+    if KEYWORDS[0].contains(&name) {
+        format_ident!("{name}_")
+    } else if KEYWORDS[1].contains(&name) {
+        Ident::new_raw(name, Span::call_site())
+    } else {
+        Ident::new(name, Span::call_site())
+    }
+}
+
+pub(super) fn header_type(ty: &RustType) -> Type {
+    // The analyzer has parsed this very text.
+    syn::parse_str(&ty.text).unwrap_or_else(|error| Type::Verbatim(error.into_compile_error()))
+}
+
+/// The one lifetime of generated code.
+pub(super) fn lifetime() -> Lifetime {
+    Lifetime::new("'a", Span::call_site())
+}
+
+/// Gives every borrow in `ty` that lifetime, and says whether there is one.
+pub(super) fn name_lifetimes(ty: &mut Type) -> bool {
+    struct Namer(bool);
+
+    impl VisitMut for Namer {
+        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+            reference.lifetime.get_or_insert_with(lifetime);
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+
+        fn visit_lifetime_mut(&mut self, found: &mut Lifetime) {
+            if found.ident != "static" {
+                (*found, self.0) = (lifetime(), true);
+            }
+        }
+    }
+
+    let mut namer = Namer(false);
+    namer.visit_type_mut(ty);
+    namer.0
+}
+
+/// Lets the generated module use types that are resolved where the macro stands.
+///
+/// `use super::*` would not do: it misses `super::` paths, and the module's own `Reply` and `Params`
+/// would hide the user's.
+pub(super) struct Aliases<'a> {
+    function: &'a Ident,
+    items: Vec<TokenStream>,
+}
+
+impl<'a> Aliases<'a> {
+    pub(super) fn new(function: &'a Ident) -> Self {
+        Self { function, items: Vec::new() }
+    }
+
+    /// `ty` as the module must spell it. It mentions exactly these generic parameters.
+    pub(super) fn inside(
+        &mut self,
+        mut ty: Type,
+        lifetime: Option<&Lifetime>,
+        generics: &[Ident],
+    ) -> TokenStream {
+        struct Portable<'g>(bool, &'g [Ident]);
+
+        impl VisitMut for Portable<'_> {
+            fn visit_path_mut(&mut self, path: &mut syn::Path) {
+                let is_built_in = |name: &Ident| {
+                    self.1.contains(name) || PRIMITIVES.contains(&name.to_string().as_str())
+                };
+                self.0 &= path.leading_colon.is_some() || path.get_ident().is_some_and(is_built_in);
+                visit_mut::visit_path_mut(self, path);
+            }
+        }
+
+        let mut portable = Portable(true, generics);
+        portable.visit_type_mut(&mut ty);
+        if portable.0 {
+            return ty.into_token_stream();
+        }
+        let (alias, lifetime) = (
+            format_ident!("__{}_{}", self.function, self.items.len(), span = Span::call_site()),
+            lifetime.into_iter(),
+        );
+        let alias = quote!(#alias<#(#lifetime,)* #(#generics),*>);
+        self.items.push(quote!(#[allow(non_camel_case_types, dead_code)] type #alias = #ty;));
+        quote!(super::#alias)
+    }
+}
+
+impl ToTokens for Aliases<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.items.iter().cloned());
+    }
+}

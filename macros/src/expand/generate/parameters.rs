@@ -1,0 +1,100 @@
+//! The function's parameters, from the signature or from the header.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use redis_script_analyzer::contract::{self, Form, Shape};
+use syn::ext::IdentExt;
+use syn::{Ident, Type, parse_quote};
+
+use super::super::signature::{WrittenParameter, item_type};
+use super::names::{header_type, ident, lifetime, name_lifetimes};
+use super::{Input, docs};
+
+pub(super) struct Parameters {
+    pub(super) generics: TokenStream,
+    pub(super) list: Vec<Parameter>,
+}
+
+pub(super) struct Parameter {
+    /// As the contract spells it.
+    pub(super) key: String,
+    pub(super) name: Ident,
+    pub(super) ty: Type,
+    /// For a list, the declared type of an item.
+    pub(super) item: Option<Type>,
+    pub(super) docs: TokenStream,
+}
+
+impl Parameters {
+    pub(super) fn of(input: &Input<'_>) -> Self {
+        if !input.written.parameters.is_empty() {
+            let list = input.written.parameters.iter().map(from_signature).collect();
+            return Self { generics: input.written.generics.to_token_stream(), list };
+        }
+        let mut borrows = false;
+        let list = input
+            .contract
+            .parameters
+            .iter()
+            .map(|parameter| from_header(parameter, &input.runtime, &mut borrows))
+            .collect();
+        let lifetime = lifetime();
+        Self { generics: if borrows { quote!(<#lifetime>) } else { TokenStream::new() }, list }
+    }
+
+    pub(super) fn named(&self, key: &str) -> Option<&Parameter> {
+        self.list.iter().find(|parameter| parameter.key == key)
+    }
+}
+
+fn from_signature(WrittenParameter { docs, name, ty, form, .. }: &WrittenParameter) -> Parameter {
+    let key = name.unraw().to_string();
+    // `impl Trait` cannot be named again in the body.
+    let item = item_type(ty).filter(|item| {
+        *form == Form::List && !item.to_token_stream().to_string().contains("impl ")
+    });
+    let docs = if docs.is_empty() {
+        docs::item("", &format!("The parameter `{key}`."))
+    } else {
+        quote!(#(#docs)*)
+    };
+    Parameter { key, name: name.clone(), ty: ty.clone(), item, docs }
+}
+
+/// A lifetime inside `impl Trait` must have a name; `borrows` is set when one is needed.
+fn from_header(
+    parameter: &contract::Parameter,
+    runtime: &TokenStream,
+    borrows: &mut bool,
+) -> Parameter {
+    let mut declared = parameter.ty.as_ref().map(header_type);
+    let is_option = parameter.ty.as_ref().is_some_and(|ty| matches!(ty.shape, Shape::Option(_)));
+    let is_named = parameter.ty.as_ref().is_some_and(|ty| ty.text.contains('\''));
+    if let Some(ty) = declared.as_mut().filter(|_| parameter.form == Form::List || is_named) {
+        *borrows |= name_lifetimes(ty);
+    }
+    let one = || declared.clone().unwrap_or_else(|| parse_quote!(impl #runtime::Arg));
+    let ty = match &parameter.form {
+        Form::Omittable if !is_option => {
+            let one = one();
+            parse_quote!(::core::option::Option<#one>)
+        }
+        Form::List => {
+            let bound = match &declared {
+                Some(Type::Tuple(group)) => quote!(Group<#group>),
+                Some(item) => quote!(Item<#item>),
+                None => quote!(Arg),
+            };
+            parse_quote!(impl ::core::iter::IntoIterator<Item: #runtime::#bound>)
+        }
+        _ => one(),
+    };
+    let docs = docs::item(&parameter.description, &format!("The parameter `{}`.", parameter.name));
+    Parameter {
+        key: parameter.name.clone(),
+        name: ident(&parameter.name),
+        ty,
+        item: declared,
+        docs,
+    }
+}

@@ -1,0 +1,176 @@
+//! The reply's type, and `Reply` when the header has patterns.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use redis_script_analyzer::contract::{self, Case, Pattern};
+use syn::Ident;
+
+use super::names::{Aliases, header_type, ident};
+use super::{Input, docs};
+
+pub(super) struct Reply {
+    /// As the function spells it.
+    pub(super) ty: TokenStream,
+    /// Go inside the module.
+    pub(super) items: TokenStream,
+}
+
+/// A variant, or the struct.
+struct Shape<'a> {
+    case: &'a Case,
+    /// `Self` or `Self::Name`
+    path: TokenStream,
+    fields: Vec<Ident>,
+    types: Vec<TokenStream>,
+}
+
+pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
+    let (runtime, module) = (&input.runtime, &input.declaration.name);
+    let plain = |ty| Reply { ty, items: TokenStream::new() };
+    let cases = match (&input.written.reply, &input.contract.reply) {
+        (Some(written), _) => return plain(written.to_token_stream()),
+        (_, Some(contract::Reply::Type(ty, _))) => {
+            return plain(header_type(ty).into_token_stream());
+        }
+        (_, None | Some(contract::Reply::Raw)) => return plain(quote!(#runtime::__private::Value)),
+        (_, Some(contract::Reply::Struct(case))) => std::slice::from_ref(case),
+        (_, Some(contract::Reply::Enum(cases))) => cases,
+    };
+    let shapes: Vec<_> = cases.iter().map(|case| Shape::of(case, runtime, aliases)).collect();
+    let definition = match &shapes[..] {
+        [only] if only.case.name.is_empty() => {
+            let (docs, fields) = (only.docs(), only.definition(&quote!(pub)));
+            let end = only.fields.is_empty().then(|| quote!(;));
+            quote!(#docs pub struct Reply #fields #end)
+        }
+        _ => {
+            let variants = shapes.iter().map(|shape| {
+                let (docs, name, fields) =
+                    (shape.docs(), ident(&shape.case.name), shape.definition(&quote!()));
+                quote!(#docs #name #fields)
+            });
+            quote! {
+                /// What the script returns.
+                #[must_use = "the reply says what the script did"]
+                pub enum Reply { #(#variants),* }
+            }
+        }
+    };
+    let (decoding, standard) = (decoding(input, &shapes), standard_traits(&shapes));
+    Reply { ty: quote!(#module::Reply), items: quote!(#definition #decoding #standard) }
+}
+
+impl<'a> Shape<'a> {
+    fn of(case: &'a Case, runtime: &TokenStream, aliases: &mut Aliases<'_>) -> Self {
+        let holes = case.pattern.holes();
+        let types = holes.iter().map(|hole| match &hole.ty {
+            Some(ty) => aliases.inside(header_type(ty), None, &[]),
+            None => quote!(#runtime::__private::Value),
+        });
+        let variant = (!case.name.is_empty()).then(|| ident(&case.name)).into_iter();
+        Self {
+            case,
+            path: quote!(Self #(::#variant)*),
+            fields: holes.iter().map(|hole| ident(&hole.name)).collect(),
+            types: types.collect(),
+        }
+    }
+
+    fn docs(&self) -> TokenStream {
+        docs::item(
+            &self.case.description,
+            &format!("The script returned {}.", docs::escape(&self.case.text)),
+        )
+    }
+
+    fn definition(&self, visibility: &TokenStream) -> Option<TokenStream> {
+        let Self { fields, types, .. } = self;
+        (!fields.is_empty())
+            .then(|| quote!({ #(#[doc = "A hole of the pattern."] #visibility #fields: #types),* }))
+    }
+
+    /// A pattern that binds the fields, and the names that it gives them.
+    fn bind(&self, prefix: &str) -> (TokenStream, Vec<Ident>) {
+        let Self { path, fields, .. } = self;
+        let names: Vec<_> =
+            (0..fields.len()).map(|index| format_ident!("{prefix}{index}")).collect();
+        (quote!(#path { #(#fields: #names),* }), names)
+    }
+}
+
+fn decoding(input: &Input<'_>, shapes: &[Shape<'_>]) -> TokenStream {
+    let runtime = &input.runtime;
+    let declared = shapes
+        .iter()
+        .map(|shape| format!("`{}`", shape.case.text))
+        .collect::<Vec<_>>()
+        .join(" or ");
+    let cases = shapes.iter().map(|Shape { case, path, fields, .. }| {
+        let pattern = pattern(&case.pattern, input.report.behaviour.resp3);
+        let (indices, names) =
+            (0..fields.len(), case.pattern.holes().into_iter().map(|hole| &hole.name));
+        quote!((&#pattern, |_holes| Ok(#path { #(#fields: _holes.get(#indices, #names)?),* })))
+    });
+    quote! {
+        use ::core::result::Result::{self, Ok};
+        use #runtime::__private::{self as __private, Pattern};
+
+        impl #runtime::FromReply for Reply {
+            fn from_reply(reply: &__private::Value) -> Result<Self, #runtime::ReplyError> {
+                __private::decode(reply, #declared, &[#(#cases),*])
+            }
+        }
+        impl __private::FromRedisValue for Reply {
+            fn from_redis_value(reply: __private::Value) -> Result<Self, __private::ParsingError> {
+                __private::from_redis_value(&reply)
+            }
+        }
+    }
+}
+
+fn pattern(written: &Pattern, resp3: bool) -> TokenStream {
+    match written {
+        Pattern::Any => quote!(Pattern::Any),
+        Pattern::Hole(_) => quote!(Pattern::Hole),
+        Pattern::False if resp3 => quote!(Pattern::NilOrZero),
+        Pattern::Nil | Pattern::False => quote!(Pattern::Nil),
+        Pattern::Int(int) => quote!(Pattern::Int(#int)),
+        Pattern::Text(text) => {
+            let text = Literal::byte_string(text);
+            quote!(Pattern::Text(#text))
+        }
+        Pattern::Array(items) => {
+            let items = items.iter().map(|item| pattern(item, resp3));
+            quote!(Pattern::Array(&[#(#items),*]))
+        }
+    }
+}
+
+/// `Debug`, `Clone`, `PartialEq` and `Eq`, each if the holes' types have it.
+///
+/// A derive would demand them all. Under `for<'a>`, a bound that does not hold disables the impl instead.
+fn standard_traits(shapes: &[Shape<'_>]) -> TokenStream {
+    let types: Vec<_> = shapes.iter().flat_map(|shape| &shape.types).collect();
+    let implement = |name: TokenStream, body: TokenStream| quote!(impl #name for Reply where #(for<'a> #types: #name),* { #body });
+    let (mut debug, mut clone, mut equal) = (Vec::new(), Vec::new(), Vec::new());
+    for shape in shapes {
+        let (Shape { path, fields, case, .. }, (this, a), (that, b)) =
+            (shape, shape.bind("a"), shape.bind("b"));
+        let (name, labels) = (
+            if case.name.is_empty() { "Reply" } else { &case.name },
+            case.pattern.holes().into_iter().map(|hole| &hole.name),
+        );
+        debug.push(quote!(#this => f.debug_struct(#name)#(.field(#labels, #a))*.finish()));
+        clone.push(quote!(#this => #path { #(#fields: ::core::clone::Clone::clone(#a)),* }));
+        equal.push(quote!((#this, #that) => true #(&& #a == #b)*));
+    }
+    let otherwise = (shapes.len() > 1).then(|| quote!(_ => false));
+    [
+        implement(quote!(::core::fmt::Debug), quote!(fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { match self { #(#debug,)* } })),
+        implement(quote!(::core::clone::Clone), quote!(fn clone(&self) -> Self { match self { #(#clone,)* } })),
+        implement(quote!(::core::cmp::PartialEq), quote!(fn eq(&self, other: &Self) -> bool { match (self, other) { #(#equal,)* #otherwise } })),
+        implement(quote!(::core::cmp::Eq), quote!()),
+    ]
+    .into_iter()
+    .collect()
+}

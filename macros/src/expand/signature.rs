@@ -1,0 +1,167 @@
+//! The parameters and the return type that a declaration spells out.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use redis_script_analyzer::contract::{
+    Entry, Form, PerTable, RustType, Shape, Signature, TableName,
+};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{
+    Attribute, Error, GenericArgument, Generics, Ident, PathArguments, ReturnType, Token, Type,
+    TypeParamBound,
+};
+
+pub(super) struct Written {
+    pub(super) generics: Generics,
+    pub(super) parameters: Vec<WrittenParameter>,
+    pub(super) reply: Option<Type>,
+}
+
+pub(super) struct WrittenParameter {
+    pub(super) docs: Vec<Attribute>,
+    pub(super) name: Ident,
+    pub(super) ty: Type,
+    pub(super) table: TableName,
+    pub(super) form: Form,
+}
+
+impl Written {
+    pub(super) fn parse(tokens: TokenStream) -> syn::Result<Self> {
+        let parse = |input: ParseStream<'_>| {
+            let generics: Generics = input.parse()?;
+            if generics.lifetimes().count() != generics.params.len() {
+                return Err(Error::new_spanned(
+                    generics,
+                    "write `impl Trait` in the parameter's type instead of a generic",
+                ));
+            }
+            let list;
+            syn::parenthesized!(list in input);
+            let parameters =
+                list.parse_terminated(WrittenParameter::parse, Token![,])?.into_iter().collect();
+            let reply = match input.parse()? {
+                ReturnType::Type(_, ty) => Some(*ty),
+                ReturnType::Default => None,
+            };
+            if input.parse::<Token![;]>().is_err() {
+                return Err(input.error("end the declaration with `;`: the macro writes the body"));
+            }
+            Ok(Self { generics, parameters, reply })
+        };
+        let written = parse.parse2(tokens)?;
+        written.check_order()?;
+        Ok(written)
+    }
+
+    /// Nothing may come after what has no fixed length.
+    fn check_order(&self) -> syn::Result<()> {
+        let mut last = PerTable::<Option<&WrittenParameter>>::default();
+        for parameter in &self.parameters {
+            let message = match last[parameter.table].replace(parameter) {
+                Some(WrittenParameter { form: Form::List, name, .. }) => {
+                    format!("the list `{name}` must be last in {}", parameter.table.lua())
+                }
+                Some(WrittenParameter { form: Form::Omittable, name, .. })
+                    if parameter.form != Form::Omittable =>
+                {
+                    format!(
+                        "leaving `{name}` out would shift this; only another `#[omit]` may follow it"
+                    )
+                }
+                _ => continue,
+            };
+            return Err(Error::new(parameter.name.span(), message));
+        }
+        Ok(())
+    }
+
+    pub(super) fn signature(&self) -> Signature {
+        let mut entries = PerTable::<Vec<Entry>>::default();
+        for parameter in &self.parameters {
+            let ty = if parameter.form == Form::List {
+                item_type(&parameter.ty)
+            } else {
+                Some(parameter.ty.clone())
+            };
+            entries[parameter.table].push(Entry {
+                name: parameter.name.unraw().to_string(),
+                form: parameter.form.clone(),
+                ty: ty.as_ref().map(rust_type),
+                span: None,
+                description: String::new(),
+            });
+        }
+        Signature {
+            entries: (!self.parameters.is_empty()).then_some(entries),
+            reply: self.reply.as_ref().map(rust_type),
+        }
+    }
+}
+
+impl WrittenParameter {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let name = input.parse().map_err(|error| {
+            Error::new(error.span(), "expected `name: Type`; the macro is for free functions")
+        })?;
+        input.parse::<Token![:]>()?;
+        let (docs, marks): (Vec<_>, Vec<_>) =
+            attributes.into_iter().partition(|attribute| attribute.path().is_ident("doc"));
+        let ty = input.parse()?;
+        let mark = marks.first().map(|mark| mark.meta.to_token_stream().to_string());
+        let (table, form) = match (mark.as_deref(), marks.len()) {
+            (None, _) => (TableName::Argv, Form::One),
+            (Some("key"), 1) => (TableName::Keys, Form::One),
+            (Some("keys"), 1) => (TableName::Keys, Form::List),
+            (Some("args"), 1) => (TableName::Argv, Form::List),
+            (Some("omit"), 1)
+                if matches!(rust_type(&ty).shape, Shape::Option(_) | Shape::Unknown) =>
+            {
+                (TableName::Argv, Form::Omittable)
+            }
+            (Some("omit"), 1) => {
+                return Err(Error::new_spanned(ty, "an `#[omit]` parameter must be an `Option`"));
+            }
+            _ => {
+                return Err(Error::new_spanned(
+                    marks.last(),
+                    "a parameter takes one of `#[key]`, `#[keys]`, `#[args]` and `#[omit]`",
+                ));
+            }
+        };
+        Ok(Self { docs, name, ty, table, form })
+    }
+}
+
+fn rust_type(ty: &Type) -> RustType {
+    let text = ty.to_token_stream().to_string().replace(' ', "").replace(',', ", ");
+    RustType::new(text, ty)
+}
+
+/// The type of a list's items, where its spelling shows it.
+pub(super) fn item_type(list: &Type) -> Option<Type> {
+    let (segment, arguments) = match list {
+        Type::Reference(reference) => return item_type(&reference.elem),
+        Type::Group(group) => return item_type(&group.elem),
+        Type::Slice(slice) => return Some((*slice.elem).clone()),
+        Type::Array(array) => return Some((*array.elem).clone()),
+        Type::Path(path) => {
+            path.path.segments.last().map(|last| (last.ident.to_string(), &last.arguments))?
+        }
+        Type::ImplTrait(bounds) => match bounds.bounds.first()? {
+            TypeParamBound::Trait(bound) => (String::new(), &bound.path.segments.last()?.arguments),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let PathArguments::AngleBracketed(arguments) = arguments else { return None };
+    match (segment.as_str(), &arguments.args.iter().collect::<Vec<_>>()[..]) {
+        ("", [GenericArgument::AssocType(item)]) => Some(item.ty.clone()),
+        ("Vec" | "VecDeque" | "HashSet" | "BTreeSet", [GenericArgument::Type(item), ..]) => {
+            Some(item.clone())
+        }
+        ("HashMap" | "BTreeMap", [key, value, ..]) => Some(syn::parse_quote!((#key, #value))),
+        _ => None,
+    }
+}

@@ -1,0 +1,68 @@
+//! The attribute macro of [`redis-script`](https://docs.rs/redis-script). Use it through that crate.
+
+mod expand;
+
+use std::path::PathBuf;
+
+use proc_macro::TokenStream;
+
+/// Checks a Lua script at compile time, and turns a function declaration into a typed call of it.
+///
+/// ```text
+/// #[redis_script("scripts/vote.lua", cluster)]
+/// pub fn vote();
+/// ```
+///
+/// The path is relative to the package's `Cargo.toml`. The declaration is a free function at module
+/// level, without a body; its attributes are kept. It becomes a function that returns a `Call`, and
+/// beside it a module of the same name and visibility:
+///
+/// | Item | Is |
+/// |---|---|
+/// | `Params` | the parameters by name, with `call()` |
+/// | `Reply` | the reply, when the header has patterns |
+/// | `SHA1`, `SOURCE` | the script's hash and text |
+/// | `NUM_KEYS` | the number of keys, unless they end in a list |
+/// | `load()` | a call that sends `SCRIPT LOAD`; never required |
+///
+/// # The header
+///
+/// The comments above the script's first statement declare its parameters and its reply. Each
+/// annotation may end in `-- description`. Other lines become the function's documentation.
+///
+/// | Annotation | Declares |
+/// |---|---|
+/// | `KEYS[1] name`, `ARGV[1] name` | a parameter of any type that is exactly one Redis argument |
+/// | `ARGV[1] name: Type` | a parameter of that Rust type |
+/// | `KEYS[1] name = user:<id: u64>` | a key template, whose holes are the parameters |
+/// | `KEYS[2..] name`, `ARGV[3..] name: Type` | a list, last in its table |
+/// | `ARGV[3..] name: (f64, &str)` | a list of groups, flattened |
+/// | `ARGV[4?] name: Type` | a trailing `Option<Type>`, left out when `None` |
+/// | `RETURN Type` | the reply's type; without it, `redis::Value` |
+/// | `RETURN {<allowed: bool>, <left: u64>}` | a `Reply` struct |
+/// | `RETURN Name = pattern`, repeated | a `Reply` enum; the first match wins |
+///
+/// # Scripts that you may not edit
+///
+/// Written parameters, and a written return type, each take the place of the header's. `#[key]` marks
+/// a key, `#[keys]` and `#[args]` a list, and `#[omit]` a trailing `Option` that is left out.
+///
+/// ```text
+/// #[redis_script("vendor/rate_limiter.lua", numkeys = 2)]
+/// pub fn rate_limit(#[key] tokens: &str, #[key] stamp: &str, rate: u32) -> (bool, i64);
+/// ```
+///
+/// # Options
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `numkeys = 2` | asserts the number of keys |
+/// | `cluster` | the script must be cluster-safe, and each call's keys must share a slot |
+/// | `redis = "7.0"` | the oldest server to run on |
+/// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
+/// | `crate = path` | where to find `redis_script`, if the dependency is renamed |
+#[proc_macro_attribute]
+pub fn redis_script(options: TokenStream, declaration: TokenStream) -> TokenStream {
+    let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+    expand::expand(&root, options.into(), declaration.into()).into()
+}

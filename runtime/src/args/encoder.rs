@@ -1,0 +1,164 @@
+//! The builder that a generated function fills, keys first.
+
+use super::list::Tuple;
+use super::{Arg, Declared, Group, Item, Unsendable};
+use crate::call::{Mark, Packer, Request, Target};
+use crate::script::{Script, Table};
+use crate::{Call, Error};
+
+/// Lua's stack holds 8,000 values, and Redis 6.2.6 exits when a call comes within six of that.
+const UNPACK_LIMIT: usize = 7900;
+
+/// Collects one call's keys and arguments. The first failure is kept for `invoke` to return.
+pub struct Encoder {
+    script: &'static Script,
+    packer: Packer,
+    /// Set once the keys are complete.
+    key_count: Option<usize>,
+    /// How many `ARGV[n?]` entries were left out.
+    omitted: usize,
+    failure: Option<Error>,
+}
+
+#[expect(clippy::must_use_candidate, reason = "only generated code calls these")]
+impl Encoder {
+    /// Starts a call of `script`.
+    #[inline]
+    pub fn new(script: &'static Script) -> Self {
+        let entries = script.keys.labels.len() + script.args.labels.len();
+        let packer = Packer::new(entries);
+        Self { script, packer, key_count: None, omitted: 0, failure: None }
+    }
+
+    /// Adds a key or an argument.
+    #[inline]
+    pub fn value<T: Declared<K>, K>(&mut self, value: &T) {
+        self.push(|out| value.encode(out));
+    }
+
+    /// Adds an `ARGV[n?]` entry.
+    pub fn omittable<T: Arg>(&mut self, value: &Option<T>) {
+        match value {
+            None => self.omitted += 1,
+            Some(value) if self.omitted == 0 => self.value(value),
+            Some(_) => {
+                let (table, position) = self.place();
+                self.fail(Error::argument(format!(
+                    "{} is `Some` after {} is `None`, so it would take that one's place in ARGV",
+                    table.label(position + self.omitted),
+                    table.label(position),
+                )));
+            }
+        }
+    }
+
+    /// Starts a key template.
+    #[inline]
+    pub fn open(&mut self) -> Mark {
+        self.packer.open()
+    }
+
+    /// Adds a template's literal text.
+    #[inline]
+    pub fn text(&mut self, text: &str) {
+        self.packer.bytes().extend_from_slice(text.as_bytes());
+    }
+
+    /// Fills a template's hole.
+    #[inline]
+    pub fn hole(&mut self, value: &impl Arg) {
+        if let Err(why) = value.write_one(self.packer.bytes()) {
+            self.refuse(why);
+        }
+    }
+
+    /// Ends a key template.
+    #[inline]
+    pub fn close(&mut self, mark: Mark) {
+        self.packer.close(mark);
+    }
+
+    /// Adds a list with no declared item type.
+    pub fn list(&mut self, list: impl IntoIterator<Item: Arg>) {
+        self.each(list, |encoder, item| encoder.value(&item));
+    }
+
+    /// Adds a list of `T`.
+    pub fn items<T: Declared<K>, K>(&mut self, list: impl IntoIterator<Item: Item<T>>) {
+        self.each(list, |encoder, item| encoder.push(|out| item.write_item(out, T::encode)));
+    }
+
+    /// Adds a list of the tuple `T`, flattened.
+    pub fn groups<T: Tuple>(&mut self, list: impl IntoIterator<Item: Group<T>>, with: T::Writers) {
+        self.each(list, |encoder, group| group.write_group(encoder, with));
+    }
+
+    /// What follows goes into `ARGV`.
+    #[inline]
+    pub fn end_keys(&mut self) {
+        self.key_count = Some(self.packer.len());
+    }
+
+    /// The finished call.
+    #[inline]
+    pub fn finish<R>(self) -> Call<R> {
+        Call::new(self.into_request())
+    }
+
+    fn into_request(self) -> Request {
+        let script = self.script;
+        let target = Target::Run(script);
+        let packed = match self.failure {
+            Some(error) => Err(error.in_script(script)),
+            None => Ok(self.packer.finish(script, self.key_count.unwrap_or_default())),
+        };
+        let packed = packed.and_then(|packed| match script.one_slot {
+            true => target.cross_slot(packed.keys()).map_or(Ok(packed), Err),
+            false => Ok(packed),
+        });
+        Request { target, packed }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, write: impl FnOnce(&mut Vec<u8>) -> Result<(), Unsendable>) {
+        let mark = self.packer.open();
+        if let Err(why) = write(self.packer.bytes()) {
+            self.refuse(why);
+        }
+        self.packer.close(mark);
+    }
+
+    fn each<T>(&mut self, list: impl IntoIterator<Item = T>, mut add: impl FnMut(&mut Self, T)) {
+        let (table, start) = self.place();
+        for item in list {
+            add(self, item);
+        }
+        let length = self.place().1 - start;
+        if table.unpacked && length > UNPACK_LIMIT {
+            self.fail(Error::argument(format!(
+                "{} has {length} values, but the script passes it to `unpack`, which is safe up to \
+                 {UNPACK_LIMIT}: Lua fails near 8000, and Redis 6.2.6 exits; split the call, or \
+                 unpack it in slices with `unpack(t, from, to)`",
+                table.label(start)
+            )));
+        }
+    }
+
+    /// The table being filled, and the next position in it.
+    fn place(&self) -> (&'static Table, usize) {
+        match self.key_count {
+            None => (&self.script.keys, self.packer.len()),
+            Some(keys) => (&self.script.args, self.packer.len() - keys),
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, why: Unsendable) {
+        let (table, position) = self.place();
+        self.fail(why.into_error(table.label(position)));
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+    }
+}

@@ -1,0 +1,118 @@
+//! Rust values in, the bytes of `KEYS` and `ARGV` out.
+
+mod encoder;
+mod list;
+
+use std::io;
+
+use redis::{RedisWrite, ToSingleRedisArg};
+
+pub use encoder::Encoder;
+pub use list::{Group, Item};
+
+/// A value that is exactly one Redis argument, so it cannot shift the ones after it.
+///
+/// That is every [`ToSingleRedisArg`] type, `Json<T>` and `MsgPack<T>`. The trait is sealed: for a
+/// type of your own, implement [`ToSingleRedisArg`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not exactly one Redis argument",
+    label = "this would shift the arguments after it",
+    note = "declare an optional value as `name: Option<T>`, and several values as a list, `ARGV[n..]`",
+    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json`"
+)]
+pub trait Arg {
+    /// Appends the argument's bytes.
+    #[doc(hidden)]
+    fn write_one(&self, out: &mut Vec<u8>) -> Result<(), Unsendable>;
+}
+
+/// Why a value cannot be sent. Users cannot name it, which seals the traits that mention it.
+#[derive(Debug)]
+pub struct Unsendable(pub(crate) String);
+
+#[diagnostic::do_not_recommend]
+impl<T: ToSingleRedisArg> Arg for T {
+    #[inline]
+    fn write_one(&self, out: &mut Vec<u8>) -> Result<(), Unsendable> {
+        let mut sink = Counting { out, count: 0 };
+        self.write_redis_args(&mut sink);
+        match sink.count {
+            1 => Ok(()),
+            count => Err(Unsendable(format!("it wrote {count} arguments instead of one"))),
+        }
+    }
+}
+
+/// The bytes of a key or value that one of this crate's own modules was given.
+pub(crate) fn to_bytes(name: &str, value: &impl Arg) -> crate::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    value.write_one(&mut bytes).map_err(|why| why.into_error(name))?;
+    Ok(bytes)
+}
+
+impl Unsendable {
+    fn into_error(self, label: &str) -> crate::Error {
+        crate::Error::argument(format!("{label} cannot be sent: {}", self.0))
+    }
+}
+
+/// `ToSingleRedisArg` is only a promise, so the writes are counted.
+struct Counting<'a> {
+    out: &'a mut Vec<u8>,
+    count: usize,
+}
+
+impl RedisWrite for Counting<'_> {
+    #[inline]
+    fn write_arg(&mut self, arg: &[u8]) {
+        self.count += 1;
+        self.out.extend_from_slice(arg);
+    }
+
+    fn writer_for_next_arg(&mut self) -> impl io::Write + '_ {
+        self.count += 1;
+        &mut *self.out
+    }
+}
+
+/// A declared type: an [`Arg`], or an `Option` of one.
+///
+/// Coherence forbids one trait to cover both, so `Kind`, which inference fills in, keeps them apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not exactly one Redis argument",
+    label = "this would shift the arguments after it",
+    note = "declare several values as a list: `ARGV[n..] name: Item`, or `#[args]` in a signature",
+    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json`"
+)]
+pub trait Declared<Kind> {
+    /// Appends the value's bytes.
+    ///
+    /// # Errors
+    /// When the value cannot be sent.
+    fn encode(&self, out: &mut Vec<u8>) -> Result<(), Unsendable>;
+}
+
+/// The `Kind` of an [`Arg`].
+pub enum Required {}
+
+/// The `Kind` of an `Option`.
+pub enum EmptyIfNone {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Arg> Declared<Required> for T {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) -> Result<(), Unsendable> {
+        self.write_one(out)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Arg> Declared<EmptyIfNone> for Option<T> {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) -> Result<(), Unsendable> {
+        self.as_ref().map_or(Ok(()), |value| value.write_one(out))
+    }
+}
+
+/// [`Declared::encode`] of one type.
+pub type Writer<T> = fn(&T, &mut Vec<u8>) -> Result<(), Unsendable>;

@@ -1,0 +1,180 @@
+//! A command in wire format, built in one allocation.
+//!
+//! A `redis::Cmd` takes two allocations and a third when it is sent, and needs the number of keys
+//! before the first key, which an iterator does not tell.
+
+use redis::Cmd;
+
+use crate::script::Script;
+
+/// Room for the longest `*n EVALSHA_RO sha numkeys`, which is written last, back to front.
+const HEADER_ROOM: usize = 120;
+
+/// A guess at one value's size. A larger one only makes the buffer grow.
+const VALUE_ROOM: usize = 64;
+
+/// One command as a RESP array of bulk strings.
+#[derive(Clone)]
+pub(crate) struct Packed {
+    buffer: Vec<u8>,
+    /// Where the command starts in `buffer`.
+    start: usize,
+    /// How many strings the command has.
+    len: usize,
+    /// A script's keys, and where the first of them starts. A plain command has none.
+    key_count: usize,
+    keys_start: usize,
+}
+
+impl Packed {
+    pub(crate) fn from_cmd(cmd: &Cmd) -> Self {
+        let buffer = cmd.get_packed_command();
+        Self { buffer, start: 0, len: cmd.args_iter().len(), key_count: 0, keys_start: 0 }
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.buffer[self.start..]
+    }
+
+    /// The command's name and arguments.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &[u8]> {
+        let strings = split_number(self.as_bytes()).map(|(_, rest)| rest);
+        Strings(strings.unwrap_or_default())
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &[u8]> {
+        Strings(&self.buffer[self.keys_start..]).take(self.key_count)
+    }
+
+    pub(crate) fn to_cmd(&self) -> Cmd {
+        let mut cmd = Cmd::with_capacity(self.len, self.as_bytes().len());
+        for word in self.words() {
+            cmd.arg(word);
+        }
+        cmd
+    }
+}
+
+/// The contents of consecutive bulk strings.
+struct Strings<'a>(&'a [u8]);
+
+impl<'a> Iterator for Strings<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let (length, rest) = split_number(self.0)?;
+        self.0 = &rest[length + 2..];
+        Some(&rest[..length])
+    }
+}
+
+/// Reads a `*3` or `$3` line.
+#[inline]
+fn split_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    let mut number = 0;
+    for (at, &byte) in bytes.iter().enumerate().skip(1) {
+        if byte == b'\r' {
+            return Some((number, &bytes[at + 2..]));
+        }
+        number = number * 10 + usize::from(byte - b'0');
+    }
+    None
+}
+
+/// Builds the [`Packed`] `EVALSHA` of a script.
+pub(crate) struct Packer {
+    buffer: Vec<u8>,
+    len: usize,
+}
+
+/// Where the bytes of an unfinished value start.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
+impl Packer {
+    #[inline]
+    pub(crate) fn new(values: usize) -> Self {
+        let mut buffer = Vec::with_capacity(HEADER_ROOM + values * VALUE_ROOM);
+        buffer.extend_from_slice(&[0; HEADER_ROOM]);
+        Self { buffer, len: 0 }
+    }
+
+    /// The number of finished values.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Starts a value, on the guess that its length has one digit.
+    #[inline]
+    pub(crate) fn open(&mut self) -> Mark {
+        self.buffer.extend_from_slice(b"$0\r\n");
+        Mark(self.buffer.len())
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&mut self) -> &mut Vec<u8> {
+        &mut self.buffer
+    }
+
+    #[inline]
+    pub(crate) fn close(&mut self, Mark(start): Mark) {
+        let end = self.buffer.len();
+        let digit = start - b"0\r\n".len();
+        if let Ok(length @ 0..10) = u8::try_from(end - start) {
+            self.buffer[digit] += length;
+        } else {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(end - start).as_bytes();
+            self.buffer.extend_from_slice(&digits[1..]);
+            self.buffer.copy_within(digit + 1..end, digit + digits.len());
+            self.buffer[digit..][..digits.len()].copy_from_slice(digits);
+        }
+        self.buffer.extend_from_slice(b"\r\n");
+        self.len += 1;
+    }
+
+    pub(crate) fn finish(mut self, script: &Script, key_count: usize) -> Packed {
+        let len = self.len + 3;
+        let mut header = Backwards(&mut self.buffer[..HEADER_ROOM]);
+        header.put(b"\r\n");
+        let digits = header.number(key_count);
+        header.put(b"\r\n");
+        header.number(digits);
+        header.put(b"\r\n$");
+        header.put(script.sha1.as_bytes());
+        header.put(b"\r\n$40\r\n");
+        if script.read_only {
+            header.put(b"\r\n$10\r\nEVALSHA_RO");
+        } else {
+            header.put(b"\r\n$7\r\nEVALSHA");
+        }
+        header.number(len);
+        header.put(b"*");
+        let start = header.0.len();
+        Packed { buffer: self.buffer, start, len, key_count, keys_start: HEADER_ROOM }
+    }
+}
+
+/// Fills a slice from its end; what is left of it is still free.
+struct Backwards<'a>(&'a mut [u8]);
+
+impl Backwards<'_> {
+    #[inline]
+    fn put(&mut self, bytes: &[u8]) {
+        let free = std::mem::take(&mut self.0);
+        let (free, taken) = free.split_at_mut(free.len() - bytes.len());
+        taken.copy_from_slice(bytes);
+        self.0 = free;
+    }
+
+    /// Returns the number of digits.
+    #[inline]
+    fn number(&mut self, number: usize) -> usize {
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format(number);
+        self.put(digits.as_bytes());
+        digits.len()
+    }
+}

@@ -1,0 +1,103 @@
+//! Several keys with one expiry.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::expiry::Expiry;
+use super::native::Native;
+use super::{Cas, Outcome};
+use crate::args::to_bytes;
+use crate::call::Link;
+use crate::{Arg, Error, Result, redis_script};
+
+#[redis_script("src/cas/set_many.lua", crate = crate, redis = "6.2", deny(warnings))]
+fn cas_set_many();
+
+/// A write of several keys, all or none. [`Cas::set_many`] makes one.
+#[derive(Clone)]
+#[must_use = "an operation does nothing until it is invoked"]
+pub struct SetMany {
+    cas: Cas,
+    pairs: Result<Vec<(Vec<u8>, Vec<u8>)>>,
+    condition: Option<Existence>,
+    expiry: Expiry,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Existence {
+    None,
+    All,
+}
+
+impl SetMany {
+    pub(super) fn new(cas: &Cas, pairs: impl IntoIterator<Item = (impl Arg, impl Arg)>) -> Self {
+        let pairs = pairs
+            .into_iter()
+            .map(|(key, value)| Ok((to_bytes("a key", &key)?, to_bytes("a value", &value)?)))
+            .collect();
+        Self { cas: cas.clone(), pairs, condition: None, expiry: Expiry::Clear }
+    }
+
+    /// Sets the keys only if none of them exists (`NX`).
+    pub fn if_none_exist(self) -> Self {
+        Self { condition: Some(Existence::None), ..self }
+    }
+
+    /// Sets the keys only if all of them exist (`XX`).
+    pub fn if_all_exist(self) -> Self {
+        Self { condition: Some(Existence::All), ..self }
+    }
+
+    /// Makes the keys expire after `time`, rounded up to a millisecond.
+    pub fn expire_in(self, time: Duration) -> Self {
+        Self { expiry: Expiry::After(time), ..self }
+    }
+
+    /// Leaves each key's expiry as it is.
+    pub fn keep_ttl(self) -> Self {
+        Self { expiry: Expiry::Keep, ..self }
+    }
+
+    invocable! {
+        /// Sets all the keys, or reports a conflict.
+        ///
+        /// # Errors
+        /// When there are no keys, they are in several cluster slots, the expiry is zero, or the
+        /// connection fails.
+        -> Outcome
+    }
+
+    async fn run(self, link: &mut impl Link) -> Result<Outcome> {
+        let (pairs, options) = (self.pairs?, self.expiry.options()?);
+        if pairs.is_empty() {
+            return Err(Error::argument("there are no keys to set"));
+        }
+        let condition = self.condition.map(|existence| match existence {
+            Existence::None => "NX",
+            Existence::All => "XX",
+        });
+        let native = self.cas.lacking.attempt(
+            Native::MSetEx,
+            |cmd| cmd.arg("MSETEX").arg(pairs.len()).arg(&pairs).arg(condition).arg(&options),
+            link,
+        );
+        if let Some(outcome) = native.await? {
+            return Ok(outcome);
+        }
+        let keys = pairs.iter().map(|(key, _)| key);
+        let values = pairs.iter().map(|(_, value)| value.as_slice());
+        let call =
+            cas_set_many(keys, condition, values.chain(options.iter().map(String::as_bytes)));
+        link.run(&call).await.map(Outcome::of)
+    }
+}
+
+impl fmt::Debug for SetMany {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { condition, expiry, .. } = self;
+        f.debug_struct("SetMany")
+            .field("condition", condition)
+            .field("expiry", expiry)
+            .finish_non_exhaustive()
+    }
+}

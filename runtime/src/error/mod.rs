@@ -1,0 +1,198 @@
+//! The crate's one error type.
+
+mod server;
+
+use std::fmt;
+
+use redis::{RedisError, ServerErrorKind};
+
+pub(crate) use server::server_error;
+
+use crate::script::Script;
+
+/// The result of everything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed.
+///
+/// It names the script and, when Lua failed, the file and line. It adds no argument values to what
+/// the server said. `?` converts it into a [`RedisError`].
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    code: Option<String>,
+    script: Option<&'static str>,
+    position: Option<(&'static str, u32)>,
+    source: Option<RedisError>,
+}
+
+/// The kind of an [`Error`], which also says whether the script ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument cannot be sent. Nothing was sent.
+    Argument,
+    /// The keys are in more than one cluster slot. Nothing ran.
+    CrossSlot,
+    /// The script raised an error, or one of its commands failed. Its earlier writes stay.
+    Lua,
+    /// An error reply: the server refused the call, or the script returned an error.
+    Server,
+    /// The script ran, and its reply is not of the declared shape.
+    Reply,
+    /// The connection failed. The script may or may not have run.
+    Connection,
+    /// The server discarded an atomic batch: a watched key changed, or it refused a member.
+    Aborted,
+    /// An [`update`](crate::cas::Cas::update) met a conflict on every attempt, and wrote nothing.
+    Contended,
+    /// The servers changed under a [`Cursor`](crate::scan::Cursor); the scan must start again.
+    StaleCursor,
+    /// A text is not a [`Digest`](crate::cas::Digest) or a [`Cursor`](crate::scan::Cursor).
+    Parse,
+}
+
+impl Error {
+    /// What went wrong.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The server's or the script's own error code, such as `WRONGTYPE`.
+    ///
+    /// Servers word errors differently, but the code is the same on all of them.
+    #[must_use]
+    pub fn code(&self) -> Option<&str> {
+        self.0.code.as_deref()
+    }
+
+    /// What happened, without the script's name, the position or the code.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The name of the script's function.
+    #[must_use]
+    pub fn script(&self) -> Option<&str> {
+        self.0.script
+    }
+
+    /// The Lua file that failed, which may be an included one.
+    #[must_use]
+    pub fn file(&self) -> Option<&str> {
+        self.0.position.map(|(file, _)| file)
+    }
+
+    /// The line of [`file`](Self::file) that failed, counted from 1.
+    #[must_use]
+    pub fn line(&self) -> Option<u32> {
+        self.0.position.map(|(_, line)| line)
+    }
+
+    /// The `redis` crate's error behind this one, which is also its `source()`.
+    #[must_use]
+    pub fn redis_error(&self) -> Option<&RedisError> {
+        self.0.source.as_ref()
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details {
+            kind,
+            message,
+            code: None,
+            script: None,
+            position: None,
+            source: None,
+        }))
+    }
+
+    pub(crate) fn argument(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Argument, message)
+    }
+
+    pub(crate) fn reply(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Reply, message)
+    }
+
+    pub(crate) fn in_script(mut self, script: &Script) -> Self {
+        self.0.script = Some(script.name);
+        self
+    }
+
+    pub(crate) fn with_code(mut self, code: &str) -> Self {
+        self.0.code = Some(code.to_owned());
+        self
+    }
+
+    pub(crate) fn with_message(mut self, message: impl Into<String>) -> Self {
+        self.0.message = message.into();
+        self
+    }
+
+    pub(crate) fn with_source(mut self, source: RedisError) -> Self {
+        self.0.source = Some(source);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { message, code, script, position, .. } = &*self.0;
+        match (script, position) {
+            (Some(script), Some((file, line))) => {
+                write!(f, "script `{script}` at {file}:{line}: ")?
+            }
+            (Some(script), None) => write!(f, "script `{script}`: ")?,
+            (None, _) => {}
+        }
+        match code {
+            Some(code) if message.is_empty() => f.write_str(code),
+            Some(code) => write!(f, "{code} {message}"),
+            None => f.write_str(message),
+        }
+    }
+}
+
+// `main` and `unwrap` print this form, so it is the readable one.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.redis_error()?)
+    }
+}
+
+/// Keeps the code, and puts the script's name and position in the detail.
+impl From<Error> for RedisError {
+    fn from(error: Error) -> Self {
+        use redis::ErrorKind as Redis;
+
+        let detail = error.to_string();
+        let Details { kind, code, source, .. } = *error.0;
+        let kind = match (kind, source, code) {
+            // Retry logic reads these: an I/O error's cause, a redirect's address.
+            (ErrorKind::Connection | ErrorKind::Aborted, Some(source), _) => return source,
+            (_, Some(source), _) if source.is_cluster_error() => return source,
+            (_, Some(source), Some(code)) => match source.kind() {
+                kind @ Redis::Server(_) if source.code() == Some(&code) => kind,
+                _ if code == "ERR" => ServerErrorKind::ResponseError.into(),
+                _ => return redis::make_extension_error(code, Some(detail)),
+            },
+            (ErrorKind::CrossSlot, ..) => ServerErrorKind::CrossSlot.into(),
+            (ErrorKind::Reply, ..) => Redis::UnexpectedReturnType,
+            _ => Redis::Client,
+        };
+        Self::from((kind, "redis-script", detail))
+    }
+}

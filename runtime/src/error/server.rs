@@ -1,0 +1,112 @@
+//! Reads the code, the line and the message out of each server's wording.
+
+use redis::RedisError;
+
+use super::{Error, ErrorKind};
+use crate::script::Script;
+
+/// Redis 6.2 puts a failed command's error where `error('TEXT', 0)` puts its text. Only these
+/// words are codes there, because later servers report the latter as `ERR`.
+const COMMAND_CODES: [&str; 11] = [
+    "ERR",
+    "WRONGTYPE",
+    "OOM",
+    "READONLY",
+    "MISCONF",
+    "NOREPLICAS",
+    "NOPERM",
+    "NOGROUP",
+    "BUSYGROUP",
+    "BUSYKEY",
+    "INVALIDOBJ",
+];
+
+pub(crate) fn server_error(source: RedisError, script: Option<&'static Script>) -> Error {
+    let mut error = match source.code() {
+        Some(code) => {
+            let text = format!("{code} {}", source.detail().unwrap_or_default());
+            let parts = Parts::of(text.trim_end());
+            let mut error = Error::new(parts.kind, parts.message).with_code(parts.code);
+            error.0.position = script.zip(parts.line).map(|(script, line)| script.locate(line));
+            error
+        }
+        None => Error::new(ErrorKind::Connection, source.to_string()),
+    };
+    error.0.script = script.map(|script| script.name);
+    error.with_source(source)
+}
+
+struct Parts<'a> {
+    kind: ErrorKind,
+    code: &'a str,
+    line: Option<u32>,
+    message: &'a str,
+}
+
+impl<'a> Parts<'a> {
+    fn of(text: &'a str) -> Self {
+        Self::raised_on_6(text)
+            .or_else(|| Self::raised(text))
+            .unwrap_or_else(|| Self::returned(text))
+    }
+
+    /// `ERR Error running script (call to f_<sha>): @<chunk>:<line>: <error>`
+    fn raised_on_6(text: &'a str) -> Option<Self> {
+        let (_, rest) = text.strip_prefix("ERR Error running script (")?.split_once("): ")?;
+        let (place, error) = rest.split_once(' ')?;
+        let (inner_line, error) = split_position(error);
+        let line = split_position(rest).0.filter(|_| place.starts_with("@user_script"));
+        let (code, message) = match split_code(error.strip_prefix('-').unwrap_or(error)) {
+            (code, message)
+                if COMMAND_CODES.contains(&code)
+                    && (inner_line.is_none() || error.starts_with('-')) =>
+            {
+                (code, message)
+            }
+            _ => ("ERR", error),
+        };
+        Some(Self { kind: ErrorKind::Lua, code, line: line.or(inner_line), message })
+    }
+
+    /// `<code> <error> script: <sha>, on @user_script:<line>.`, on Valkey without the hash.
+    fn raised(text: &'a str) -> Option<Self> {
+        let (rest, line) = text.strip_suffix('.')?.rsplit_once(" on @user_script:")?;
+        let (code, error) = split_code(rest.rsplit_once(" script:")?.0);
+        Some(Self {
+            kind: ErrorKind::Lua,
+            code,
+            line: line.parse().ok(),
+            message: split_position(error).1,
+        })
+    }
+
+    fn returned(text: &'a str) -> Self {
+        // Only Redis 6.2 keeps the dash of `error_reply('-CODE text')`, and the position in a
+        // `redis.pcall` error.
+        let (code, message) = match split_position(text.strip_prefix('-').unwrap_or(text)) {
+            (Some(_), error) => error.strip_prefix('-').map_or(("ERR", error), split_code),
+            // Later servers put `ERR` before an `error_reply` of one word.
+            (None, text) => match text.strip_prefix("ERR ").unwrap_or(text) {
+                word if word.contains(' ') => split_code(text),
+                word if word.contains(char::is_lowercase) => ("ERR", word),
+                word => (word, ""),
+            },
+        };
+        let kind = if code == "CROSSSLOT" { ErrorKind::CrossSlot } else { ErrorKind::Server };
+        Self { kind, code, line: None, message }
+    }
+}
+
+fn split_code(text: &str) -> (&str, &str) {
+    text.split_once(' ').unwrap_or((text, ""))
+}
+
+/// Takes a leading `user_script:3: ` or `@user_script: 3: ` off.
+fn split_position(text: &str) -> (Option<u32>, &str) {
+    let position = || {
+        let rest = text.strip_prefix('@').unwrap_or(text).strip_prefix("user_script:")?;
+        let (line, rest) = rest.split_once(':')?;
+        Some((Some(line.trim().parse().ok()?), rest.trim_start()))
+    };
+    position().unwrap_or((None, text))
+}

@@ -1,0 +1,84 @@
+//! Redis Lua scripts as typed Rust functions, checked at compile time.
+//!
+//! Say in comments what a script takes and returns:
+//!
+//! ```lua
+#![doc = include_str!("../doc/hit.lua")]
+//! ```
+//!
+//! [`#[redis_script]`](redis_script) checks the script and writes its function:
+//!
+//! ```no_run
+//! use redis_script::redis_script;
+//!
+//! #[redis_script("doc/hit.lua")]
+//! fn hit(); // becomes: fn hit(user: u64, limit: u32) -> Call<hit::Reply>
+//!
+//! fn main() -> redis::RedisResult<()> {
+//!     let mut con = redis::Client::open("redis://127.0.0.1/")?.get_connection()?;
+//!     match hit(42, 100).invoke(&mut con)? {
+//!         hit::Reply::Allowed { left } => println!("{left} requests left"),
+//!         hit::Reply::Refused => println!("try again in a minute"),
+//!     }
+//!     Ok(())
+//! }
+//! ```
+//!
+//! - [`redis_script`] describes the header and the options.
+//! - [`Call`] runs a script on any of the `redis` crate's connections, and [`batch`] runs several.
+//! - [`FromReply`] says which replies decode to which types.
+//! - [`cas`] and [`scan`] are ready-made: compare-and-set, and a paged search of key names.
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `aio` | `invoke_async`. Pick the runtime with the `redis` crate's `tokio-comp` or `smol-comp` |
+//! | `cluster` | the `redis` crate's sync cluster connection |
+//! | `cluster-async` | its async cluster connection, and batches on it |
+//! | `json` | `Json<T>` |
+//! | `msgpack` | `MsgPack<T>` |
+
+#[macro_use]
+mod tuples;
+#[macro_use]
+mod operation;
+
+mod args;
+mod batch;
+mod call;
+pub mod cas;
+mod error;
+#[cfg(any(feature = "json", feature = "msgpack"))]
+mod formats;
+mod reply;
+pub mod scan;
+mod script;
+mod slot;
+
+pub use redis_script_macros::redis_script;
+
+pub use args::{Arg, Group, Item};
+#[cfg(feature = "aio")]
+pub use batch::BatchConnection;
+pub use batch::{Batch, Member, Members, batch};
+pub use call::Call;
+pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "json")]
+pub use formats::Json;
+#[cfg(feature = "msgpack")]
+pub use formats::MsgPack;
+pub use reply::{FromReply, Lenient, ReplyError};
+
+/// What generated code needs. It is no part of the public interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use redis::{FromRedisValue, ParsingError, Value};
+
+    pub use crate::args::{Declared, Encoder};
+    pub use crate::call::load;
+    pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
+    pub use crate::script::{Origin, Script, Table};
+}

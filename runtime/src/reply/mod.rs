@@ -1,0 +1,99 @@
+//! Strict decoding of replies.
+
+mod collections;
+mod mismatch;
+pub(crate) mod pattern;
+mod scalars;
+mod view;
+
+use redis::{FromRedisValue, ServerError, Value};
+
+pub use mismatch::ReplyError;
+pub(crate) use view::View;
+
+/// A type that a script's reply decodes to.
+///
+/// Unlike [`FromRedisValue`] it never guesses: a reply of another shape is an error. RESP2 and
+/// RESP3 give the same result, except as a raw [`Value`].
+///
+/// | Type | Takes |
+/// |---|---|
+/// | integers | an integer in range, or decimal text |
+/// | `f64`, `f32` | an integer, a double, or decimal text |
+/// | `String`, `Vec<u8>` | a bulk or status reply, not an integer; `String` only UTF-8 |
+/// | `bool` | nil, 0, 1 or a boolean |
+/// | `()` | nil or `OK` |
+/// | `Option<T>` | nil or a `T` |
+/// | tuples of up to twelve | an array of exactly that length |
+/// | `Vec<T>`, sets | any array, never nil |
+/// | maps, `Vec<(A, B)>` | an array of pairs, or a flat array of even length |
+/// | [`Value`] | anything |
+///
+/// Implement it for a type of your own in terms of those:
+///
+/// ```
+/// use redis::Value;
+/// use redis_script::{FromReply, ReplyError};
+///
+/// struct Percent(u8);
+///
+/// impl FromReply for Percent {
+///     fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
+///         match u8::from_reply(reply)? {
+///             percent @ 0..=100 => Ok(Percent(percent)),
+///             _ => Err(ReplyError::expected("a percentage")),
+///         }
+///     }
+/// }
+///
+/// assert_eq!(Percent::from_reply(&Value::Int(40)).unwrap().0, 40);
+/// assert!(Percent::from_reply(&Value::Int(140)).is_err());
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "a script's reply cannot be decoded as `{Self}`",
+    note = "implement `redis_script::FromReply`, or declare `Lenient<{Self}>` to use its `FromRedisValue`"
+)]
+pub trait FromReply: Sized {
+    /// Decodes a reply.
+    ///
+    /// # Errors
+    /// When the reply does not have this type's shape.
+    fn from_reply(reply: &Value) -> Result<Self, ReplyError>;
+
+    /// Lets a type keep the reply's buffer. A failure hands the reply back for the message.
+    #[doc(hidden)]
+    #[inline]
+    fn from_owned_reply(reply: Value) -> Result<Self, (ReplyError, Value)> {
+        Self::from_reply(&reply).map_err(|error| (error, reply))
+    }
+
+    /// Decodes a `Vec<Self>`, which bytes and pairs do in their own way.
+    #[doc(hidden)]
+    fn vec_from_reply(reply: &Value) -> Result<Vec<Self>, ReplyError> {
+        collections::each(reply)
+    }
+}
+
+/// Decodes a reply by the `redis` crate's forgiving rules, so any [`FromRedisValue`] type can be one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Lenient<T>(pub T);
+
+impl<T: FromRedisValue> FromReply for Lenient<T> {
+    fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
+        T::from_redis_value_ref(reply).map(Self).map_err(|why| ReplyError::of::<T>().because(why))
+    }
+}
+
+/// The first error in a reply, at any depth.
+#[inline]
+pub(crate) fn nested_error(reply: &Value) -> Option<&ServerError> {
+    match reply {
+        Value::ServerError(error) => Some(error),
+        Value::Array(items) | Value::Set(items) => items.iter().find_map(nested_error),
+        Value::Map(pairs) => {
+            pairs.iter().flat_map(|(key, value)| [key, value]).find_map(nested_error)
+        }
+        Value::Attribute { data, .. } => nested_error(data),
+        _ => None,
+    }
+}

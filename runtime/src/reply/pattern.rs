@@ -1,0 +1,87 @@
+//! The `RETURN` patterns, as data that generated code matches replies against.
+
+use redis::Value;
+
+use super::{FromReply, ReplyError, View};
+
+/// A Lua literal with holes, as the server delivers it.
+pub enum Pattern {
+    /// `_`
+    Any,
+    /// `<name: Type>`
+    Hole,
+    /// `nil` or `false`
+    Nil,
+    /// `false` in a script that calls `redis.setresp(3)`
+    NilOrZero,
+    /// An integer, or `true`
+    Int(i64),
+    /// A string
+    Text(&'static [u8]),
+    /// `{…}`
+    Array(&'static [Pattern]),
+}
+
+impl Pattern {
+    fn matches<'v>(&self, reply: &'v Value, holes: &mut Vec<&'v Value>) -> bool {
+        match (self, View::of(reply)) {
+            (Self::Hole, _) => {
+                holes.push(reply);
+                true
+            }
+            (Self::Any, _)
+            | (Self::Nil | Self::NilOrZero, View::Nil)
+            | (Self::NilOrZero, View::Int(0)) => true,
+            (Self::Int(expected), View::Int(int)) => *expected == int,
+            (Self::Text(expected), View::Text(text)) => **expected == *text,
+            (Self::Array(patterns), View::Array(items)) => {
+                patterns.len() == items.len()
+                    && patterns.iter().zip(items.iter()).all(|(one, item)| one.matches(item, holes))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The parts of a reply that stand where a pattern has holes.
+pub struct Holes<'v>(&'v [&'v Value]);
+
+impl Holes<'_> {
+    /// Decodes the hole at `index`.
+    ///
+    /// # Errors
+    /// When it is not a `T`.
+    pub fn get<T: FromReply>(&self, index: usize, name: &str) -> Result<T, String> {
+        T::from_reply(self.0[index]).map_err(|error| format!("`{name}`: {error}"))
+    }
+}
+
+/// One `RETURN` line, and how to build its value.
+pub type Case<T> = (&'static Pattern, fn(&Holes<'_>) -> Result<T, String>);
+
+/// Decodes a reply by the first case that matches and whose holes all decode.
+///
+/// # Errors
+/// When there is none. `declared` is the cases as the header spells them.
+pub fn decode<T>(reply: &Value, declared: &str, cases: &[Case<T>]) -> Result<T, ReplyError> {
+    let mut holes = Vec::new();
+    let mut near_miss = None;
+    for (pattern, build) in cases {
+        holes.clear();
+        if pattern.matches(reply, &mut holes) {
+            match build(&Holes(&holes)) {
+                Ok(value) => return Ok(value),
+                Err(why) => _ = near_miss.get_or_insert(why),
+            }
+        }
+    }
+    Err(near_miss.into_iter().fold(ReplyError::expected(declared), ReplyError::because))
+}
+
+/// A generated `Reply` as the result of a `redis::Pipeline`.
+///
+/// # Errors
+/// When the reply is not a `T`.
+pub fn from_redis_value<T: FromReply>(reply: &Value) -> Result<T, redis::ParsingError> {
+    T::from_reply(reply).map_err(|error| error.to_string().into())
+}

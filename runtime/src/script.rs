@@ -1,0 +1,68 @@
+//! What the macro records about a script.
+
+/// One declared script. Generated code builds it as a `static`.
+#[derive(Debug)]
+pub struct Script {
+    /// The function's name.
+    pub name: &'static str,
+    /// The path as the declaration spells it.
+    pub path: &'static str,
+    /// The text that is sent.
+    pub source: &'static str,
+    /// The SHA-1 of `source`, in hex.
+    pub sha1: &'static str,
+    /// Where each stretch of `source` came from. Empty when it is all from `path`.
+    pub origins: &'static [Origin],
+    /// The declared `KEYS`.
+    pub keys: Table,
+    /// The declared `ARGV`.
+    pub args: Table,
+    /// The shebang says `no-writes`.
+    pub read_only: bool,
+    /// The `cluster` option.
+    pub one_slot: bool,
+    /// The file on disk is `source`, so `redis-cli --eval` can run it.
+    pub self_contained: bool,
+}
+
+/// The entries of `KEYS` or `ARGV`, as error messages call them.
+#[derive(Debug)]
+pub struct Table {
+    /// A label per entry; a list's is last.
+    pub labels: &'static [&'static str],
+    /// The script passes the whole list to `unpack`.
+    pub unpacked: bool,
+}
+
+/// Line `start` of the sent text is line `line` of `file`, and so on until the next origin.
+#[derive(Debug)]
+pub struct Origin {
+    /// A line of the sent text.
+    pub start: u32,
+    /// The file that it came from.
+    pub file: &'static str,
+    /// Its line in that file.
+    pub line: u32,
+}
+
+impl Script {
+    /// The file and line behind a line number that the server reports.
+    pub(crate) fn locate(&self, line: u32) -> (&'static str, u32) {
+        match self.origins.iter().rfind(|origin| origin.start <= line) {
+            Some(origin) => (origin.file, origin.line.saturating_add(line - origin.start)),
+            None => (self.path, line),
+        }
+    }
+
+    pub(crate) fn eval(&self) -> &'static str {
+        if self.read_only { "EVAL_RO" } else { "EVAL" }
+    }
+}
+
+impl Table {
+    /// The label of the value at `position`, counted from 0.
+    pub(crate) fn label(&self, position: usize) -> &'static str {
+        let label = self.labels.get(position).or(self.labels.last());
+        label.copied().unwrap_or_default()
+    }
+}
