@@ -1,0 +1,166 @@
+//! Finds a server's program, and installs it when it is missing.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fmt};
+
+/// A supported server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Release {
+    /// Redis 6.2
+    Redis6_2,
+    /// Redis 7.2
+    Redis7_2,
+    /// Redis 8.8
+    Redis8_8,
+    /// Valkey 9.1
+    Valkey9_1,
+}
+
+impl Release {
+    /// All of them, oldest first.
+    pub const ALL: [Self; 4] = [Self::Redis6_2, Self::Redis7_2, Self::Redis8_8, Self::Valkey9_1];
+
+    fn product_and_version(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Redis6_2 => ("redis", "6.2"),
+            Self::Redis7_2 => ("redis", "7.2"),
+            Self::Redis8_8 => ("redis", "8.8"),
+            Self::Valkey9_1 => ("valkey", "9.1"),
+        }
+    }
+}
+
+/// A server's executable.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// `None` for the system's own server, whose version may be any.
+    pub release: Option<Release>,
+    /// Where it is.
+    pub path: PathBuf,
+}
+
+impl Program {
+    /// One release from conda-forge. Without it, says that the test is skipped, or fails it in CI.
+    pub fn of(release: Release) -> Option<Self> {
+        let program = Self::from_conda(release);
+        if program.is_none() {
+            let why = format!(
+                "{release:?} is not installed, and micromamba, mamba or conda could not install it"
+            );
+            assert!(env::var_os("CI").is_none(), "CI skips no server: {why}");
+            say(&format!(
+                "SKIPPED in `{}`: {why}",
+                std::thread::current().name().unwrap_or_default()
+            ));
+        }
+        program
+    }
+
+    /// Every supported release or, failing that, the system's server.
+    pub fn all() -> Vec<Self> {
+        let all: Vec<_> = Release::ALL.into_iter().filter_map(Self::of).collect();
+        if all.is_empty() { vec![Self::from_system()] } else { all }
+    }
+
+    /// The newest Redis or, failing that, the system's server.
+    pub fn newest() -> Self {
+        Self::from_conda(Release::Redis8_8).unwrap_or_else(Self::from_system)
+    }
+
+    /// The `redis-cli` or `valkey-cli` that came with the server.
+    pub fn cli(&self) -> PathBuf {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        self.path.with_file_name(name.replace("-server", "-cli"))
+    }
+
+    fn from_conda(release: Release) -> Option<Self> {
+        let (product, version) = release.product_and_version();
+        let prefix = folder().join(format!("{product}-{version}"));
+        let path = prefix.join(format!("bin/{product}-server"));
+        // Written last, so that an interrupted installation is made again.
+        let complete = prefix.join("complete");
+        if !complete.exists() {
+            let tool = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path)?;
+            let _lock = lock();
+            if !complete.exists() {
+                say(&format!("installing {product} {version} in {}", prefix.display()));
+                _ = fs::remove_dir_all(&prefix);
+                let mut create = Command::new(tool);
+                create.args([
+                    "create",
+                    "--yes",
+                    "--quiet",
+                    "--override-channels",
+                    "--channel",
+                    "conda-forge",
+                ]);
+                create.arg("--prefix").arg(&prefix).arg(format!("{product}-server={version}"));
+                succeeds(&mut create).then(|| File::create(&complete).ok())??;
+            }
+        }
+        Some(Self { release: Some(release), path })
+    }
+
+    fn from_system() -> Self {
+        let find = || on_path("redis-server").or_else(|| on_path("valkey-server"));
+        let _lock = lock();
+        let path = find().or_else(|| install_package().then(find)?);
+        let path = path.expect("no server: install micromamba, or put redis-server on PATH");
+        Self { release: None, path }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.display().fmt(f)
+    }
+}
+
+fn install_package() -> bool {
+    let steps: &[&str] = if on_path("apt-get").is_some() {
+        &["apt-get update", "apt-get install --yes redis-server"]
+    } else if on_path("brew").is_some() {
+        &["brew install redis"]
+    } else {
+        return false;
+    };
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    steps.iter().all(|step| {
+        let line =
+            format!("{}{step}", if step.starts_with("apt") && !is_root { "sudo " } else { "" });
+        say(&format!("no Redis server was found, so this runs: {line}"));
+        let mut words = line.split(' ');
+        succeeds(Command::new(words.next().unwrap_or_default()).args(words))
+    })
+}
+
+fn succeeds(command: &mut Command) -> bool {
+    command.stdout(Stdio::null()).status().is_ok_and(|status| status.success())
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file())
+}
+
+fn folder() -> PathBuf {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    workspace.expect("this package is two folders deep").join("target/servers")
+}
+
+/// Keeps other threads and processes from installing at the same time.
+fn lock() -> File {
+    fs::create_dir_all(folder()).expect("target/ is writable");
+    let file = File::create(folder().join("lock")).expect("target/ is writable");
+    file.lock().expect("the file system has locks");
+    file
+}
+
+/// Unlike `eprintln!`, this is not captured by the test harness.
+fn say(message: &str) {
+    _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,4 @@
+//! What the tests, the benchmarks and the maintainers' tools share.
+#![expect(clippy::missing_panics_doc, clippy::must_use_candidate, reason = "test support")]
+
+pub mod tables;
