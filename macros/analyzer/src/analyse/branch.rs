@@ -155,7 +155,8 @@ impl<'a> Analyser<'a> {
             self.escape(first_alone, id);
             self.escape(second, id);
         }
-        either.marked(first.probe())
+        let is_defaulted = first_alone.kinds == Kinds::STRING && second.kinds == Kinds::NUMBER;
+        either.marked(if is_defaulted { first.probe() | Marks::DEFAULTED } else { first.probe() })
     }
 }
 

@@ -108,13 +108,7 @@ impl<'a> CommandCall<'a> {
         };
         let (mut given, mut position) = (Vec::new(), command.fixed);
         while let Some((value, _)) = self.words.get(position) {
-            let named = |word: &[u8]| {
-                command
-                    .options
-                    .iter()
-                    .find(|option| word.eq_ignore_ascii_case(option.token.as_bytes()))
-            };
-            match value.as_text().and_then(named) {
+            match value.as_text().and_then(|word| command.option(word)) {
                 Some(option) => {
                     given.push((position, option));
                     position += option.operands;

@@ -1,7 +1,7 @@
 //! Lua's operators, other than `and` and `or`.
 
 use super::{Analyser, Constant, Kinds, Marks, Origin, Value};
-use crate::parse::ast::{Arithmetic, Binary, ExprId, Order, Unary};
+use crate::parse::ast::{Arithmetic, Binary, ExprId, ExprKind, Order, Unary};
 use crate::parse::literal;
 
 impl<'a> Analyser<'a> {
@@ -53,7 +53,12 @@ impl<'a> Analyser<'a> {
                 }))
             }
             Binary::Arithmetic(operator) => {
-                self.overloadable(self.overloadable(arithmetic(operator, left, right), left), right)
+                let mut result = arithmetic(operator, left, right);
+                // `#pairs / 2` counts groups, and comes out even.
+                if matches!(self.chunk.kind(left_id), ExprKind::Unary(Unary::Length, _)) {
+                    result.marks.remove(Marks::FRACTION);
+                }
+                self.overloadable(self.overloadable(result, left), right)
             }
             _ => {
                 self.escape(left, id);

@@ -39,6 +39,8 @@ bitflags::bitflags! {
         const CONVERTED = 1 << 10;
         /// An error reply whose code clients act on.
         const RESERVED = 1 << 11;
+        /// A string, or the number in `text or 0`.
+        const DEFAULTED = 1 << 12;
     }
 }
 

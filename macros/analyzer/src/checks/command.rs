@@ -1,7 +1,7 @@
 //! `command`: a wrong argument count, or a command that scripts may not call.
 
 use super::{Context, Found};
-use crate::analyse::{CommandCall, Kinds};
+use crate::analyse::{CommandCall, Kinds, Value};
 use crate::contract::Shape;
 use crate::report::count;
 use crate::server::commands::{Command, Flags};
@@ -55,25 +55,50 @@ fn name_length(command: &Command) -> usize {
     1 + usize::from(command.name.contains('|'))
 }
 
+/// After their fixed arguments, these take nothing but their documented options.
+const ONLY_OPTIONS: [&str; 15] = [
+    "SET",
+    "GETEX",
+    "EXPIRE",
+    "PEXPIRE",
+    "EXPIREAT",
+    "PEXPIREAT",
+    "SCAN",
+    "HSCAN",
+    "SSCAN",
+    "ZSCAN",
+    "ZRANGE",
+    "ZREVRANGE",
+    "ZRANGEBYSCORE",
+    "ZREVRANGEBYSCORE",
+    "ZRANGEBYLEX",
+];
+
 fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> Option<String> {
     let (given, needed, is_exact) =
         (call.words.len(), command.arity.unsigned_abs(), command.arity > 0);
     if (given < needed && call.rest.is_none()) || (given > needed && is_exact) {
-        return Some(format!(
-            "takes {}{}",
-            if is_exact { "" } else { "at least " },
-            count(needed - name_length(command), "argument")
-        ));
+        let needed = count(needed - name_length(command), "argument");
+        return Some(format!("takes {}{needed}", if is_exact { "" } else { "at least " }));
     }
-    if call.rest.is_some() || is_exact {
+    if is_exact {
         return None;
     }
-    // Only where every word before it is accounted for is the last one certainly an option.
-    let mut after_options = command.fixed;
+    // Their fixed arguments, other than the value of `SET`, are numbers, cursors or ranges.
+    if ONLY_OPTIONS.contains(&command.name) && command.name != "SET" {
+        let first = 1 + usize::from(!command.keys.is_empty());
+        if let Some(option) =
+            (first..command.fixed).find_map(|position| command.option(call.text(position)?))
+        {
+            return Some(format!("lacks an argument before `{}`", option.token));
+        }
+    }
+    // Only while every earlier word is accounted for is it certain what a word is meant as.
+    let mut next = command.fixed;
     for (position, option) in call.options() {
-        if position == after_options {
-            after_options += 1 + option.operands;
-            if after_options > given {
+        if position == next {
+            next += 1 + option.operands;
+            if next > given && call.rest.is_none() {
                 return Some(format!(
                     "needs {} after `{}`",
                     count(option.operands, "argument"),
@@ -82,36 +107,51 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> O
             }
         }
     }
-    let pairs_from = pairs_start(cx, call, command, after_options)?;
-    (given == pairs_from || !(given - pairs_from).is_multiple_of(2))
-        .then(|| "takes its last arguments in pairs".to_owned())
+    let &(word, word_id) = call.words.get(next)?;
+    let pairs_from = match command.name {
+        _ if command.flags.contains(Flags::PAIRS) => next,
+        "ZADD" if is_number(cx, &word) => next,
+        "XADD" => match stream_id(call, command, next)? {
+            Ok(position) => position + 1,
+            Err(rule) => return Some(rule),
+        },
+        name if ONLY_OPTIONS.contains(&name)
+            && (is_number(cx, &word) || word.as_text().is_some_and(|text| !text.contains(&0))) =>
+        {
+            let options: Vec<_> = command.options.iter().map(|option| option.token).collect();
+            return Some(format!(
+                "expects one of {} where {} stands",
+                options.join(", "),
+                cx.quote(word_id)
+            ));
+        }
+        _ => return None,
+    };
+    let is_uneven = given == pairs_from || !(given - pairs_from).is_multiple_of(2);
+    (is_uneven && call.rest.is_none()).then(|| "takes its last arguments in pairs".to_owned())
 }
 
-/// Where the field and value pairs certainly start.
-fn pairs_start(
-    cx: &Context<'_>,
+fn is_number(cx: &Context<'_>, value: &Value<'_>) -> bool {
+    value.kinds == Kinds::NUMBER
+        || cx
+            .declaration(value)
+            .is_some_and(|(_, shape)| matches!(shape, Shape::Integer(..) | Shape::Float))
+}
+
+/// The position of `XADD`'s `*`, or the rule that another word there breaks.
+fn stream_id(
     call: &CommandCall<'_>,
     command: &Command,
     after_options: usize,
-) -> Option<usize> {
-    match command.name {
-        _ if command.flags.contains(Flags::PAIRS) => Some(command.fixed),
-        "ZADD" => {
-            let (score, _) = call.words.get(after_options)?;
-            let is_declared_number = cx
-                .declaration(score)
-                .is_some_and(|(_, shape)| matches!(shape, Shape::Integer(..) | Shape::Float));
-            (score.kinds == Kinds::NUMBER || is_declared_number).then_some(after_options)
-        }
-        // `MAXLEN ~ 1000 *` has one more word than the table's `MAXLEN 1000 *`.
-        "XADD" => {
-            let id = after_options
-                + usize::from(
-                    matches!(call.text(after_options - 1), Some(b"~" | b"="))
-                        && after_options > command.fixed,
-                );
-            (call.text(id)? == b"*").then_some(id + 1)
-        }
-        _ => None,
+) -> Option<Result<usize, String>> {
+    // `MAXLEN ~ 1000` has one word more than the table's `MAXLEN 1000`.
+    let is_approximate =
+        after_options > command.fixed && matches!(call.text(after_options - 1), Some(b"~" | b"="));
+    let position = after_options + usize::from(is_approximate);
+    match call.text(position)? {
+        b"*" => Some(Ok(position)),
+        word if word.iter().any(u8::is_ascii_digit) => None,
+        word if command.option(word).is_some() => None,
+        word => Some(Err(format!("expects an ID or `*` where `'{}'` stands", word.escape_ascii()))),
     }
 }

@@ -28,6 +28,16 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     if cx.facts.edits_globals {
         return;
     }
+    // Adding a member to a library is reported where it happens, not at every call.
+    let added_member = |&(id, kind): &(ExprId, &ExprKind<'_>)| match *kind {
+        ExprKind::Index(table, key)
+            if cx.chunk[id].is_target && matches!(cx.value(table).origin, Origin::Builtin(_)) =>
+        {
+            Some(cx.chunk.string(key))
+        }
+        _ => None,
+    };
+    let defined: Vec<_> = cx.operations.iter().filter_map(added_member).collect();
     let mut budget = SUGGESTIONS;
     for &(id, kind) in &cx.operations {
         let is_target = cx.chunk[id].is_target;
@@ -69,6 +79,9 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Call(ref call) => {
                 let callee = call.method.unwrap_or(call.callee);
                 let Origin::Missing(library, key) = cx.value(callee).origin else { continue };
+                if defined.contains(&cx.chunk.string(key)) {
+                    continue;
+                }
                 missing_member(cx, callee, library, key)
             }
             _ => continue,

@@ -67,6 +67,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                     "when this is nil, it and all after it are dropped",
                     help,
                 );
+                break;
             }
             if depth == Depth::All || !value.kinds.contains(Kinds::TABLE) {
                 pending.push(item);

@@ -1,7 +1,7 @@
 //! `types`: an operation that must raise.
 
 use super::{Context, Found};
-use crate::analyse::{Kinds, Origin, Reach, Value, to_number};
+use crate::analyse::{Kinds, Marks, Origin, Reach, Value, to_number};
 use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
 use crate::{Check, Diagnostic};
 
@@ -28,8 +28,11 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Binary(Binary::Concat, left, right) => {
                 [left, right].into_iter().for_each(|side| need(side, Need::Concat))
             }
-            ExprKind::Binary(Binary::Order(_), left, right) => {
-                comparisons.extend(unordered(cx, id, left, right))
+            ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
+                unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
+            ),
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
+                comparisons.extend(only_by_default(cx, left, right))
             }
             ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
             ExprKind::Unary(Unary::Length, operand) => need(operand, Need::Length),
@@ -135,5 +138,29 @@ fn unordered(
         Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"))
             .at(cx.span(id), "this always raises")
             .help(help),
+    )
+}
+
+/// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.
+fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diagnostic> {
+    let is_text_or_default = |value: Value<'_>| {
+        let sources = value.marks & (Marks::SOURCES | Marks::CONVERTED);
+        value.kinds == Kinds::SCALAR
+            && value.marks.contains(Marks::DEFAULTED)
+            && (Marks::FROM_REPLY | Marks::FROM_ARGV).contains(sources)
+    };
+    let is_mixed = |&(text, number): &(ExprId, ExprId)| {
+        is_text_or_default(cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
+    };
+    let (text, _) = [(left, right), (right, left)].into_iter().find(is_mixed)?;
+    let finding = Diagnostic::new(
+        Check::Types,
+        "a string is compared with a number, unless its default applies",
+    );
+    Some(
+        finding
+            .at(cx.span(text), "this is a string whenever the value exists")
+            .help("write `tonumber(value) or default`")
+            .doubtful(),
     )
 }

@@ -132,7 +132,13 @@ impl Source {
             start += self.text[counted..piece.start].matches('\n').count();
             counted = piece.start;
             let file = &self.files[piece.file];
-            Origin { start, file: &file.name, line: file.line_at(piece.offset).0 }
+            // After a file without a last line end, the piece only ends that file's line.
+            let skip = usize::from(piece.start > 0 && !self.text[..piece.start].ends_with('\n'));
+            Origin {
+                start: start + skip,
+                file: &file.name,
+                line: file.line_at(piece.offset).0 + skip,
+            }
         };
         if self.files.len() > 1 { self.pieces.iter().map(origin).collect() } else { Vec::new() }
     }

@@ -71,6 +71,10 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Command {
+    pub(crate) fn option(&self, word: &[u8]) -> Option<&CommandOption> {
+        self.options.iter().find(|option| word.eq_ignore_ascii_case(option.token.as_bytes()))
+    }
+
     /// The name as a script spells it.
     pub(crate) fn spelling(&self) -> String {
         self.name.replace('|', " ")
