@@ -1,1 +1,17 @@
+//! The examples' scripts. The programs that call them are in `src/bin`.
 
+use redis_script::redis_script;
+
+#[redis_script("scripts/vote.lua", cluster)]
+pub fn vote();
+
+#[redis_script("scripts/check_score.lua")]
+pub fn check_score();
+
+/// Takes a token from a bucket that holds `burst` and gains `rate` a second.
+/// Returns whether there was one, and how many are left.
+#[redis_script("scripts/rate_limiter.lua", numkeys = 2)]
+pub fn rate_limit(#[key] tokens: &str, #[key] stamp: &str, rate: f64, burst: u32) -> (bool, i64);
+
+#[redis_script("scripts/delete_both.lua", cluster)]
+pub fn delete_both();
