@@ -1,0 +1,65 @@
+//! The analyzer, on Lua text and against what real servers do with that text.
+
+mod cases;
+mod header;
+mod includes;
+mod manual;
+mod messages;
+mod properties;
+mod signature;
+mod syntax;
+mod tables;
+
+use std::path::Path;
+
+use redis_script_analyzer::contract::Signature;
+use redis_script_analyzer::{Check, Level, Options, Report, Selector, check_text};
+
+fn check(text: &str) -> Report {
+    check_with(text, "")
+}
+
+/// `options` are words: `cluster`, `redis=7.0`, `numkeys=2`, `allow=name`, `warn=name` and `deny=name`.
+fn check_with(text: &str, options: &str) -> Report {
+    check_text(Path::new(""), "test.lua", text, &Signature::default(), &parse_options(options))
+}
+
+fn parse_options(words: &str) -> Options {
+    let mut options = Options::default();
+    for word in words.split_whitespace() {
+        let (name, value) = word.split_once('=').unwrap_or((word, ""));
+        let mut set =
+            |level| options.levels.push((Selector::parse(value, Level::Deny).unwrap(), level));
+        match name {
+            "allow" => set(Level::Allow),
+            "warn" => set(Level::Warn),
+            "deny" => set(Level::Deny),
+            "cluster" => options.cluster = true,
+            "redis" => options.redis = Some(value.parse().unwrap()),
+            "numkeys" => options.numkeys = Some(value.parse().unwrap()),
+            _ => panic!("no option {word}"),
+        }
+    }
+    options
+}
+
+/// The name of each finding's check.
+fn names(report: &Report) -> Vec<&'static str> {
+    report
+        .findings
+        .iter()
+        .map(|(_, finding)| finding.check.map_or("unnamed", Check::name))
+        .collect()
+}
+
+fn rendered(report: &Report) -> String {
+    report.findings.iter().map(|(_, finding)| finding.render(&report.source) + "\n").collect()
+}
+
+#[track_caller]
+fn assert_says(report: &Report, parts: &[&str]) {
+    let text = rendered(report);
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}
