@@ -14,7 +14,6 @@ macro_rules! invocable {
         /// # Errors
         /// As for [`invoke`](Self::invoke).
         #[cfg(feature = "aio")]
-        #[expect(clippy::manual_async_fn, reason = "the signature promises `Send`")]
         pub fn invoke_async<C>(self, con: &mut C) -> impl Future<Output = $crate::Result<$output>> + Send
         where
             C: redis::aio::ConnectionLike + Send + ?Sized,

@@ -29,7 +29,7 @@ fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("checks/cases")).unwrap() {
         let path = file.unwrap().path();
-        for part in format!("\n{}", fs::read_to_string(&path).unwrap()).split("\n===").skip(1) {
+        for part in fs::read_to_string(&path).unwrap().split("===").skip(1) {
             let (options, body) = part.split_once('\n').unwrap();
             let is_annotated =
                 ["-- KEYS[", "-- ARGV[", "-- bare"].iter().any(|mark| body.contains(mark));

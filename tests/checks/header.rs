@@ -138,7 +138,7 @@ fn a_bad_annotation_names_its_cause_and_place() {
         ("ARGV[1?] a\n-- ARGV[2] b", "2:4", "may be left out"),
         ("RETURN 1 if it worked", "1:13", "should have ended here"),
         ("RETURN A = 1.5", "1:15", "expected a pattern"),
-        ("RETURN {<a: u8>, <a: u8>}", "1:4", "two holes named `a`"),
+        ("RETURN {<a: u8>, <a: u8>}", "1:11", "two holes named `a`"),
         ("RETURN A = 1\n-- RETURN A = 2", "2:11", "two cases named `A`"),
         ("RETURN A = 1\n-- RETURN u32", "2:11", "each needs a name"),
         (&deep_pattern, "1:43", "nests too deep"),

@@ -26,7 +26,7 @@ fn every_check_has_a_wrong_example_and_its_fix() {
         let section = page
             .split("\n### ")
             .find(|section| section.starts_with(&format!("`{}`", check.name())))
-            .expect(check.name());
+            .unwrap_or_else(|| panic!("{}", check.name()));
         let reports: Vec<_> = lua_blocks(section.split("\n## ").next().unwrap())
             .into_iter()
             .map(|(fence, text)| {

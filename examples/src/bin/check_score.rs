@@ -14,10 +14,10 @@ fn main() -> redis::RedisResult<()> {
         match check_score(key, 60).invoke(&mut con)? {
             check_score::Reply::Missing => println!("{key} has no score"),
             check_score::Reply::Below { score } => {
-                println!("{key} is below the minimum, at {score}")
+                println!("{key} is below the minimum, at {score}");
             }
             check_score::Reply::Reached { score } => {
-                println!("{key} reached the minimum, at {score}")
+                println!("{key} reached the minimum, at {score}");
             }
         }
     }

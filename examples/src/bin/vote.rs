@@ -11,7 +11,7 @@ fn main() -> redis::RedisResult<()> {
     for (user, weight) in [(1000, 1), (1001, 3), (1000, 1)] {
         match vote(user, article, weight).invoke(&mut con)? {
             vote::Reply::Counted { total } => {
-                println!("user {user} voted: the article has {total}")
+                println!("user {user} voted: the article has {total}");
             }
             vote::Reply::TooSoon => println!("user {user} must wait a minute"),
         }

@@ -50,7 +50,8 @@ impl Attribute {
             "warn" => return self.levels(input, Level::Warn),
             "deny" => return self.levels(input, Level::Deny),
             _ => {
-                let known = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `allow(…)`, `warn(…)`, `deny(…)` and `crate = path`";
+                let known = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `allow(…)`, `warn(…)`, \
+                             `deny(…)` and `crate = path`";
                 return Err(Error::new(
                     name.span(),
                     format!("there is no option `{name}`; the options are {known}"),

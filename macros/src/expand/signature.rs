@@ -66,7 +66,8 @@ impl Written {
                     if parameter.form != Form::Omittable =>
                 {
                     format!(
-                        "leaving `{name}` out would shift this; only another `#[omit]` may follow it"
+                        "leaving `{name}` out would shift this; only another `#[omit]` may follow \
+                         it"
                     )
                 }
                 _ => continue,

@@ -112,9 +112,12 @@ impl Encoder {
             Some(error) => Err(error.in_script(script)),
             None => Ok(self.packer.finish(script, self.key_count.unwrap_or_default())),
         };
-        let packed = packed.and_then(|packed| match script.one_slot {
-            true => target.cross_slot(packed.keys()).map_or(Ok(packed), Err),
-            false => Ok(packed),
+        let packed = packed.and_then(|packed| {
+            if script.one_slot {
+                target.cross_slot(packed.keys()).map_or(Ok(packed), Err)
+            } else {
+                Ok(packed)
+            }
         });
         Request { target, packed }
     }

@@ -46,7 +46,7 @@ fn stages(members: &[Sendable<'_>]) -> Vec<Vec<Vec<usize>>> {
         let mut slots = keys::of(member).into_iter().map(slot);
         match slots.next() {
             Some(first) if slots.all(|slot| slot == first) => {
-                lanes.entry(first).or_default().push(index)
+                lanes.entry(first).or_default().push(index);
             }
             _ => stages
                 .extend([std::mem::take(&mut lanes).into_values().collect(), vec![vec![index]]]),

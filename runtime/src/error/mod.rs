@@ -147,7 +147,7 @@ impl fmt::Display for Error {
         let Details { message, code, script, position, .. } = &*self.0;
         match (script, position) {
             (Some(script), Some((file, line))) => {
-                write!(f, "script `{script}` at {file}:{line}: ")?
+                write!(f, "script `{script}` at {file}:{line}: ")?;
             }
             (Some(script), None) => write!(f, "script `{script}`: ")?,
             (None, _) => {}

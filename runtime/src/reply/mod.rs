@@ -63,6 +63,7 @@ pub trait FromReply: Sized {
     /// Lets a type keep the reply's buffer. A failure hands the reply back for the message.
     #[doc(hidden)]
     #[inline]
+    #[expect(clippy::result_large_err, reason = "it is inlined, and a failure is rare")]
     fn from_owned_reply(reply: Value) -> Result<Self, (ReplyError, Value)> {
         Self::from_reply(&reply).map_err(|error| (error, reply))
     }

@@ -4,8 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use redis_script_tests::fuzz::PROPERTIES;
-use test_servers::{Program, Server};
+use redis_script_tests::fuzz::{Oracle, PROPERTIES};
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -13,18 +12,17 @@ fn main() {
         .first()
         .and_then(|seconds| seconds.parse().ok())
         .expect("usage: fuzz SECONDS [PROPERTY...]");
-    let server = Server::start(&Program::newest());
-    let mut con = server.connect();
+
     for (name, property) in PROPERTIES {
         if arguments.len() > 1 && !arguments.iter().any(|wanted| wanted == name) {
             continue;
         }
+        let mut oracle = Oracle::start().expect("the server is installed");
         let (first, deadline) =
             (u64::from(fastrand::u32(..)) << 24, Instant::now() + Duration::from_secs(seconds));
         let seeds = (first..)
             .take_while(|_| Instant::now() < deadline)
-            .inspect(|&seed| property(seed, &mut con));
+            .inspect(|&seed| property(seed, &mut oracle));
         println!("{name}: {} inputs from seed {first}", seeds.count());
-        server.run::<()>("SCRIPT FLUSH");
     }
 }

@@ -10,9 +10,37 @@ use std::path::Path;
 use fastrand::Rng;
 use redis_script_analyzer::contract::Signature;
 use redis_script_analyzer::{Check, Level, Options, Report, Selector, check_file, check_text};
+use test_servers::{Program, Release, Server};
 
-/// One property, checked on the input that `seed` gives. The connection is to a throw-away server.
-pub type Property = fn(u64, &mut redis::Connection);
+/// One property, checked on the input that `seed` gives.
+pub type Property = fn(u64, &mut Oracle);
+
+/// The throw-away server that has the last word on a script.
+pub struct Oracle {
+    server: Server,
+    con: redis::Connection,
+}
+
+impl Oracle {
+    /// Starts Redis 8.8, unless it is not installed.
+    pub fn start() -> Option<Self> {
+        let server = Server::start(&Program::of(Release::Redis8_8)?);
+        Some(Self { con: server.connect(), server })
+    }
+
+    fn loads(&mut self, text: &str) -> bool {
+        match redis::cmd("SCRIPT").arg("LOAD").arg(text).exec(&mut self.con) {
+            Ok(()) => true,
+            Err(error) if error.code() == Some("ERR") => false,
+            // Lua quoted half a character, and the client cannot read on after that.
+            Err(error) if error.kind() == redis::ErrorKind::Parse => {
+                self.con = self.server.connect();
+                false
+            }
+            Err(error) => panic!("{error}\n{text}"),
+        }
+    }
+}
 
 /// Every property, by name.
 pub const PROPERTIES: [(&str, Property); 4] =
@@ -57,7 +85,7 @@ fn assert_sound(report: &Report, input: &str) {
 }
 
 /// Any header gives a contract or a message.
-fn header(seed: u64, _: &mut redis::Connection) {
+fn header(seed: u64, _: &mut Oracle) {
     let mut rng = Rng::with_seed(seed);
     let starts = [
         "KEYS[1] a = ",
@@ -78,7 +106,7 @@ fn header(seed: u64, _: &mut redis::Connection) {
 }
 
 /// Every line of the expanded text maps back to the line that it came from, and no file comes twice.
-fn includes(seed: u64, _: &mut redis::Connection) {
+fn includes(seed: u64, _: &mut Oracle) {
     let (mut rng, folder) =
         (Rng::with_seed(seed), tempfile::tempdir().expect("a temporary folder"));
     fs::create_dir(folder.path().join("sub")).expect("a folder");
@@ -104,7 +132,7 @@ fn includes(seed: u64, _: &mut redis::Connection) {
     }
     let report = check_file(folder.path(), "a.lua", &Signature::default(), &Options::default());
     assert_sound(&report, &format!("seed {seed}"));
-    let (origins, mut seen) = (report.source.origins(), std::collections::HashSet::new());
+    let (origins, mut placed) = (report.source.origins(), std::collections::HashSet::new());
     for (number, line) in
         (1..).zip(report.source.text.lines()).filter(|_| report.contract.is_some())
     {
@@ -114,12 +142,12 @@ fn includes(seed: u64, _: &mut redis::Connection) {
             format!("{}:{}", origin.file, origin.line + number - origin.start)
         });
         assert_eq!(mapped, place, "seed {seed}");
-        assert!(seen.insert(place), "seed {seed}");
+        assert!(placed.insert(place), "seed {seed}");
     }
 }
 
 /// `syntax` says what the server's `SCRIPT LOAD` says.
-fn syntax(seed: u64, con: &mut redis::Connection) {
+fn syntax(seed: u64, oracle: &mut Oracle) {
     let mut rng = Rng::with_seed(seed);
     let text = if rng.bool() {
         soup(&mut rng, LUA_WORDS, 7)
@@ -133,21 +161,12 @@ fn syntax(seed: u64, con: &mut redis::Connection) {
     };
     let is_refused =
         strictly(&text).findings.iter().any(|(_, finding)| finding.check == Some(Check::Syntax));
-    // Redis 8.8.0 exits after some thousands of failed loads, unless its Lua state is renewed.
-    if seed.is_multiple_of(256) {
-        redis::cmd("SCRIPT").arg("FLUSH").exec(con).expect("a flush");
-    }
-    let loaded = redis::cmd("SCRIPT").arg("LOAD").arg(&text).exec(con);
-    assert!(
-        !loaded.as_ref().is_err_and(redis::RedisError::is_io_error),
-        "seed {seed}: the server is gone\n{text}"
-    );
-    assert_eq!(is_refused, loaded.is_err(), "seed {seed}: {loaded:?}\n{text}");
+    assert_ne!(is_refused, oracle.loads(&text), "seed {seed}\n{text}");
 }
 
 /// No error is false: a script that gets past a line has no error on that line, and a line that is
 /// said to be unreachable is never reached.
-fn analysis(seed: u64, con: &mut redis::Connection) {
+fn analysis(seed: u64, Oracle { con, .. }: &mut Oracle) {
     let mut rng = Rng::with_seed(seed);
     let text = program::generate(&mut rng);
     let report =
@@ -165,11 +184,12 @@ fn analysis(seed: u64, con: &mut redis::Connection) {
         .iter()
         .copied()
         .filter(|span| text[span.range()].starts_with(program::MARK));
-    // An error in a part that `and` or `or` may skip does not stop its line.
-    let is_certain = |line: &usize| {
-        text.lines()
-            .nth(line - 1)
-            .is_some_and(|line| !line.contains(" and ") && !line.contains(" or "))
+    // An error in a part that `and` or `or` may skip does not stop its line. A command in a
+    // function is judged for each call, so another call may get past it.
+    let is_certain = |number: &usize| {
+        let line = text.lines().nth(number - 1).unwrap_or_default();
+        let is_per_call = line.starts_with('\t') && line.contains("'ECHO'");
+        !line.contains(" and ") && !line.contains(" or ") && !is_per_call
     };
     let impassable: Vec<_> =
         errors.map(line_of).filter(is_certain).chain(dead_marks.map(line_of)).collect();

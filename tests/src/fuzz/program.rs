@@ -1,4 +1,5 @@
 //! Random programs that load, end, and record each line that they get past.
+//! The lines of a function are indented.
 
 use fastrand::Rng;
 
@@ -113,7 +114,10 @@ impl Generator<'_> {
                 (5, Some(depth)) => self.nested("do local n = 0 repeat n = n + 1".to_owned(), depth, &format!("until n > 2 or {value} end")),
                 (6, Some(depth)) => {
                     let parameters = self.pick(&["a, b", "c", "d, ...", ""]);
-                    self.nested(format!("local function f{}({parameters}) do", self.functions), depth, &format!("end return {other}, {variable} end"));
+                    let opening = format!("local function f{}({parameters}) do", self.functions);
+                    let start = self.lines.len();
+                    self.nested(opening, depth, &format!("end return {other}, {variable} end"));
+                    self.lines[start..].iter_mut().for_each(|line| line.insert(0, '\t'));
                     self.functions += 1;
                 }
                 (7, _) => {

@@ -88,7 +88,7 @@ impl<'a> Analyser<'a> {
                 }
             }
             ExprKind::Unary(Unary::Not, operand) if kinds == side(is_true) => {
-                self.narrow(operand, side(!is_true), depth)
+                self.narrow(operand, side(!is_true), depth);
             }
             ExprKind::Binary(operator, left, right) => match operator {
                 Binary::And if is_true => self.narrow_both(left, right, Kinds::TRUTHY, depth),

@@ -148,7 +148,7 @@ impl<'a> Analyser<'a> {
             self.declare(arg, Value::of(Kinds::TABLE | Kinds::NIL));
             varargs = args.skip(function.parameters.len()).map(|value| self.escape(value, None));
         }
-        let caller = std::mem::replace(&mut self.frame, Frame::new(id, varargs, entry));
+        let outer = std::mem::replace(&mut self.frame, Frame::new(id, varargs, entry));
         self.functions[id.0].entered = true;
         self.functions[id.0].running = true;
         self.block(&function.body);
@@ -157,7 +157,7 @@ impl<'a> Analyser<'a> {
 
         // A variable that a function assigns to from inside is always unknown, so nothing is lost.
         self.env.undo(mark);
-        let callee = std::mem::replace(&mut self.frame, caller);
+        let callee = std::mem::replace(&mut self.frame, outer);
         self.frame.raises_by_probe |= callee.raises_by_probe;
         self.reach = match callee.results {
             None => Reach::Dead,
@@ -188,7 +188,7 @@ impl<'a> Analyser<'a> {
 
     /// `pcall(f, …)`, or `xpcall` without its handler.
     pub(super) fn protected_call(&mut self, id: ExprId, args: Values<'a>) -> Values<'a> {
-        let (callee, reach, probes) = (args.get(0), self.reach, self.probes);
+        let (callee, reach, earlier) = (args.get(0), self.reach, self.probes);
         let raises_by_probe = self.frame.raises_by_probe;
         self.protects_unknown |= match callee.origin {
             Origin::Builtin(_) | Origin::Missing(..) => false,
@@ -204,7 +204,7 @@ impl<'a> Analyser<'a> {
         (self.reach, self.frame.raises_by_probe) = (reach, raises_by_probe);
 
         let probed = probed
-            || self.probes > probes
+            || self.probes > earlier
             || !matches!(callee.origin, Origin::Builtin(_) | Origin::Function(_));
         let marks = if probed { Marks::PROBE } else { callee.probe() };
         Values {

@@ -95,10 +95,10 @@ fn equal(left: Value<'_>, right: Value<'_>) -> Option<bool> {
             Some(true)
         }
         (Constant::Number(_), Constant::Number(_)) | (Constant::Text(_), Constant::Text(_)) => {
-            if left.constant != right.constant {
-                Kinds::SCALAR.contains(shared).then_some(false)
-            } else {
+            if left.constant == right.constant {
                 Kinds::SCALAR.contains(left.kinds.union(right.kinds)).then_some(true)
+            } else {
+                Kinds::SCALAR.contains(shared).then_some(false)
             }
         }
         _ => None,

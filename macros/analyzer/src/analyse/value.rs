@@ -252,7 +252,7 @@ impl<'a> Value<'a> {
         } else if kinds.is_empty() {
             Self::NONE
         } else if Kinds::BARE.contains(kinds) {
-            Self::of(kinds).marked(self.probe())
+            Self::of(kinds).marked(self.marks.intersection(Marks::PROBE.union(Marks::ABSENT)))
         } else if kinds.intersects(Kinds::FALSY) {
             Self { kinds, ..self }
         } else {

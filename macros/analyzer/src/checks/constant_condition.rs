@@ -66,7 +66,7 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> HashMap<Tested<'a>, Vec<(ExprId, Te
     for (_, statement) in cx.statements() {
         match statement {
             StmtKind::If(arms, _) => {
-                conditions.extend(arms.iter().map(|&(condition, _)| condition))
+                conditions.extend(arms.iter().map(|&(condition, _)| condition));
             }
             StmtKind::Loop(repeated) => {
                 if let LoopKind::While(condition) | LoopKind::RepeatUntil(condition) = repeated.kind
@@ -80,19 +80,20 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> HashMap<Tested<'a>, Vec<(ExprId, Te
     for &(id, kind) in &cx.operations {
         match *kind {
             ExprKind::Unary(Unary::Not, operand) | ExprKind::Binary(Binary::And, operand, _) => {
-                conditions.push(operand)
+                conditions.push(operand);
             }
             ExprKind::Binary(Binary::Or, left, _)
                 if !matches!(cx.chunk.kind(left), ExprKind::Binary(..)) =>
             {
-                add(left, Test::Default)
+                add(left, Test::Default);
             }
             ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
                 add(left, Test::Equals(id, right));
                 add(right, Test::Equals(id, left));
             }
             ExprKind::Binary(Binary::Order(_), left, right) => {
-                [left, right].into_iter().for_each(|side| add(side, Test::Order))
+                add(left, Test::Order);
+                add(right, Test::Order);
             }
             _ => {}
         }

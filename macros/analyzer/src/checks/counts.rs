@@ -48,7 +48,8 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
                     "give the signature a `#[key]` parameter for each key in the header"
                 }
                 TableName::Argv => {
-                    "give the signature a parameter without `#[key]` for each argument in the header"
+                    "give the signature a parameter without `#[key]` for each argument in the \
+                     header"
                 }
             };
             let finding = Diagnostic::new(for_table(name), title)

@@ -23,7 +23,8 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
                 b'u' => "write the character itself, or its UTF-8 bytes in decimal",
                 b'z' => "join the parts with `..`",
                 _ => {
-                    "write `\\\\` for a backslash; a class in a Lua pattern starts with `%`, as in `%d`"
+                    "write `\\\\` for a backslash; a class in a Lua pattern starts with `%`, as in \
+                     `%d`"
                 }
             };
             let (letter, end) = (char::from(letter), token.span.start + at);

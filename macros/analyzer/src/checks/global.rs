@@ -15,7 +15,8 @@ const INSTEAD: [(&str, &str); 7] = [
     ("os.date", "use `redis.call('TIME')`, or pass the time as an argument"),
     (
         "require",
-        "scripts cannot load modules: `cjson` and its like are globals, and `--- @include` inserts a file",
+        "scripts cannot load modules: `cjson` and its like are globals, and `--- @include` \
+         inserts a file",
     ),
     ("io", "scripts cannot do I/O; `redis.log` writes to the server's log"),
     ("null", "write `nil`"),

@@ -20,7 +20,10 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
             );
             let finding =
                 Diagnostic::new(Check::HeaderMismatch, title).at(line, "not in the signature");
-            found.push(with_signature(finding, script, name).help("add the missing parameter; if the header is out of date, write `allow(header_mismatch)`"));
+            found.push(with_signature(finding, script, name).help(
+                "add the missing parameter; if the header is out of date, write \
+                 `allow(header_mismatch)`",
+            ));
         }
     }
 }

@@ -11,7 +11,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut report = |id: ExprId, title: &str, label: &str, help: &str| {
         found.push(Diagnostic::new(Check::LossyReply, title).at(cx.span(id), label).help(help));
     };
-    let named = (!pending.is_empty()).then(|| named_fields(cx)).unwrap_or_default();
+    let assigned = if pending.is_empty() { Vec::new() } else { named_fields(cx) };
     let mut seen = std::collections::HashSet::new();
     while let Some(id) = pending.pop() {
         let value = cx.value(id);
@@ -33,7 +33,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             }
             _ => (&[], Depth::All),
         };
-        let assigned_names = named
+        let assigned_names = assigned
             .iter()
             .filter(|&&(variable, _)| cx.chunk.variable(id) == Some(variable))
             .map(|&(_, key)| key);

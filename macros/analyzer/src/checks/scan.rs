@@ -5,7 +5,8 @@ use crate::analyse::Marks;
 use crate::parse::ast::{Binary, Block, ExprId, ExprKind, LoopKind, StmtId, StmtKind, Unary};
 use crate::{Check, Diagnostic};
 
-const PAGE: &str = "make one `SCAN` step per call and let the client hold the cursor, as `redis_script::scan` does";
+const PAGE: &str = "make one `SCAN` step per call and let the client hold the cursor, as \
+                    `redis_script::scan` does";
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut report = |id: ExprId, title: &str, label: &str, help: &str| {

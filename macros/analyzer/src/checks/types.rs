@@ -23,22 +23,24 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
         match *kind {
             _ if !cx.is_live(id) => {}
             ExprKind::Binary(Binary::Arithmetic(_), left, right) => {
-                [left, right].into_iter().for_each(|side| need(side, Need::Number))
+                need(left, Need::Number);
+                need(right, Need::Number);
             }
             ExprKind::Binary(Binary::Concat, left, right) => {
-                [left, right].into_iter().for_each(|side| need(side, Need::Concat))
+                need(left, Need::Concat);
+                need(right, Need::Concat);
             }
             ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
                 unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
             ),
             ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
-                comparisons.extend(only_by_default(cx, left, right))
+                comparisons.extend(only_by_default(cx, left, right));
             }
             ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
             ExprKind::Unary(Unary::Length, operand) => need(operand, Need::Length),
             ExprKind::Index(table, _) => need(table, Need::Index),
             ExprKind::Call(ref call) => {
-                need(call.callee, if call.method.is_some() { Need::Index } else { Need::Call })
+                need(call.callee, if call.method.is_some() { Need::Index } else { Need::Call });
             }
             _ => {}
         }
@@ -48,7 +50,9 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             && let LoopKind::Numeric(_, bounds) = &repeated.kind
             && cx.facts.statement_reach(id) == Reach::Live
         {
-            bounds.iter().for_each(|&bound| need(bound, Need::Number));
+            for &bound in bounds {
+                need(bound, Need::Number);
+            }
         }
     }
     found.extend(comparisons);

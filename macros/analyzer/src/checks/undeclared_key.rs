@@ -29,7 +29,10 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             }
             let finding = Diagnostic::new(Check::UndeclaredKey, "a key does not come from KEYS")
                 .at(cx.span(id), format!("this key is {source}"))
-                .help("pass it in KEYS, by which a cluster routes the call; the header can build it: `KEYS[n] name = user:<id>`");
+                .help(
+                    "pass it in KEYS, by which a cluster routes the call; the header can build \
+                     it: `KEYS[n] name = user:<id>`",
+                );
             found.push(if call.reach == Reach::Live { finding } else { finding.doubtful() });
         }
     }
@@ -37,7 +40,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
 
 /// A constant key that the header also passes, or the `""` that `MIGRATE` takes for none.
 fn is_declared(cx: &Context<'_>, key: &[u8]) -> bool {
-    let is_this = |form: &Form| matches!(form, Form::Template(pieces) if matches!(&pieces[..], [Piece::Text(text)] if text.as_bytes() == key));
+    let constant = Form::Template(vec![Piece::Text(String::from_utf8_lossy(key).into_owned())]);
     key.is_empty()
-        || cx.script.contract.tables.keys.entries.iter().any(|entry| is_this(&entry.form))
+        || cx.script.contract.tables.keys.entries.iter().any(|entry| entry.form == constant)
 }

@@ -23,9 +23,15 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             None => String::new(),
         };
         found.push(
-            Diagnostic::new(Check::UnknownCommand, format!("no supported server has the command `{}{word}`", prefix.replace('|', " ")))
-                .at(cx.span(call.words[position].1), "unknown command")
-                .help(format!("{guess}if a newer server or a module has it, write `-- allow(unknown_command)` above the statement")),
+            Diagnostic::new(
+                Check::UnknownCommand,
+                format!("no supported server has the command `{}{word}`", prefix.replace('|', " ")),
+            )
+            .at(cx.span(call.words[position].1), "unknown command")
+            .help(format!(
+                "{guess}if a newer server or a module has it, write `-- allow(unknown_command)` \
+                 above the statement"
+            )),
         );
     }
 }

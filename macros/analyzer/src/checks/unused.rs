@@ -34,9 +34,15 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                 "nothing from here on reads it"
             };
             found.push(
-                Diagnostic::new(Check::Unused, format!("{}[{}] `{}` is never read", name.lua(), position + 1, entry.name))
-                    .at(place, label)
-                    .help("look for a wrong index in the script, or remove the entry; if it must stay, write `allow(unused)`"),
+                Diagnostic::new(
+                    Check::Unused,
+                    format!("{}[{}] `{}` is never read", name.lua(), position + 1, entry.name),
+                )
+                .at(place, label)
+                .help(
+                    "look for a wrong index in the script, or remove the entry; if it must stay, \
+                     write `allow(unused)`",
+                ),
             );
         }
     }

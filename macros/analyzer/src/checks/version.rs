@@ -34,7 +34,9 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
         ("`[[` inside `[[ ]]`", cx.script.lexed.nested_bracket),
     ];
     for (what, at) in syntax {
-        at.into_iter().for_each(|at| require(Since::Redis(Version::V7_0), &|| what.to_owned(), at));
+        if let Some(at) = at {
+            require(Since::Redis(Version::V7_0), &|| what.to_owned(), at);
+        }
     }
 
     for call in cx.live_commands() {

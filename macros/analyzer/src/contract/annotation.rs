@@ -29,14 +29,16 @@ pub(super) fn parse(table: TableName, line: &Line<'_>) -> Numbered {
 fn forms(table: TableName) -> String {
     let forms = match table {
         TableName::Keys => {
-            "`KEYS[1] name`, `KEYS[1] name: Type`, `KEYS[1] name = text<hole: Type>` or `KEYS[2..] name`"
+            "`KEYS[1] name`, `KEYS[1] name: Type`, `KEYS[1] name = text<hole: Type>` or `KEYS[2..] \
+             name`"
         }
         TableName::Argv => {
             "`ARGV[1] name`, `ARGV[1] name: Type`, `ARGV[2?] name: Type` or `ARGV[3..] name: Type`"
         }
     };
     format!(
-        "write {forms}, and `--` before a description;\nto keep the header as prose, write the parameters in the Rust signature"
+        "write {forms}, and `--` before a description;\nto keep the header as prose, write the \
+         parameters in the Rust signature"
     )
 }
 

@@ -7,7 +7,8 @@ use crate::{Diagnostic, Span};
 
 const DEPTH_LIMIT: usize = 32;
 
-const PATTERNS: &str = "a pattern is an integer, a quoted string, `nil`, `true`, `false`, `_`, a hole `<name: Type>`, or `{…}` of those";
+const PATTERNS: &str = "a pattern is an integer, a quoted string, `nil`, `true`, `false`, `_`, a \
+                        hole `<name: Type>`, or `{…}` of those";
 
 /// The declared reply.
 #[derive(Debug)]
@@ -91,7 +92,11 @@ pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
                 for case in named {
                     if let Some(first) = cases.iter().find(|known| known.name == case.name) {
                         let title = format!("there are two cases named `{}`", case.name);
-                        errors.push(malformed(line.span, title).at(first.span, "the first").help("rename one of them"));
+                        errors.push(
+                            malformed(line.span, title)
+                                .at(first.span, "the first")
+                                .help("rename one of them"),
+                        );
                     }
                     cases.push(case);
                 }
@@ -100,7 +105,10 @@ pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
             Ok(_) => errors.push(
                 malformed(line.span, "with several `RETURN` lines, each needs a name")
                     .at(lines[usize::from(index == 0)].span, "another `RETURN`")
-                    .help("write `RETURN Name = pattern`; a type goes into a hole, as in `RETURN Found = <value: String>`"),
+                    .help(
+                        "write `RETURN Name = pattern`; a type goes into a hole, as in `RETURN \
+                         Found = <value: String>`",
+                    ),
             ),
             Err(error) => errors.push(error),
         }
@@ -134,8 +142,8 @@ fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
     let span = cursor.since(line.span.start);
     let mut names: Vec<_> = pattern.holes().into_iter().map(|hole| hole.name.as_str()).collect();
     names.sort_unstable();
-    if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(malformed(span, format!("there are two holes named `{}`", pair[0]))
+    if let Some([name, _]) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(malformed(span, format!("there are two holes named `{name}`"))
             .help("rename one of them"));
     }
     let case = Case {

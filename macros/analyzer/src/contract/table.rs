@@ -125,7 +125,8 @@ fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<
         } else if earlier_form == Some(&Form::Omittable)
             && form(line).is_some_and(|form| *form != Form::Omittable)
         {
-            let help = "move it to the end, or declare it as a plain `Option<T>`, which sends '' for `None`";
+            let help = "move it to the end, or declare it as a plain `Option<T>`, which sends '' \
+                        for `None`";
             Some((
                 format!("{table}[{index}] follows an argument that may be left out"),
                 "leaving this out would shift it",

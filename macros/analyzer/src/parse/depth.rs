@@ -52,24 +52,23 @@ pub(super) fn guard(text: &str, tokens: &[Token]) -> Option<Diagnostic> {
                 open.pop_if(|top| matches!(*top, Open::Until(closer) if closer == word));
                 word != "until"
             }
-            (_, b"not" | b"#") | (_, b"-") if word != "-" || !after_operand => {
+            (_, b"not" | b"#" | b"-") if word != "-" || !after_operand => {
                 open.push(Open::Operator(UNARY));
                 false
             }
-            (kind, bytes) => match priority(bytes) {
-                Some((left, right)) => {
+            (kind, bytes) => {
+                if let Some((left, right)) = priority(bytes) {
                     finish_operators(&mut open, left);
                     open.push(Open::Operator(right));
                     false
-                }
-                None => {
+                } else {
                     // Two operands in a row, or a separator: the expression is over.
                     if after_operand || kind == TokenKind::Symbol {
                         finish_operators(&mut open, 0);
                     }
                     kind == TokenKind::Word
                 }
-            },
+            }
         };
         if open.len() > LIMIT {
             return Some(too_deep(token.span));

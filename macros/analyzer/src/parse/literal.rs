@@ -28,8 +28,10 @@ pub(crate) fn number(text: &str, start: usize) -> Result<(usize, f64), Diagnosti
         _ => spelling.parse().ok(),
     };
     value.map(|value| (end, value)).ok_or_else(|| {
-        error(Span::new(start, end), format!("malformed number `{spelling}`"))
-            .help("Lua 5.1 reads `10`, `1.5e3` and `0xFF`; put a space between a number and a word or `..`")
+        error(Span::new(start, end), format!("malformed number `{spelling}`")).help(
+            "Lua 5.1 reads `10`, `1.5e3` and `0xFF`; put a space between a number and a word or \
+             `..`",
+        )
     })
 }
 

@@ -30,7 +30,7 @@ pub(crate) fn allow_comments(
             match Selector::parse(name, Level::Allow) {
                 Ok(selector) => allowed.push((selector, reach())),
                 Err(warning) => {
-                    found.push(Diagnostic::unnamed(warning).at(span, "has no effect").doubtful())
+                    found.push(Diagnostic::unnamed(warning).at(span, "has no effect").doubtful());
                 }
             }
         }

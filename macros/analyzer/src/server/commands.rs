@@ -105,7 +105,7 @@ fn parse(row: &'static str) -> Option<Command> {
                 });
             }
             ["counted", at, step] => {
-                command.keys.push(Keys::Counted { at: at.parse().ok()?, step: step.parse().ok()? })
+                command.keys.push(Keys::Counted { at: at.parse().ok()?, step: step.parse().ok()? });
             }
             ["streams"] => command.keys.push(Keys::Streams),
             [token, operands, since] => {

@@ -63,9 +63,12 @@ pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
 impl<'a> Shape<'a> {
     fn of(case: &'a Case, runtime: &TokenStream, aliases: &mut Aliases<'_>) -> Self {
         let holes = case.pattern.holes();
-        let types = holes.iter().map(|hole| match &hole.ty {
-            Some(ty) => aliases.inside(header_type(ty), None, &[]),
-            None => quote!(#runtime::__private::Value),
+        let types = holes.iter().map(|hole| {
+            if let Some(ty) = &hole.ty {
+                aliases.inside(header_type(ty), None, &[])
+            } else {
+                quote!(#runtime::__private::Value)
+            }
         });
         let variant = (!case.name.is_empty()).then(|| ident(&case.name)).into_iter();
         Self {

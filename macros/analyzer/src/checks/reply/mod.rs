@@ -5,7 +5,7 @@ mod fit;
 use super::{Context, Found};
 use crate::analyse::{Reach, Value};
 use crate::contract::Reply;
-use crate::{Check, Diagnostic, Span};
+use crate::{Check, Diagnostic};
 pub(super) use fit::is_special_field;
 use fit::{Fit, Wanted};
 
@@ -43,7 +43,8 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                     "add a `RETURN Name = pattern` line for it, or return one of the declared cases"
                 }
                 _ => {
-                    "change the value or the declaration; for a failure, return `redis.error_reply('CODE text')`"
+                    "change the value or the declaration; for a failure, return \
+                     `redis.error_reply('CODE text')`"
                 }
             };
             let finding = Diagnostic::new(Check::Reply, format!("{what} does not fit {declared}"));
@@ -60,8 +61,8 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             Check::MissingReturn,
             format!("the script can end without `return`, and nil does not fit {declared}"),
         );
-        let finding = finding
-            .at(end.or(places.first().copied()).unwrap_or(Span::default()), "it can get past this");
+        let finding =
+            finding.at(end.or(places.first().copied()).unwrap_or_default(), "it can get past this");
         found.push(with_declaration(finding).help(
             "return a value on every path, or declare a reply that may be nil, such as an `Option`",
         ));

@@ -50,7 +50,8 @@ pub(super) fn chunk<'s>(
     let rest = &tokens[tokens.partition_point(|token| token.span.start < end)..];
     let semicolon = usize::from(rest.first().is_some_and(|token| &text[token.span.range()] == ";"));
     if let Some(extra) = rest.get(semicolon) {
-        let help = "`return` must be the last statement of its block; write `do return end` to leave early";
+        let help = "`return` must be the last statement of its block; write `do return end` to \
+                    leave early";
         lowerer.errors.push(error(extra.span, "the script should have ended here").help(help));
     }
     if lowerer.errors.is_empty() { Ok(lowerer.chunk) } else { Err(lowerer.errors) }
@@ -100,7 +101,7 @@ impl<'s> Lowerer<'s> {
             match parameter {
                 Parameter::Name(name) => parameters.push(self.declare(name)),
                 Parameter::Ellipsis(dots) => {
-                    self.chunk[id].arg = Some(self.declare_as("arg", span(dots)))
+                    self.chunk[id].arg = Some(self.declare_as("arg", span(dots)));
                 }
                 _ => self.unsupported(start),
             }

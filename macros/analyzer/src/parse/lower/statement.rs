@@ -169,7 +169,9 @@ impl Lowerer<'_> {
             });
         }
         let targets = Vec::from_iter(target);
-        targets.iter().for_each(|&target| self.assign(target));
+        for &target in &targets {
+            self.assign(target);
+        }
         let start = span(declaration.function_token());
         let function = self.function(start, declaration.body(), name.method_colon().map(span));
         (StmtKind::Assign(targets, vec![function]), self.chunk[function].span)
