@@ -15,3 +15,24 @@ pub fn rate_limit(#[key] tokens: &str, #[key] stamp: &str, rate: f64, burst: u32
 
 #[redis_script("scripts/delete_both.lua", cluster)]
 pub fn delete_both();
+
+/// Compiles the Rust in the manual, whose paths are this package's.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme "README.md"
+        batches "docs/batches.md"
+        cas "docs/cas.md"
+        declaring "docs/declaring.md"
+        migrating "docs/migrating.md"
+        running "docs/running.md"
+        scan "docs/scan.md"
+    }
+}

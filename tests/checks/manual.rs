@@ -1,4 +1,4 @@
-//! The Lua in the documentation. Its Rust is compiled as doctests of this package's library.
+//! The Lua in the documentation. Its Rust is compiled as doctests of the examples.
 
 use std::fs;
 use std::path::Path;
@@ -8,8 +8,12 @@ use redis_script_analyzer::Check;
 use crate::signature::check_signed;
 use crate::{names, rendered};
 
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
 fn read(path: &str) -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).unwrap()
+    fs::read_to_string(root().join(path)).unwrap()
 }
 
 /// Each Lua block's words after `lua`, and its text.
@@ -41,18 +45,18 @@ fn every_check_has_a_wrong_example_and_its_fix() {
 }
 
 #[test]
-fn a_lua_block_that_names_a_file_is_that_file() {
-    let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs")).unwrap();
-    let pages = pages
-        .map(|page| format!("docs/{}", page.unwrap().file_name().display()))
-        .chain(["README.md".to_owned()]);
-    for page in pages.filter(|page| page != "docs/checks.md") {
-        for (fence, text) in lua_blocks(&read(&page)) {
-            match fence.trim().strip_prefix("file=") {
-                Some(file) => assert_eq!(text, read(file), "{page}"),
-                None => assert_eq!(rendered(&check_signed(text, "", fence)), "", "{page}"),
-            }
-        }
+fn other_pages_show_the_examples_scripts_as_they_are() {
+    let files = |folder: &str| {
+        let entries = fs::read_dir(root().join(folder)).unwrap();
+        entries.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect::<Vec<_>>()
+    };
+    let (mut pages, scripts) = (files("docs"), files("examples/scripts"));
+    pages.retain(|page| !page.starts_with("# Checks"));
+    pages.push(read("README.md"));
+    let blocks: Vec<_> = pages.iter().flat_map(|page| lua_blocks(page)).collect();
+    assert!(!blocks.is_empty());
+    for (_, text) in blocks {
+        assert!(scripts.iter().any(|script| script == text), "{text}");
     }
 }
 

@@ -3,6 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::contract::RustType;
+use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, Type};
 
@@ -103,10 +104,10 @@ impl<'a> Aliases<'a> {
         if portable.0 {
             return ty.into_token_stream();
         }
-        let (alias, lifetime) = (
-            format_ident!("__{}_{}", self.function, self.items.len(), span = Span::call_site()),
-            lifetime.into_iter(),
-        );
+        // Inside a function `super` cannot reach the alias, and the compiler then prints its name.
+        let (function, index) = (self.function.unraw(), self.items.len());
+        let alias = ident(&format!("__{function}_must_be_declared_at_module_level_{index}"));
+        let lifetime = lifetime.into_iter();
         let alias = quote!(#alias<#(#lifetime,)* #(#generics),*>);
         self.items.push(quote!(#[allow(non_camel_case_types, dead_code)] type #alias = #ty;));
         quote!(super::#alias)
