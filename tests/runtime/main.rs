@@ -1,1 +1,39 @@
-fn main() {}
+//! Generated functions and the runtime, against real servers.
+
+mod arguments;
+mod batches;
+mod cas;
+mod cluster;
+mod connections;
+mod errors;
+mod faults;
+mod load;
+mod proofs;
+mod replies;
+mod scan;
+
+use redis_script::redis_script;
+use test_servers::{Program, Server};
+
+#[redis_script("runtime/lua/append.lua", cluster)]
+fn append();
+
+#[redis_script("runtime/lua/append_other.lua", cluster)]
+fn append_other();
+
+#[redis_script("runtime/lua/echo.lua")]
+fn echo(#[keys] keys: &[&[u8]], #[args] args: &[&[u8]]) -> Vec<Vec<u8>>;
+
+#[redis_script("runtime/lua/run.lua")]
+fn run();
+
+/// For what does not depend on the server's version.
+fn any_server() -> Server {
+    Server::start(&Program::newest())
+}
+
+#[track_caller]
+fn assert_says(error: &impl ToString, part: &str) {
+    let text = error.to_string();
+    assert!(text.contains(part), "`{part}` is not in: {text}");
+}

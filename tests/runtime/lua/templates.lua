@@ -1,0 +1,11 @@
+-- KEYS[1] first = user:<user: u64>:{<type: &str>}
+-- KEYS[2] second = "a \<b> <user>"
+-- KEYS[3] constant = settings
+-- KEYS[4..] more: (&str, u8)
+-- ARGV[1] user
+-- ARGV[2] flag: bool
+-- ARGV[3] limit: Option<i32>
+-- ARGV[4?] first_extra: &str
+-- ARGV[5?] second_extra: f64
+-- RETURN Vec<String>
+--- @include "echo"
