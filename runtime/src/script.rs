@@ -53,10 +53,6 @@ impl Script {
             None => (self.path, line),
         }
     }
-
-    pub(crate) fn eval(&self) -> &'static str {
-        if self.read_only { "EVAL_RO" } else { "EVAL" }
-    }
 }
 
 impl Table {

@@ -161,4 +161,10 @@ fn a_script_without_writes_runs_on_a_replica() {
         let (read, length) = results.unwrap();
         assert_eq!((read.unwrap().role.as_str(), length.unwrap()), ("master", 1));
     }
+
+    // A plain read cannot be sent another way, and a sync connection goes by it alone.
+    let [sync, not_sync] =
+        both_ways!(cluster, client, batch((Cmd::get("{k}"), append("{k}log", 1))).atomic());
+    assert_eq!(sync.unwrap_err().code(), Some("READONLY"));
+    assert_eq!(not_sync.unwrap().1.unwrap(), 1);
 }

@@ -57,7 +57,7 @@ fn a_server_restarts() {
         let failures = Load::during(Target::Server(&server.client()), &KEYS, |_| server.restart());
         assert!(!failures.is_empty());
         assert_only(&failures, |_, error| {
-            error.kind() == ErrorKind::Connection || error.code() == Some("LOADING")
+            error.kind() == ErrorKind::Connection || error.to_string().contains("LOADING")
         });
     }
 }

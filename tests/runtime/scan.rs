@@ -191,7 +191,10 @@ fn a_change_under_a_cursor_is_reported() {
 #[test]
 fn a_token_is_fixed_and_any_damage_shows() {
     assert_eq!(Cursor::start().to_string(), "1-0-0-dac32ba7");
-    for token in ["1-ffffffffffffffff-9a3c5e71b2d4f608-2cfeef3c", "1-1c0-9a3c5e71b2d4f608-5f2-47e1d0c3b2a59687-2a40f5c4"] {
+    for token in [
+        "1-ffffffffffffffff-9a3c5e71b2d4f608-2cfeef3c",
+        "1-1c0-9a3c5e71b2d4f608-5f2-47e1d0c3b2a59687-2a40f5c4",
+    ] {
         assert_eq!(token.parse::<Cursor>().unwrap().to_string(), token);
         for at in 0..token.len() {
             let edited = format!(

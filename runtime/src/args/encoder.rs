@@ -4,7 +4,7 @@ use super::list::Tuple;
 use super::{Arg, Declared, Group, Item, Unsendable};
 use crate::call::{Mark, Packer, Request, Target};
 use crate::script::{Script, Table};
-use crate::{Call, Error};
+use crate::{Call, Error, FromReply};
 
 /// Lua's stack holds 8,000 values, and Redis 6.2.6 exits when a call comes within six of that.
 const UNPACK_LIMIT: usize = 7900;
@@ -101,7 +101,7 @@ impl Encoder {
 
     /// The finished call.
     #[inline]
-    pub fn finish<R>(self) -> Call<R> {
+    pub fn finish<R: FromReply>(self) -> Call<R> {
         Call::new(self.into_request())
     }
 

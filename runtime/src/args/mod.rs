@@ -18,7 +18,7 @@ pub use list::{Group, Item};
     message = "`{Self}` is not exactly one Redis argument",
     label = "this would shift the arguments after it",
     note = "declare an optional value as `name: Option<T>`, and several values as a list, `ARGV[n..]`",
-    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json`"
+    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json` or `MsgPack`"
 )]
 pub trait Arg {
     /// Appends the argument's bytes.
@@ -82,7 +82,7 @@ impl RedisWrite for Counting<'_> {
     message = "`{Self}` is not exactly one Redis argument",
     label = "this would shift the arguments after it",
     note = "declare several values as a list: `ARGV[n..] name: Item`, or `#[args]` in a signature",
-    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json`"
+    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json` or `MsgPack`"
 )]
 pub trait Declared<Kind> {
     /// Appends the value's bytes.

@@ -4,7 +4,7 @@ use redis::{RedisError, Value};
 
 use super::pipeline::{Command, Pipe};
 use super::{Mode, Replies, Sendable, keys};
-use crate::call::Target;
+use crate::call::{Target, with_body_as};
 use crate::error::server_error;
 use crate::slot::Clash;
 use crate::{Error, ErrorKind, Result};
@@ -17,10 +17,20 @@ pub(super) async fn run(
     if members.is_empty() {
         return Ok(Vec::new());
     }
+    let mut commands = Command::for_each_of(members);
     if on_cluster {
         require_one_slot(members)?;
+        // A sync connection routes by the first command, and `EVAL_RO` may go to a replica.
+        let only_reads =
+            |(target, _): &Sendable<'_>| target.script().is_some_and(|script| script.read_only);
+        if let (Target::Run(script), packed) = members[0]
+            && !members.iter().all(only_reads)
+        {
+            commands[0] =
+                Command::WithBody(Box::new(with_body_as("EVAL", script, &packed.to_cmd())));
+        }
     }
-    let replies = pipe.exchange(&Command::for_each_of(members), Mode::Atomic).await;
+    let replies = pipe.exchange(&commands, Mode::Atomic).await;
     match replies.map_err(|error| failed(members, error))?.pop() {
         Some(Value::Array(replies)) => Ok(replies.into_iter().map(Ok).collect()),
         Some(Value::ServerError(error)) => Err(failed(members, error.into())),

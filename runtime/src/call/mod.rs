@@ -16,7 +16,7 @@ pub(crate) use link::{Blocking, Link, finish_now};
 pub use packed::Mark;
 pub(crate) use packed::{Packed, Packer};
 pub use request::Request;
-pub(crate) use request::{Target, with_body};
+pub(crate) use request::{Target, with_body, with_body_as, words};
 
 use crate::script::Script;
 use crate::{FromReply, Result};
@@ -102,6 +102,19 @@ impl<R: FromReply> Call<R> {
             let cmd = cmd?;
             target.conclude(target.send_async(&cmd, con).await, || &cmd)
         }
+    }
+}
+
+/// Has no implementations. It turns "no method named `invoke_async`" into advice.
+#[cfg(not(feature = "aio"))]
+#[diagnostic::on_unimplemented(message = "`invoke_async` needs redis-script's feature `aio`")]
+pub trait FeatureAio {}
+
+#[cfg(not(feature = "aio"))]
+impl<R> Call<R> {
+    #[doc(hidden)]
+    pub fn invoke_async(&self, _: impl FeatureAio) -> std::future::Pending<Result<R>> {
+        std::future::pending()
     }
 }
 

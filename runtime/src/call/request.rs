@@ -139,7 +139,7 @@ impl Target {
     }
 }
 
-pub(super) fn words(cmd: &Cmd) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn words(cmd: &Cmd) -> impl Iterator<Item = &[u8]> {
     cmd.args_iter().filter_map(|arg| match arg {
         redis::Arg::Simple(bytes) => Some(bytes),
         _ => None,
@@ -160,9 +160,13 @@ pub(super) fn split(cmd: &Cmd) -> (Vec<&[u8]>, Vec<&[u8]>) {
 
 /// The `EVAL` that does what `evalsha` does. It has the same keys, so it goes to the same node.
 pub(crate) fn with_body(script: &Script, evalsha: &Cmd) -> Cmd {
+    with_body_as(if script.read_only { "EVAL_RO" } else { "EVAL" }, script, evalsha)
+}
+
+pub(crate) fn with_body_as(name: &str, script: &Script, evalsha: &Cmd) -> Cmd {
     let size: usize = words(evalsha).map(<[u8]>::len).sum();
     let mut cmd = Cmd::with_capacity(evalsha.args_iter().len(), size + script.source.len());
-    cmd.arg(script.eval()).arg(script.source);
+    cmd.arg(name).arg(script.source);
     for word in words(evalsha).skip(2) {
         cmd.arg(word);
     }

@@ -8,6 +8,7 @@ use super::native::Native;
 use super::{Cas, Outcome};
 use crate::args::to_bytes;
 use crate::call::Link;
+use crate::slot::Clash;
 use crate::{Arg, Error, Result, redis_script};
 
 #[redis_script("src/cas/set_many.lua", crate = crate, redis = "6.2", deny(warnings))]
@@ -72,6 +73,13 @@ impl SetMany {
         if pairs.is_empty() {
             return Err(Error::argument("there are no keys to set"));
         }
+        let keys = pairs.iter().map(|(key, _)| key.as_slice());
+        // Valkey 9.1.0 accepts an `MSETEX` across slots, and stores keys where nobody finds them.
+        if let Some(clash) = Clash::find(keys.clone())
+            && self.cas.lacking.is_cluster(link).await?
+        {
+            return Err(clash.into_error(|position| format!("key {}", position + 1)));
+        }
         let condition = self.condition.map(|existence| match existence {
             Existence::None => "NX",
             Existence::All => "XX",
@@ -84,7 +92,6 @@ impl SetMany {
         if let Some(outcome) = native.await? {
             return Ok(outcome);
         }
-        let keys = pairs.iter().map(|(key, _)| key);
         let values = pairs.iter().map(|(_, value)| value.as_slice());
         let call =
             cas_set_many(keys, condition, values.chain(options.iter().map(String::as_bytes)));

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use redis::{Cmd, Value};
 
 use super::Outcome;
-use crate::call::Link;
+use crate::call::{Link, words};
 use crate::{Call, Error, Result};
 
-/// A command or option that only some servers have.
+/// A command, option or mode that only some servers have.
 #[derive(Clone, Copy)]
 pub(super) enum Native {
     SetIfEq,
@@ -17,6 +17,7 @@ pub(super) enum Native {
     DelEx,
     DelIfEq,
     MSetEx,
+    Cluster,
 }
 
 /// A bit per [`Native`]. None is ever cleared: the fallback is right on every server.
@@ -31,13 +32,17 @@ impl Lacking {
         build: impl FnOnce(&mut Cmd) -> &mut Cmd,
         link: &mut impl Link,
     ) -> Result<Option<Outcome>> {
-        let bit = 1 << native as u8;
-        if self.0.load(Ordering::Relaxed) & bit != 0 {
+        if self.contains(native) {
             return Ok(None);
         }
-        match send(build(&mut Cmd::new()), link).await {
+        let mut cmd = Cmd::new();
+        if is_unknown_by_name(build(&mut cmd), link).await {
+            self.insert(native);
+            return Ok(None);
+        }
+        match send(&cmd, link).await {
             Err(error) if is_unknown(&error) => {
-                self.0.fetch_or(bit, Ordering::Relaxed);
+                self.insert(native);
                 Ok(None)
             }
             // `DELEX` alone has its own words for this.
@@ -47,6 +52,39 @@ impl Lacking {
             result => result.map(Some),
         }
     }
+
+    /// Every cluster client may run `CLUSTER SLOTS`, so a refusal means a single server.
+    pub(super) async fn is_cluster(&self, link: &mut impl Link) -> Result<bool> {
+        if !self.contains(Native::Cluster) {
+            match link.run::<Value>(&Call::plain(redis::cmd("CLUSTER").arg("SLOTS"))).await {
+                Err(error) if matches!(error.code(), Some("ERR" | "NOPERM")) => {
+                    self.insert(Native::Cluster)
+                }
+                other => return other.map(|_| true),
+            }
+        }
+        Ok(false)
+    }
+
+    fn contains(&self, native: Native) -> bool {
+        self.0.load(Ordering::Relaxed) & (1 << native as u8) != 0
+    }
+
+    fn insert(&self, native: Native) {
+        self.0.fetch_or(1 << native as u8, Ordering::Relaxed);
+    }
+}
+
+/// An "unknown command" error quotes the start of the arguments, and the `redis` crate drops a
+/// connection on which an error is not UTF-8. So unless they are ASCII, the server is asked first.
+async fn is_unknown_by_name(cmd: &Cmd, link: &mut impl Link) -> bool {
+    let name = words(cmd).next().unwrap_or_default();
+    if name == b"SET" || words(cmd).all(<[u8]>::is_ascii) {
+        return false;
+    }
+    let known =
+        link.run::<(Value,)>(&Call::plain(redis::cmd("COMMAND").arg("INFO").arg(name))).await;
+    known.map_or_else(|error| error.code() == Some("NOPERM"), |(info,)| info == Value::Nil)
 }
 
 /// Sends a conditional write, which answers nil or 0 when the condition fails.

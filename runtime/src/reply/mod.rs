@@ -51,7 +51,8 @@ pub(crate) use view::View;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "a script's reply cannot be decoded as `{Self}`",
-    note = "implement `redis_script::FromReply`, or declare `Lenient<{Self}>` to use its `FromRedisValue`"
+    note = "implement `redis_script::FromReply`, or declare `Lenient<{Self}>` to use its `FromRedisValue`",
+    note = "declare the reply alone: `invoke` adds the `Result`"
 )]
 pub trait FromReply: Sized {
     /// Decodes a reply.
