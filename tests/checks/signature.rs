@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use redis_script_analyzer::contract::{Entry, Form, PerTable, Reply, Signature};
-use redis_script_analyzer::{Report, check_text};
+use redis_script_analyzer::{Level, Report, check_text};
 
 use crate::{assert_says, names, parse_options};
 
@@ -46,7 +46,8 @@ fn counts_and_names_must_agree_only_with_valid_annotations() {
             "#a #b #c",
             &[],
         ),
-        ("-- KEYS[2] b\n-- KEYS[3] a", "#x #a #b", &[]),
+        ("-- KEYS[2] b\n-- KEYS[3] a", "#x #b #a", &[]),
+        ("-- KEYS[1] wait key\n-- KEYS[2] 'active',", "#wait #other", &[]),
         ("-- KEYS[1] the wait list\n-- KEYS[2] paused", "#a", &["header_mismatch"]),
         ("-- ARGV[3-16] the options", "a rest..", &[]),
     ] {
@@ -56,6 +57,13 @@ fn counts_and_names_must_agree_only_with_valid_annotations() {
             "{header} / {parameters}"
         );
     }
+}
+
+#[test]
+fn names_exchanged_in_prose_only_warn() {
+    let report =
+        check_signed("-- KEYS[1] wait key\n-- KEYS[2] 'active',", "#active #wait", "allow=unused");
+    assert_eq!((names(&report), report.findings[0].0), (vec!["swapped"], Level::Warn));
 }
 
 #[test]

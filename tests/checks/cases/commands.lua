@@ -175,3 +175,8 @@ if redis.call('GET', KEYS[1]) == ARGV[2] then return redis.call('DEL', KEYS[2]) 
 local current = redis.call('GET', KEYS[1])
 if current == ARGV[2] then redis.call('SET', KEYS[1], ARGV[1]) end
 return current
+===
+return redis.call('ZADD', KEYS[1], tonumber(ARGV[2]), 'a', 2) --! command
+===
+redis.call('HTTL', KEYS[1], 'FIELDS', 1, 'fields')
+return redis.call('HGETEX', KEYS[1], 'EX', 60, 'FIELDS', 1, 'px')

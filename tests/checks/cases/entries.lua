@@ -116,3 +116,10 @@ return redis.call('GET', key) --! aliased_key
 === cluster
 #!lua flags=no-cluster
 --^ cross_slot
+===
+--[[
+ * KEYS[1] key          *
+ * ARGV[1] _reserved    *
+]]
+-- bare
+return redis.call('GET', KEYS[1])

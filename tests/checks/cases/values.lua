@@ -138,3 +138,29 @@ local c = 'a\z b' --! escape
 return string.match(a, '\d+') --! escape
 ===
 return {"\\x41", "\65\n\"", [[\x41]], '\-'} -- \x41
+===
+return unpack(ARGV[1]) --! types
+===
+for _ in ipairs(redis.call('LLEN', KEYS[1])) do end --! types
+===
+if not ARGV[2] == '1' then return 1 end --! constant_condition
+if tonumber(ARGV[2]) == '1' then return 2 end --! constant_condition
+===
+-- KEYS[1] key
+-- ARGV[1] fields: Option<&str>
+if ARGV[1] and #ARGV[1] > 0 and not (ARGV[1] .. '' == 'x') == true then redis.call('SADD', KEYS[1], 1) end
+local step = redis.call('SSCAN', KEYS[1], 0)
+local members = step[2]
+members[1] = tonumber(members[1])
+return step[2][1] > 0
+===
+local stamp = redis.call('GET', KEYS[1]) or 0
+if stamp == 0 then redis.call('MSET', KEYS[1], 1, KEYS[2], 2) end
+local half = redis.call('GET', KEYS[2]) + 1
+return (half - half % 2) / 2
+===
+for _, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
+  if tonumber(redis.call('HGET', KEYS[2], name)) > 0 then return name end
+end
+===
+return 1, 2 --! lossy_reply

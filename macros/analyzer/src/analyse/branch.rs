@@ -72,6 +72,10 @@ impl<'a> Analyser<'a> {
             if value.marks.contains(Marks::PROBE) {
                 self.reach = Reach::Guarded;
             }
+            // An empty `...` has no value to carry a mark.
+            let is_passed = value.marks.contains(Marks::PASSED)
+                || self.chunk[self.frame.function].arg.is_some();
+            self.frame.is_contingent |= is_passed && value.kinds.intersects(side(!truth));
             self.narrow(id, side(truth), GUARD_DEPTH);
         }
     }
@@ -116,7 +120,12 @@ impl<'a> Analyser<'a> {
             && self.facts.value(call.callee).is_builtin("type")
         {
             let kinds = Kinds::of_type(name);
-            if equal || kinds != Kinds::USERDATA {
+            if equal
+                && !self.facts.value(*operand).kinds.intersects(kinds)
+                && self.chunk.variable(*operand).is_none()
+            {
+                self.reach = self.reach.min(Reach::Guarded);
+            } else if equal || kinds != Kinds::USERDATA {
                 self.narrow(*operand, if equal { kinds } else { kinds.complement() }, depth);
             }
         } else if equal && !other.kinds.is_empty() {
@@ -138,6 +147,7 @@ impl<'a> Analyser<'a> {
         if goes_on || self.frame.in_condition {
             self.note_test(left, first);
         }
+        let was_contingent = self.frame.is_contingent;
         let second = self.suppose(left, first, goes_on, |this| {
             let second = this.eval(right);
             if this.frame.in_condition {
@@ -146,6 +156,7 @@ impl<'a> Analyser<'a> {
             // `x or error('…')` never has its right side's value.
             if this.is_dead() { Value::NONE } else { second }
         });
+        self.frame.is_contingent = was_contingent;
         let first_alone = first.narrow(side(!goes_on));
         if second.kinds.is_empty() {
             self.narrow(left, side(!goes_on), GUARD_DEPTH);
@@ -156,7 +167,11 @@ impl<'a> Analyser<'a> {
             self.escape(second, id);
         }
         let is_defaulted = first_alone.kinds == Kinds::STRING && second.kinds == Kinds::NUMBER;
-        either.marked(if is_defaulted { first.probe() | Marks::DEFAULTED } else { first.probe() })
+        either.marked(if is_defaulted {
+            first.inherited() | Marks::DEFAULTED
+        } else {
+            first.inherited()
+        })
     }
 }
 

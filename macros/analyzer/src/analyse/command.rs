@@ -3,7 +3,7 @@
 use super::value::Subject;
 use super::{Analyser, Constant, Kinds, Marks, Origin, Reach, Value, Values};
 use crate::contract::TableName;
-use crate::parse::ast::{ExprId, StmtId};
+use crate::parse::ast::{ExprId, ExprKind, StmtId};
 use crate::server::commands::{self, Command, CommandOption, Flags, Keys};
 use crate::server::replies::{self, ReplyShape};
 
@@ -28,6 +28,8 @@ pub(crate) struct CommandCall<'a> {
     pub(crate) rest: Option<(Value<'a>, ExprId)>,
     /// The loop directly around it.
     pub(crate) in_loop: Option<StmtId>,
+    /// Its options, or the number of its words, come from a call that may never get here.
+    pub(crate) is_unsure: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -112,6 +114,10 @@ impl<'a> CommandCall<'a> {
                 Some(option) => {
                     given.push((position, option));
                     position += option.operands;
+                    // Field names follow, and a field may be named like an option.
+                    if option.token == "FIELDS" {
+                        break;
+                    }
                 }
                 None if command.flags.contains(Flags::VARIADIC) => break,
                 None => {}
@@ -181,15 +187,27 @@ impl<'a> Analyser<'a> {
         if !matches!(lookup, Lookup::Known(_)) {
             args.iter().for_each(|arg| self.expose(arg, id));
         }
-        let reach =
-            if caller == Caller::Pcall { self.here().min(Reach::Guarded) } else { self.here() };
+        let is_guarded = caller == Caller::Pcall || args.get(0).marks.contains(Marks::UNSURE);
+        let reach = if is_guarded { self.here().min(Reach::Guarded) } else { self.here() };
+        let spreads = matches!(&self.chunk[id].kind, ExprKind::Call(call) if call.args.last().is_some_and(|&last| self.facts.spreads(last)));
+        let is_unsure = (spreads && self.frame.is_contingent)
+            || args
+                .iter()
+                .any(|word| word.marks.contains(Marks::UNSURE) && word.as_text().is_some());
         let subject = match args.get(1).origin {
             Origin::Entry(TableName::Keys, index) => Some(index),
             _ => None,
         };
         let in_loop = self.frame.loops.last().map(|active| active.statement);
-        let call =
-            CommandCall { expr: id, reach, lookup, words: args.fixed, rest: args.rest, in_loop };
+        let call = CommandCall {
+            expr: id,
+            reach,
+            lookup,
+            words: args.fixed,
+            rest: args.rest,
+            in_loop,
+            is_unsure,
+        };
 
         // RESP3 leaves only integers as they are.
         let shape =
@@ -197,7 +215,22 @@ impl<'a> Analyser<'a> {
         let any = Value::of(!(Kinds::FUNCTION | Kinds::USERDATA)).marked(Marks::FROM_REPLY);
         let mut reply = shape.map_or(any, |shape| Value::reply(subject, shape));
         if let Some(command) = call.command() {
+            // A key or field whose name the server gave is probably there.
+            if call
+                .words
+                .iter()
+                .chain(&call.rest)
+                .any(|(word, _)| word.marks.contains(Marks::FROM_REPLY))
+            {
+                self.presence.trust(subject);
+            }
             reply = self.presence.after_command(command, subject, reply);
+            // `MSET a 1 b 2` and `RENAME a b` say as much about their later keys.
+            for (word, _) in call.words.iter().skip(2) {
+                if let Origin::Entry(TableName::Keys, index) = word.origin {
+                    self.presence.after_command(command, Some(index), reply);
+                }
+            }
         }
         if caller == Caller::Pcall {
             reply = Value::of(reply.kinds | Kinds::TABLE).marked(Marks::FROM_REPLY);

@@ -8,10 +8,12 @@ impl<'a> Analyser<'a> {
     /// `KEYS[key]` or `ARGV[key]`.
     pub(super) fn entry(&mut self, table: TableName, key: Value<'a>, id: ExprId) -> Value<'a> {
         if self.facts.unstable[table] || !key.kinds.contains(Kinds::NUMBER) {
-            self.note_read(table, None, id);
+            self.note_read(table, id);
             return Value::UNKNOWN;
         }
-        self.note_read(table, key.as_number(), id);
+        let is_passed = key.marks.contains(Marks::PASSED);
+        let (index, reach) = (key.as_number(), self.here());
+        self.facts.reads.push(Read { table, index, expr: id, reach, is_passed });
         match key.as_count() {
             Some(index) => self.declared_entry(table, index),
             None => Value::of(Kinds::STRING | Kinds::NIL).marked(Marks::of_table(table)),
@@ -32,7 +34,7 @@ impl<'a> Analyser<'a> {
 
     /// `#KEYS` or `#ARGV`.
     pub(super) fn length(&mut self, table: TableName, id: ExprId) -> Value<'a> {
-        self.note_read(table, None, id);
+        self.note_read(table, id);
         let exact = self.exact_length(table).and_then(|length| u32::try_from(length).ok());
         exact.map_or(Value::of(Kinds::NUMBER), |length| Value::number(length.into()))
     }
@@ -76,15 +78,22 @@ impl<'a> Analyser<'a> {
         }
     }
 
-    fn note_read(&mut self, table: TableName, index: Option<f64>, expr: ExprId) {
-        self.facts.reads.push(Read { table, index, expr, reach: self.here() });
+    /// Notes a read that may be of any entry.
+    fn note_read(&mut self, table: TableName, expr: ExprId) {
+        self.facts.reads.push(Read {
+            table,
+            index: None,
+            expr,
+            reach: self.here(),
+            is_passed: false,
+        });
     }
 
     /// Notes that code out of sight looks at the value, without changing it.
     pub(super) fn expose(&mut self, value: Value<'a>, at: impl Into<Option<ExprId>>) {
         match value.origin {
             // Every script that mentions the table has an expression to point at.
-            Origin::Entries(table) => self.note_read(table, None, at.into().unwrap_or(ExprId(0))),
+            Origin::Entries(table) => self.note_read(table, at.into().unwrap_or(ExprId(0))),
             Origin::Entry(TableName::Keys, index) => self.facts.lost_keys.push(index),
             Origin::Function(function) => self.escape_function(function),
             _ => {}
@@ -107,7 +116,7 @@ impl<'a> Analyser<'a> {
             self.facts.unstable[table] = true;
             // Guarded, because it is no proof that the script needs any entry.
             self.protection += 1;
-            self.note_read(table, None, at);
+            self.note_read(table, at);
             self.protection -= 1;
         }
     }

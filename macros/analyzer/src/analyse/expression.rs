@@ -40,7 +40,7 @@ impl<'a> Analyser<'a> {
             }
             ExprKind::Binary(operator, left, right) => self.binary(id, *operator, *left, *right),
             ExprKind::Call(call) => self.call(id, call).get(0),
-            ExprKind::Vararg => self.frame.varargs.get(0),
+            ExprKind::Vararg => self.in_context(self.frame.varargs.get(0).marked(Marks::PASSED)),
         };
         self.depth -= 1;
         self.facts.record(id, value, here);
@@ -53,7 +53,9 @@ impl<'a> Analyser<'a> {
         self.depth += 1;
         let values = match &self.chunk[id].kind {
             ExprKind::Call(call) => self.call(id, call),
-            _ => self.frame.varargs.clone(),
+            _ => {
+                self.frame.varargs.clone().map(|value| self.in_context(value.marked(Marks::PASSED)))
+            }
         };
         self.depth -= 1;
         self.facts.record(id, values.get(0), here);
@@ -88,13 +90,15 @@ impl<'a> Analyser<'a> {
             let values = match field.key {
                 None if index + 1 == fields.len() => self.list(&[field.value]),
                 None => Values::one(self.eval(field.value), field.value),
-                Some(key) => Values {
-                    fixed: vec![(self.eval(key), key), (self.eval(field.value), field.value)],
-                    rest: None,
-                },
+                Some(key) => {
+                    let (name, value) = (self.eval(key), self.eval(field.value));
+                    self.store(key, value, id);
+                    marks |= value.inherited();
+                    Values::one(name, key)
+                }
             };
             for value in values.iter() {
-                marks |= self.escape(value, id).probe();
+                marks |= self.escape(value, id).inherited();
             }
         }
         if self
@@ -128,9 +132,9 @@ impl<'a> Analyser<'a> {
             (Origin::Reply(subject, shape), ..) if table.kinds.contains(Kinds::TABLE) => {
                 self.reply_item(subject, shape, key)
             }
-            _ => Value::UNKNOWN.marked(table.probe()),
+            _ => self.field(table, key),
         };
-        if matches!(table.origin, Origin::Reply(..)) { value.marked(table.probe()) } else { value }
+        if library.is_some() { value } else { value.marked(table.inherited() | key.inherited()) }
     }
 
     fn reply_item(
@@ -145,7 +149,9 @@ impl<'a> Analyser<'a> {
                 Value::of(Kinds::STRING).marked(Marks::FROM_REPLY)
             }
             (Contents::Items(items), Some(index @ 1..)) if index <= items.len() => {
-                item(&items[index - 1])
+                let item = item(&items[index - 1]);
+                let may_differ = self.edits_replies && item.kinds.contains(Kinds::TABLE);
+                if may_differ { Value { origin: Origin::Unknown, ..item } } else { item }
             }
             (Contents::Each(each), _) if key.kinds.contains(Kinds::NUMBER) => {
                 item(each).join(Value::NIL)

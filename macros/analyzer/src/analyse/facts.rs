@@ -24,6 +24,8 @@ pub(crate) struct Read {
     pub(crate) index: Option<f64>,
     pub(crate) expr: ExprId,
     pub(crate) reach: Reach,
+    /// The index is a helper's argument, and a helper may test for nil on purpose.
+    pub(crate) is_passed: bool,
 }
 
 /// A function can be analysed once for each call. What is kept per expression covers all of those
@@ -36,7 +38,7 @@ pub(crate) struct Facts<'a> {
     pub(super) statement_reach: Vec<Reach>,
     pub(crate) reads: Vec<Read>,
     pub(crate) commands: Vec<CommandCall<'a>>,
-    /// The script's own `return` statements.
+    /// The `return` statements that give the script's reply.
     pub(crate) returns: Vec<StmtId>,
     /// Of the end of the script.
     pub(crate) end: Reach,

@@ -6,7 +6,7 @@
 use super::env::Env;
 use super::expression::DEPTH_LIMIT;
 use super::{Analyser, Kinds, Marks, Origin, Reach, Value, Values, loops};
-use crate::parse::ast::{Assigned, Call, ExprId, FunctionId, MAIN, VarId};
+use crate::parse::ast::{Assigned, Call, ExprId, ExprKind, FunctionId, MAIN, VarId};
 
 /// One call that is being analysed.
 pub(super) struct Frame<'a> {
@@ -17,6 +17,12 @@ pub(super) struct Frame<'a> {
     pub(super) in_condition: bool,
     /// It raises an error on some servers only.
     pub(super) raises_by_probe: bool,
+    /// It has branched on its arguments in a way that the analysis could not decide.
+    pub(super) is_contingent: bool,
+    /// What it returns, the script returns.
+    pub(super) gives_reply: bool,
+    /// The expression whose value is about to be the script's reply.
+    pub(super) returned: Option<ExprId>,
     entry: Reach,
     results: Option<Values<'a>>,
 }
@@ -33,6 +39,9 @@ impl<'a> Frame<'a> {
             loops: Vec::new(),
             in_condition: false,
             raises_by_probe: false,
+            is_contingent: false,
+            gives_reply: false,
+            returned: None,
             entry,
             results: None,
         }
@@ -56,12 +65,12 @@ impl<'a> Analyser<'a> {
         let outside = |(index, first): (usize, &Value<'a>)| {
             let variable = &self.chunk[VarId(index)];
             let is_constant = variable.owner == MAIN && variable.assigned == Assigned::Never;
-            if is_constant { *first } else { Value::UNKNOWN.marked(first.probe()) }
+            if is_constant { *first } else { Value::UNKNOWN.marked(first.inherited()) }
         };
         self.env = Env::new(self.declared.iter().enumerate().map(outside).collect());
-        while let Some(function) = self.escaped.pop() {
+        while let Some((function, reach)) = self.next_escaped() {
             self.protection = usize::from(self.protects_unknown);
-            self.enter_blind(function, self.functions[function.0].escaped.unwrap_or(Reach::Dead));
+            self.enter_blind(function, reach);
         }
         // What never runs still counts as reading the entries that it names.
         for function in (1..self.functions.len()).map(FunctionId) {
@@ -71,9 +80,27 @@ impl<'a> Analyser<'a> {
         }
     }
 
+    /// A function in a table that nothing live asks for comes last, and proves nothing.
+    fn next_escaped(&mut self) -> Option<(FunctionId, Reach)> {
+        if let Some(function) = self.escaped.pop() {
+            return Some((function, self.functions[function.0].escaped?));
+        }
+        let mut shelved = std::iter::from_fn(|| self.shelf.all.pop());
+        let function = shelved.find(|function| self.functions[function.0].escaped.is_none())?;
+        self.functions[function.0].escaped = Some(Reach::Guarded);
+        Some((function, Reach::Guarded))
+    }
+
     fn enter_blind(&mut self, function: FunctionId, reach: Reach) {
         self.reach = reach;
-        self.enter(function, Values::any_number_of(Value::UNKNOWN, ExprId(0)));
+        self.enter(function, Values::any_number_of(Value::UNKNOWN, ExprId(0)), None);
+    }
+
+    /// `add(flag, '')` may never get to `if flag == '1' then delay * 1000 end`, so past such a
+    /// branch, what came with the call proves nothing.
+    pub(super) fn in_context(&self, value: Value<'a>) -> Value<'a> {
+        let is_unsure = self.frame.is_contingent && value.marks.contains(Marks::PASSED);
+        if is_unsure { value.marked(Marks::UNSURE) } else { value }
     }
 
     pub(super) fn escape_function(&mut self, function: FunctionId) {
@@ -100,22 +127,31 @@ impl<'a> Analyser<'a> {
         });
         let mut args = self.list(&call.args);
         args.fixed.splice(..0, object);
+        let is_named = call.method.is_some()
+            || matches!(*self.chunk.kind(call.callee), ExprKind::Index(_, key) if self.chunk.string(key).is_some());
+        if callee.origin == Origin::Unknown && !is_named && !callee.marks.contains(Marks::PROBE) {
+            self.unshelve(None);
+        }
         let results = self.apply(id, callee, args);
         self.frame.in_condition = in_condition;
-        results
+        if self.is_dead() { Values::one(Value::NONE, id) } else { results }
     }
 
     pub(super) fn apply(&mut self, id: ExprId, callee: Value<'a>, args: Values<'a>) -> Values<'a> {
         match callee.origin {
             Origin::Builtin(builtin) => self.builtin(id, builtin, args),
             Origin::Function(function) if self.may_enter(function) => {
-                let mut results = self.enter(function, args);
-                results.fixed.iter_mut().chain(&mut results.rest).for_each(|result| result.1 = id);
+                let of_call = args.iter().fold(Marks::empty(), |marks, arg| marks | arg.marks)
+                    & Marks::OF_CALL;
+                let mut results = self.enter(function, args, Some(id));
+                for (result, from) in results.fixed.iter_mut().chain(&mut results.rest) {
+                    (result.marks, *from) = ((result.marks - Marks::OF_CALL) | of_call, id);
+                }
                 results
             }
             _ => {
                 self.expose(callee, id);
-                self.call_unknown(args, id).map(|result| result.marked(callee.probe()))
+                self.call_unknown(args, id).map(|result| result.marked(callee.inherited()))
             }
         }
     }
@@ -123,7 +159,7 @@ impl<'a> Analyser<'a> {
     pub(super) fn call_unknown(&mut self, args: Values<'a>, id: ExprId) -> Values<'a> {
         let mut result = Value::UNKNOWN;
         args.map(|arg| {
-            result = result.marked(arg.probe());
+            result = result.marked(arg.inherited());
             self.escape(arg, id)
         });
         Values::any_number_of(result, id)
@@ -137,18 +173,22 @@ impl<'a> Analyser<'a> {
             && (self.fuel > 0 || !status.entered)
     }
 
-    fn enter(&mut self, id: FunctionId, args: Values<'a>) -> Values<'a> {
+    fn enter(&mut self, id: FunctionId, args: Values<'a>, call: Option<ExprId>) -> Values<'a> {
         let (function, entry, mark) = (&self.chunk[id], self.reach, self.env.mark());
         for (index, &parameter) in function.parameters.iter().enumerate() {
-            self.declare(parameter, args.get(index));
+            self.declare(parameter, args.get(index).marked(Marks::PASSED));
         }
         let mut varargs = Values::default();
         if let Some(arg) = function.arg {
             // `arg` is a table of them, or nil once the body uses `...`.
-            self.declare(arg, Value::of(Kinds::TABLE | Kinds::NIL));
+            self.declare(arg, Value::of(Kinds::TABLE | Kinds::NIL).marked(Marks::PASSED));
             varargs = args.skip(function.parameters.len()).map(|value| self.escape(value, None));
         }
-        let outer = std::mem::replace(&mut self.frame, Frame::new(id, varargs, entry));
+        let gives_reply = call.is_some() && call == self.frame.returned;
+        let outer = std::mem::replace(
+            &mut self.frame,
+            Frame { gives_reply, ..Frame::new(id, varargs, entry) },
+        );
         self.functions[id.0].entered = true;
         self.functions[id.0].running = true;
         self.block(&function.body);
@@ -206,7 +246,7 @@ impl<'a> Analyser<'a> {
         let probed = probed
             || self.probes > earlier
             || !matches!(callee.origin, Origin::Builtin(_) | Origin::Function(_));
-        let marks = if probed { Marks::PROBE } else { callee.probe() };
+        let marks = if probed { Marks::PROBE } else { callee.inherited() };
         Values {
             fixed: vec![(Value::boolean(None).marked(marks), id)],
             rest: Some((Value::UNKNOWN.marked(marks), id)),

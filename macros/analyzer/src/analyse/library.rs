@@ -113,6 +113,11 @@ impl<'a> Analyser<'a> {
                 self.reach = Reach::Dead;
                 return Values::default();
             }
+            // `coroutine.resume` catches errors, as `pcall` does.
+            ("coroutine.create", _) => {
+                self.protects_unknown = true;
+                return self.call_unknown(args, id);
+            }
             ("assert", _) => return self.assert(id, args),
             ("tonumber", _) => self.tonumber(first, &args),
             ("tostring", _) if first.kinds == Kinds::STRING => first,
@@ -131,7 +136,7 @@ impl<'a> Analyser<'a> {
                 }
                 args.iter().fold(result, |result, arg| {
                     self.expose(arg, id);
-                    result.marked(arg.probe())
+                    result.marked(arg.inherited())
                 })
             }
         };
@@ -156,7 +161,9 @@ impl<'a> Analyser<'a> {
         let is_decimal = args.get(1).kinds == Kinds::NIL;
         let is_number = match (value.origin, value.as_text().map(to_number)) {
             _ if !is_decimal => false,
-            (_, Some(Some(Some(number)))) => return Value::number(number),
+            (_, Some(Some(Some(number)))) => {
+                return Value::number(number).marked(value.inherited());
+            }
             _ if value.kinds == Kinds::NUMBER => return value,
             (Origin::Entry(table, index), _) => {
                 let shape = self.contract.tables[table].shape_at(index);
@@ -178,12 +185,16 @@ impl<'a> Analyser<'a> {
 /// The one result of a function that leaves its arguments as they are.
 fn plain_result<'a>(path: &str, args: &Values<'a>) -> Option<Value<'a>> {
     let (number, text) = (Value::of(Kinds::NUMBER), Value::of(Kinds::STRING));
+    let type_name = args.get(0).kinds.type_name();
     Some(match path {
         "math.min" | "math.max" | "math.abs" => {
             args.iter().fold(number, |result, arg| result.marked(arg.marks & Marks::FRACTION))
         }
         "math.modf" | "math.frexp" | "math.randomseed" => return None,
         "string.format" | "table.concat" => text.marked(Marks::FROM_CONCAT),
+        "type" if type_name.is_some() => {
+            Value { marks: Marks::FROM_ELSEWHERE, ..Value::text(type_name?.as_bytes()) }
+        }
         "tostring" | "type" | "string.sub" | "string.lower" | "string.upper" | "string.rep"
         | "string.reverse" | "string.char" | "bit.tohex" | "cjson.encode" | "cmsgpack.pack"
         | "struct.pack" | "redis.sha1hex" => text.marked(Marks::FROM_ELSEWHERE),

@@ -30,7 +30,7 @@ impl<'a> Analyser<'a> {
                 || self.frame.loops.len() >= PRECISE_NESTING
                 || self.fuel == 0;
             if is_last {
-                self.widen(&repeated.assigns, |value| Value::UNKNOWN.marked(value.probe()));
+                self.widen(&repeated.assigns, |value| Value::UNKNOWN.marked(value.inherited()));
             }
             let (reads, commands) = (self.facts.reads.len(), self.facts.commands.len());
             let start = self.env.mark();
@@ -107,7 +107,7 @@ impl<'a> Analyser<'a> {
                 for (index, &variable) in variables.iter().enumerate() {
                     self.declare(
                         variable,
-                        if index == 1 { item } else { Value::UNKNOWN.marked(item.probe()) },
+                        if index == 1 { item } else { Value::UNKNOWN.marked(item.inherited()) },
                     );
                 }
                 self.block(&repeated.body);

@@ -10,6 +10,7 @@ mod entries;
 mod env;
 mod expression;
 mod facts;
+mod fields;
 mod function;
 mod library;
 mod loops;
@@ -54,6 +55,9 @@ struct Analyser<'a> {
     escaped: Vec<FunctionId>,
     /// Some `pcall` calls a function that the analysis lost track of.
     protects_unknown: bool,
+    shelf: fields::Shelf<'a>,
+    /// A table inside a reply may have been changed.
+    edits_replies: bool,
     presence: presence::Presence,
     fuel: usize,
     /// Of the evaluator's own recursion.
@@ -77,6 +81,8 @@ pub(crate) fn run<'a>(chunk: &'a Chunk<'a>, contract: &'a Contract) -> Facts<'a>
             functions: vec![function::Status::default(); chunk.functions.len()],
             escaped: Vec::new(),
             protects_unknown: false,
+            shelf: fields::Shelf::default(),
+            edits_replies: false,
             presence: presence::Presence::default(),
             fuel: EFFORT * chunk.exprs.len() + EFFORT_FOR_ANY_SCRIPT,
             depth: 0,

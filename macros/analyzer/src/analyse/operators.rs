@@ -19,7 +19,7 @@ impl<'a> Analyser<'a> {
             (Unary::Length, Origin::Entries(table)) => self.length(table, id),
             (Unary::Length, _) => Value::of(Kinds::NUMBER),
         };
-        value.marked(operand.probe())
+        value.marked(operand.inherited())
     }
 
     pub(super) fn binary(
@@ -54,8 +54,9 @@ impl<'a> Analyser<'a> {
             }
             Binary::Arithmetic(operator) => {
                 let mut result = arithmetic(operator, left, right);
-                // `#pairs / 2` counts groups, and comes out even.
-                if matches!(self.chunk.kind(left_id), ExprKind::Unary(Unary::Length, _)) {
+                if self.comes_out_even(id)
+                    || (operator == Arithmetic::Divide && self.comes_out_even(left_id))
+                {
                     result.marks.remove(Marks::FRACTION);
                 }
                 self.overloadable(self.overloadable(result, left), right)
@@ -66,7 +67,19 @@ impl<'a> Analyser<'a> {
                 self.overloadable(self.overloadable(concatenation(left), left), right)
             }
         };
-        value.marked(left.probe().union(right.probe()))
+        value.marked(left.inherited().union(right.inherited()))
+    }
+
+    /// `#pairs`, which counts whole groups, and `x - x % y`, which rounds.
+    fn comes_out_even(&self, id: ExprId) -> bool {
+        let is = |wanted, id| matches!(*self.chunk.kind(id), ExprKind::Binary(Binary::Arithmetic(operator), ..) if operator == wanted);
+        match *self.chunk.kind(id) {
+            ExprKind::Unary(Unary::Length, _) => true,
+            ExprKind::Binary(_, _, right) => {
+                is(Arithmetic::Subtract, id) && is(Arithmetic::Modulo, right)
+            }
+            _ => false,
+        }
     }
 
     /// A metamethod of `operand` could return anything instead of `result`.

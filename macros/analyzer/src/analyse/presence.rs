@@ -44,6 +44,10 @@ impl Presence {
         self.vouch(reply, None)
     }
 
+    pub(super) fn trust(&mut self, subject: Subject) {
+        self.touched.insert(subject);
+    }
+
     /// Clears the doubt about a value if something other than a guard on `holder` tested its key.
     pub(super) fn vouch<'a>(&self, mut value: Value<'a>, holder: Option<VarId>) -> Value<'a> {
         if let Origin::Reply(subject, _) = value.origin

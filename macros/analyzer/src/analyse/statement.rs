@@ -32,9 +32,14 @@ impl<'a> Analyser<'a> {
                 let values = self.list(values);
                 // Lua stores from right to left.
                 for (index, &target) in targets.iter().enumerate().rev() {
-                    let value = self.escape(values.get(index), target);
-                    if let ExprKind::Local(variable) = self.chunk[target].kind {
-                        self.assign(variable, value);
+                    let value = values.get(index);
+                    match self.chunk[target].kind {
+                        ExprKind::Local(variable) => {
+                            let value = self.escape(value, target);
+                            self.assign(variable, value);
+                        }
+                        ExprKind::Index(table, key) => self.assign_field(target, table, key, value),
+                        _ => _ = self.escape(value, target),
                     }
                 }
             }
@@ -51,15 +56,22 @@ impl<'a> Analyser<'a> {
             }
             StmtKind::If(arms, otherwise) => self.branch(arms, otherwise),
             StmtKind::Loop(repeated) => self.repeat(id, repeated),
-            StmtKind::Return(values) => {
-                let values = self.list(values);
-                if self.frame.function == MAIN {
-                    self.facts.returns.push(id);
-                }
-                self.leave_function(values);
-            }
+            StmtKind::Return(values) => self.return_values(id, values),
             StmtKind::Break => self.leave_loop(),
         }
+    }
+
+    /// After `return main()`, that function's `return` statements stand for this one.
+    fn return_values(&mut self, id: StmtId, values: &[ExprId]) {
+        let is_sure = self.here() == Reach::Live && !self.frame.is_contingent;
+        let gives_reply = self.frame.function == MAIN || (self.frame.gives_reply && is_sure);
+        let known = self.facts.returns.len();
+        self.frame.returned = values.first().copied().filter(|_| gives_reply);
+        let values = self.list(values);
+        if gives_reply && !self.is_dead() && self.facts.returns.len() == known {
+            self.facts.returns.push(id);
+        }
+        self.leave_function(values);
     }
 
     pub(super) fn declare(&mut self, id: VarId, mut value: Value<'a>) {
@@ -80,16 +92,18 @@ impl<'a> Analyser<'a> {
     fn assign(&mut self, id: VarId, value: Value<'a>) {
         // That this ran at all says something about the server.
         let value = if self.here() == Reach::Guarded { value.marked(Marks::PROBE) } else { value };
-        self.declared[id.0].marks |= value.probe();
-        self.env.set(id, self.held_by(id, value));
+        self.declared[id.0].marks |= value.inherited();
+        let value = self.held_by(id, value);
+        self.env.set(id, value);
     }
 
     /// A table's contents stay known only in a variable through which it cannot change.
-    fn held_by(&self, id: VarId, value: Value<'a>) -> Value<'a> {
+    fn held_by(&mut self, id: VarId, value: Value<'a>) -> Value<'a> {
         let origin = match value.origin {
             Origin::Table(..) | Origin::Reply(..)
                 if self.chunk[id].leaks > 0 && value.kinds.contains(Kinds::TABLE) =>
             {
+                self.edits_replies |= matches!(value.origin, Origin::Reply(..));
                 Origin::Unknown
             }
             Origin::Table(constructor, _) => Origin::Table(constructor, Depth::TopLevel),
@@ -100,14 +114,26 @@ impl<'a> Analyser<'a> {
 
     pub(super) fn read_variable(&mut self, id: VarId) -> Value<'a> {
         if matches!(self.chunk[id].assigned, Assigned::ByClosure) {
-            return Value::UNKNOWN.marked(self.declared[id.0].probe());
+            return Value::UNKNOWN.marked(self.declared[id.0].inherited());
         }
-        self.presence.vouch(self.env.get(id), Some(id))
+        let (variable, mut value) =
+            (&self.chunk[id], self.presence.vouch(self.env.get(id), Some(id)));
+        if value.kinds == Kinds::TABLE {
+            value.marks |= self.declared[id.0].marks & Marks::PROBE;
+        }
+        // Which assignment ran last may depend on the call, and an outer nil is as good as an argument.
+        let is_placeholder =
+            variable.owner != self.frame.function && value.kinds.only(Kinds::FALSY);
+        if self.frame.function != MAIN && (variable.assigned != Assigned::Never || is_placeholder) {
+            value.marks |= Marks::PASSED;
+        }
+        self.in_context(value)
     }
 
     fn prepare_target(&mut self, target: ExprId) {
         if let ExprKind::Index(table, key) = self.chunk[target].kind {
             let (table, key) = (self.eval(table), self.eval(key));
+            self.edits_replies |= matches!(table.origin, Origin::Reply(..));
             self.escape(table, target);
             self.escape(key, target);
         }

@@ -41,6 +41,10 @@ bitflags::bitflags! {
         const RESERVED = 1 << 11;
         /// A string, or the number in `text or 0`.
         const DEFAULTED = 1 << 12;
+        /// Inside a function: it depends on the call.
+        const PASSED = 1 << 13;
+        /// It depends on the call, and this call may not get here with it.
+        const UNSURE = 1 << 14;
     }
 }
 
@@ -71,6 +75,13 @@ impl Kinds {
             .map_or(Self::USERDATA, |&(_, kinds)| kinds)
     }
 
+    /// What `type(v)` is, if it is the same for all the kinds.
+    pub(super) fn type_name(self) -> Option<&'static str> {
+        let found =
+            Self::TYPES.iter().find(|&&(_, kinds)| self.only(kinds) && kinds != Self::USERDATA);
+        found.map(|&(name, _)| name)
+    }
+
     /// Whether there is a kind, and every one is among `kinds`.
     pub(crate) fn only(self, kinds: Self) -> bool {
         !self.is_empty() && kinds.contains(self)
@@ -89,6 +100,8 @@ impl Kinds {
 
 impl Marks {
     pub(crate) const SOURCES: Self = Self::from_bits_retain(Self::PROBE.bits() - 1);
+    pub(super) const OF_CALL: Self = Self::PASSED.union(Self::UNSURE);
+    const INHERITED: Self = Self::PROBE.union(Self::OF_CALL);
 
     pub(crate) fn of_table(table: TableName) -> Self {
         match table {
@@ -189,8 +202,9 @@ impl<'a> Value<'a> {
         Self { marks: self.marks.union(marks), ..self }
     }
 
-    pub(crate) fn probe(&self) -> Marks {
-        self.marks.intersection(Marks::PROBE)
+    /// The marks that pass on to whatever is computed from it.
+    pub(crate) fn inherited(&self) -> Marks {
+        self.marks.intersection(Marks::INHERITED)
     }
 
     /// The number that it always is.
@@ -252,7 +266,7 @@ impl<'a> Value<'a> {
         } else if kinds.is_empty() {
             Self::NONE
         } else if Kinds::BARE.contains(kinds) {
-            Self::of(kinds).marked(self.marks.intersection(Marks::PROBE.union(Marks::ABSENT)))
+            Self::of(kinds).marked(self.marks.intersection(Marks::INHERITED.union(Marks::ABSENT)))
         } else if kinds.intersects(Kinds::FALSY) {
             Self { kinds, ..self }
         } else {

@@ -34,7 +34,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                 "the server refuses this".into(),
                 help.into(),
             );
-        } else if let Some(rule) = broken_rule(cx, call, command) {
+        } else if let Some(rule) = broken_rule(cx, call, command).filter(|_| !call.is_unsure) {
             let given = call.words.len() - name_length(command);
             let label = format!(
                 "{}{}",
@@ -98,7 +98,8 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> O
     for (position, option) in call.options() {
         if position == next {
             next += 1 + option.operands;
-            if next > given && call.rest.is_none() {
+            // A module's words follow its own rules.
+            if next > given && call.rest.is_none() && command.name != "VSIM" {
                 return Some(format!(
                     "needs {} after `{}`",
                     count(option.operands, "argument"),
@@ -132,7 +133,8 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> O
 }
 
 fn is_number(cx: &Context<'_>, value: &Value<'_>) -> bool {
-    value.kinds == Kinds::NUMBER
+    value.kinds - Kinds::NIL == Kinds::NUMBER
+        || value.as_text().is_some_and(|text| text.first().is_some_and(u8::is_ascii_digit))
         || cx
             .declaration(value)
             .is_some_and(|(_, shape)| matches!(shape, Shape::Integer(..) | Shape::Float))

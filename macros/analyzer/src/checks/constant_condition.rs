@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::{Context, Found};
+use super::{Context, Found, is_accidental};
 use crate::analyse::{Kinds, Marks, Origin, Value};
 use crate::contract::{Form, Shape};
 use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId};
 use crate::{Check, Diagnostic};
+
+/// Only entries and replies, converted or not, have kinds that surprise people.
+const SURPRISING: Marks =
+    Marks::FROM_ARGV.union(Marks::FROM_KEYS).union(Marks::FROM_REPLY).union(Marks::CONVERTED);
 
 /// One way in which the script tests something.
 #[derive(Clone, Copy)]
@@ -29,6 +33,7 @@ enum Tested<'a> {
 }
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
+    found.extend(cx.operations.iter().filter_map(|&(id, kind)| misplaced_not(cx, id, kind)));
     for tests in tests_by_subject(cx).values() {
         for &(id, test) in tests {
             let value = cx.value(id);
@@ -53,8 +58,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
 fn tests_by_subject<'a>(cx: &Context<'a>) -> HashMap<Tested<'a>, Vec<(ExprId, Test)>> {
     let mut tests = HashMap::<_, Vec<_>>::new();
     let mut add = |id: ExprId, test| {
-        // Only entries and replies have kinds that surprise people.
-        if cx.value(id).marks.intersects(Marks::FROM_ARGV | Marks::FROM_KEYS | Marks::FROM_REPLY) {
+        if cx.value(id).marks.intersects(SURPRISING) {
             let id = cx.chunk.bare(id);
             tests
                 .entry(cx.chunk.variable(id).map_or(Tested::Spelled(cx.text(id)), Tested::Variable))
@@ -79,6 +83,8 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> HashMap<Tested<'a>, Vec<(ExprId, Te
     }
     for &(id, kind) in &cx.operations {
         match *kind {
+            // `x and #x > 0` is only caution.
+            ExprKind::Binary(Binary::And, left, right) if is_applied_to(cx, right, left) => {}
             ExprKind::Unary(Unary::Not, operand) | ExprKind::Binary(Binary::And, operand, _) => {
                 conditions.push(operand);
             }
@@ -108,6 +114,29 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> HashMap<Tested<'a>, Vec<(ExprId, Te
     tests
 }
 
+/// Whether `id` starts by measuring or converting `subject`.
+fn is_applied_to(cx: &Context<'_>, id: ExprId, subject: ExprId) -> bool {
+    let operand = cx.text(id).strip_prefix('#').or(cx.text(id).strip_prefix("tonumber("));
+    operand.is_some_and(|operand| operand.starts_with(cx.text(subject)))
+}
+
+/// `not a == b` is `(not a) == b`.
+fn misplaced_not(cx: &Context<'_>, id: ExprId, kind: &ExprKind<'_>) -> Option<Diagnostic> {
+    let ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) = *kind else {
+        return None;
+    };
+    let is_misplaced = matches!(cx.chunk[left].kind, ExprKind::Unary(Unary::Not, _))
+        && cx.value(right).kinds.only(!Kinds::BOOLEAN);
+    is_misplaced.then(|| {
+        Diagnostic::new(
+            Check::ConstantCondition,
+            format!("a boolean never equals {}", cx.quote(right)),
+        )
+        .at(cx.span(id), "`not` applies to the left side alone")
+        .help("write `a ~= b`, or `not (a == b)`")
+    })
+}
+
 /// A title, a label and a help line.
 type Finding = (String, &'static str, String);
 
@@ -122,7 +151,7 @@ fn always_true(cx: &Context<'_>, id: ExprId, value: &Value<'_>, test: Test) -> O
         }
         (_, Some((entry, Shape::Option(_)))) if entry.form == Form::One => (
             "`None` arrives as '', which is true",
-            "compare it with `''`, or declare it as `ARGV[n?]`, which leaves `None` out",
+            "compare it with `''`, or leave `None` out with `ARGV[n?]` or `#[omit]`",
         ),
         _ => return None,
     };
@@ -145,7 +174,8 @@ fn never_equal(
     if value.kinds.is_empty()
         || other.kinds.is_empty()
         || value.kinds.intersects(other.kinds)
-        || cx.is_unused_parameter(other_id, &other)
+        || is_accidental(&other)
+        || value.marks.contains(Marks::UNSURE)
     {
         return None;
     }
@@ -164,7 +194,10 @@ fn never_equal(
         (_, Kinds::NIL)
             if matches!(declared, Some(Shape::Option(_))) && !is_covered(Kinds::STRING, false) =>
         {
-            ("`None` arrives as '', not nil", "compare it with `''`, or declare it as `ARGV[n?]`")
+            (
+                "`None` arrives as '', not nil",
+                "compare it with `''`, or leave `None` out with `ARGV[n?]` or `#[omit]`",
+            )
         }
         (_, kinds)
             if kinds.only(Kinds::FALSY)
@@ -189,8 +222,7 @@ fn never_equal(
         _ => return None,
     };
     // Both sides may be entries or replies, and one warning is enough.
-    let is_second = other_id < id
-        && other.marks.intersects(Marks::FROM_ARGV | Marks::FROM_KEYS | Marks::FROM_REPLY)
-        && !value.kinds.contains(Kinds::TABLE);
+    let is_second =
+        other_id < id && other.marks.intersects(SURPRISING) && !value.kinds.contains(Kinds::TABLE);
     (!is_second).then(|| (title, label, help.to_owned()))
 }

@@ -34,6 +34,10 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
             continue;
         }
         let (one, other) = proposal(&first_atoms, &atoms);
+        let mut help = format!("put the same text in braces in both, as in `{one}` and `{other}`");
+        if expected.len() == first_atoms.len() && slot(expected).is_none() {
+            help += ";\nif a hole's value holds the tag, write `allow(cross_slot)`: each call is still checked";
+        }
         found.push(
             Diagnostic::new(
                 Check::CrossSlot,
@@ -41,7 +45,7 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
             )
             .at(entry.span, format!("its slot comes from `{}`", spell(actual)))
             .at(first.span, format!("its slot comes from `{}`", spell(expected)))
-            .help(format!("put the same text in braces in both, as in `{one}` and `{other}`")),
+            .help(help),
         );
     }
 }

@@ -9,7 +9,8 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
     let Some(described) = &script.contract.described else { return };
     for name in TableName::BOTH {
         let written = &script.contract.tables[name];
-        if let Described::Prose(Some((highest, line))) = described[name]
+        if let Described::Prose(lines) = &described[name]
+            && let Some(&(highest, line)) = lines.iter().max()
             && written.list().is_none()
             && highest > written.fixed()
         {

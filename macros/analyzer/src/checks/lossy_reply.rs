@@ -1,9 +1,9 @@
 //! `lossy_reply`: Redis drops a part of the returned value.
 
 use super::reply::is_special_field;
-use super::{Context, Found};
-use crate::analyse::{Depth, Kinds, Marks, Origin};
-use crate::parse::ast::{ExprId, ExprKind, Field, VarId};
+use super::{Context, Found, is_accidental};
+use crate::analyse::{Depth, Kinds, Marks, Origin, Reach};
+use crate::parse::ast::{ExprId, ExprKind, Field, StmtKind, VarId};
 use crate::{Check, Diagnostic};
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
@@ -11,6 +11,20 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut report = |id: ExprId, title: &str, label: &str, help: &str| {
         found.push(Diagnostic::new(Check::LossyReply, title).at(cx.span(id), label).help(help));
     };
+    for (statement, _) in
+        cx.returns().filter(|&(id, _)| cx.facts.statement_reach(id) == Reach::Live)
+    {
+        if let StmtKind::Return(values) = &cx.chunk[statement].kind
+            && let [_, second, ..] = values[..]
+        {
+            report(
+                second,
+                "a script returns only its first value",
+                "Redis drops this",
+                "return an array: `{a, b}`",
+            );
+        }
+    }
     let assigned = if pending.is_empty() { Vec::new() } else { named_fields(cx) };
     let mut seen = std::collections::HashSet::new();
     while let Some(id) = pending.pop() {
@@ -54,9 +68,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             let value = cx.value(item);
             let is_missing = value.marks.contains(Marks::ABSENT | Marks::CONVERTED)
                 && value.kinds.contains(Kinds::NIL);
-            if (value.kinds == Kinds::NIL
-                && !cx.facts.spreads(item)
-                && !cx.is_unused_parameter(item, &value))
+            if (value.kinds == Kinds::NIL && !cx.facts.spreads(item) && !is_accidental(&value))
                 || is_missing
             {
                 let help =

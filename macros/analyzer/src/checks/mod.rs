@@ -31,9 +31,9 @@ mod version;
 
 pub(crate) use no_header::reads_any_entry;
 
-use crate::analyse::{CommandCall, Facts, Kinds, Origin, Reach, Value};
+use crate::analyse::{CommandCall, Facts, Kinds, Marks, Origin, Reach, Value};
 use crate::contract::{Entry, Shape};
-use crate::parse::ast::{Chunk, ExprId, ExprKind, MAIN, StmtId, StmtKind};
+use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId, StmtKind};
 use crate::{Diagnostic, Script, Span};
 
 type Found = Vec<Diagnostic>;
@@ -135,7 +135,7 @@ impl<'a> Context<'a> {
         all.filter(|&(id, _)| !matches!(self.facts.statement_reach(id), Reach::Dead))
     }
 
-    /// The script's own `return` statements that can run, each with the value that Redis keeps.
+    /// The `return` statements that can give the reply, each with the value that Redis keeps.
     fn returns(&self) -> impl Iterator<Item = (StmtId, Option<ExprId>)> {
         self.facts.returns.iter().filter_map(|&id| match &self.chunk[id].kind {
             StmtKind::Return(values) if self.facts.statement_reach(id) != Reach::Dead => {
@@ -151,11 +151,11 @@ impl<'a> Context<'a> {
         let table = &self.script.contract.tables[table];
         table.at(index).zip(table.shape_at(index))
     }
+}
 
-    /// Whether the value is nil or a boolean only because this script leaves a helper's parameter
-    /// out. The helper may guard its use by a flag that the analysis cannot relate to it.
-    fn is_unused_parameter(&self, id: ExprId, value: &Value<'_>) -> bool {
-        value.kinds.only(Kinds::BARE)
-            && self.chunk.variable(id).is_some_and(|variable| self.chunk[variable].owner != MAIN)
-    }
+/// Whether the value may be an accident of one call of a helper: an argument that was left out, or
+/// one that a flag guards in a way that the analysis cannot relate to it.
+fn is_accidental(value: &Value<'_>) -> bool {
+    value.marks.contains(Marks::UNSURE)
+        || (value.marks.contains(Marks::PASSED) && value.kinds.only(Kinds::BARE))
 }

@@ -2,51 +2,87 @@
 
 use super::Found;
 use crate::contract::{Described, TableName};
-use crate::{Check, Diagnostic, Script};
+use crate::{Check, Diagnostic, Script, Span};
+
+/// A position that the header and the signature name differently.
+struct Difference<'a> {
+    place: String,
+    line: Option<Span>,
+    documented: &'a str,
+    written: &'a str,
+    is_prose: bool,
+}
 
 pub(super) fn check(script: Script<'_>, found: &mut Found) {
-    let Some(described) = &script.contract.described else { return };
-    let mut differing = Vec::new();
-    for name in TableName::BOTH {
-        let Described::Annotations(header) = &described[name] else { continue };
-        let pairs = header.entries.iter().zip(&script.contract.tables[name].entries).enumerate();
-        for (index, (documented, written)) in pairs {
-            let names = (plain(&documented.name), plain(&written.name));
-            if names.0 != names.1 {
-                differing.push((
-                    names,
-                    format!("{}[{}]", name.lua(), index + 1),
-                    documented,
-                    written,
-                ));
-            }
-        }
-    }
-    for (at, (names, place, documented, written)) in differing.iter().enumerate() {
-        let mirrored =
-            differing[at + 1..].iter().find(|(other, ..)| other.0 == names.1 && other.1 == names.0);
-        if let Some((_, other_place, other_documented, other_written)) = mirrored {
+    let differences = differences(script);
+    for (at, one) in differences.iter().enumerate() {
+        let is_mirror = |other: &&Difference<'_>| {
+            is_same(one.documented, other.written) && is_same(other.documented, one.written)
+        };
+        if let Some(other) = differences[at + 1..].iter().find(is_mirror) {
             let title = format!(
                 "the signature has `{}` and `{}` in each other's places",
-                written.name, other_written.name
+                one.written, other.written
             );
             found.push(
                 Diagnostic::new(Check::Swapped, title)
                     .at(
-                        documented.span,
-                        format!("the signature passes `{}` as {place}", written.name),
+                        one.line,
+                        format!("the signature passes `{}` as {}", one.written, one.place),
                     )
-                    .at(
-                        other_documented.span,
-                        format!("and `{}` as {other_place}", other_written.name),
-                    )
-                    .help("exchange the two parameters in the signature"),
+                    .at(other.line, format!("and `{}` as {}", other.written, other.place))
+                    .help("exchange the two parameters in the signature")
+                    .doubtful_if(one.is_prose || other.is_prose),
             );
         }
     }
 }
 
+fn differences(script: Script<'_>) -> Vec<Difference<'_>> {
+    let Some(described) = &script.contract.described else { return Vec::new() };
+    let mut differences = Vec::new();
+    for table in TableName::BOTH {
+        let names: Vec<_> = match &described[table] {
+            Described::Annotations(header) => (1..)
+                .zip(&header.entries)
+                .map(|(index, entry)| (index, entry.span, &*entry.name))
+                .collect(),
+            Described::Prose(lines) => {
+                let word = |line: Span| first_word(&script.source.text[line.range()]);
+                lines.iter().map(|&(index, line)| (index, Some(line), word(line))).collect()
+            }
+        };
+        for (index, line, documented) in names {
+            if let Some(entry) = script.contract.tables[table].at(index)
+                && !is_same(documented, &entry.name)
+            {
+                let place = format!("{}[{index}]", table.lua());
+                let is_prose = matches!(described[table], Described::Prose(_));
+                differences.push(Difference {
+                    place,
+                    line,
+                    documented,
+                    written: &entry.name,
+                    is_prose,
+                });
+            }
+        }
+    }
+    differences
+}
+
+/// The `wait` of `KEYS[1] wait key` and of `KEYS[1] -> 'wait',`.
+fn first_word(line: &str) -> &str {
+    let words = line
+        .split_once(']')
+        .unwrap_or_default()
+        .1
+        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.into_iter().find(|word| !word.is_empty()).unwrap_or_default()
+}
+
 /// `jobId` and `job_id` are one name.
-fn plain(name: &str) -> String {
-    name.replace('_', "").to_lowercase()
+fn is_same(one: &str, other: &str) -> bool {
+    let letters = |name| str::chars(name).filter(|&c| c != '_').flat_map(char::to_lowercase);
+    letters(one).eq(letters(other))
 }

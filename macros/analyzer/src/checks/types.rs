@@ -1,6 +1,6 @@
 //! `types`: an operation that must raise.
 
-use super::{Context, Found};
+use super::{Context, Found, is_accidental};
 use crate::analyse::{Kinds, Marks, Origin, Reach, Value, to_number};
 use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
 use crate::{Check, Diagnostic};
@@ -14,7 +14,20 @@ enum Need {
     Index,
     Call,
     Argument,
+    Table,
 }
+
+/// Their first argument must be a table.
+const TAKE_A_TABLE: [&str; 8] = [
+    "ipairs",
+    "pairs",
+    "next",
+    "unpack",
+    "table.concat",
+    "table.insert",
+    "table.remove",
+    "table.sort",
+];
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut need = |id: ExprId, need| found.extend(unfit(cx, id, &cx.value(id), need));
@@ -33,7 +46,10 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
                 unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
             ),
-            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
+            // `(value or 0) == 0` may be a test for the default itself.
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
+                if cx.value(right).as_number().is_none_or(|number| number > 0.0) =>
+            {
                 comparisons.extend(only_by_default(cx, left, right));
             }
             ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
@@ -41,6 +57,12 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Index(table, _) => need(table, Need::Index),
             ExprKind::Call(ref call) => {
                 need(call.callee, if call.method.is_some() { Need::Index } else { Need::Call });
+                if let (Some(&first), None, Origin::Builtin(builtin)) =
+                    (call.args.first(), call.method, cx.value(call.callee).origin)
+                    && TAKE_A_TABLE.contains(&builtin.path)
+                {
+                    need(first, Need::Table);
+                }
             }
             _ => {}
         }
@@ -63,11 +85,6 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-/// Whether nothing can be proved from the value.
-fn is_excused(cx: &Context<'_>, id: ExprId, value: &Value<'_>) -> bool {
-    value.kinds.is_empty() || cx.is_unused_parameter(id, value)
-}
-
 fn may_overload(cx: &Context<'_>, value: &Value<'_>) -> bool {
     cx.facts.has_metatables && value.kinds.intersects(Kinds::TABLE | Kinds::STRING)
 }
@@ -80,12 +97,13 @@ fn unfit(cx: &Context<'_>, id: ExprId, value: &Value<'_>, need: Need) -> Option<
         Need::Index => (Kinds::STRING | Kinds::TABLE, "index"),
         Need::Call => (Kinds::FUNCTION, "call"),
         Need::Argument => (Kinds::SCALAR, "pass a command"),
+        Need::Table => (Kinds::TABLE, "use as a table"),
     };
     let is_word = matches!(need, Need::Number)
         && value.as_text().is_some_and(|text| to_number(text).is_none());
     if (value.kinds.intersects(accepted) && !is_word)
-        || is_excused(cx, id, value)
-        || (may_overload(cx, value) && !matches!(need, Need::Argument))
+        || value.kinds.is_empty() || is_accidental(value)
+        || (may_overload(cx, value) && !matches!(need, Need::Argument | Need::Table))
         // `global` reports that one.
         || matches!((need, value.origin), (Need::Call, Origin::Missing(..)))
     {
@@ -121,7 +139,12 @@ fn unordered(
     right_id: ExprId,
 ) -> Option<Diagnostic> {
     let (left, right) = (cx.value(left_id), cx.value(right_id));
-    let is_excused = is_excused(cx, left_id, &left) || is_excused(cx, right_id, &right);
+    // A string against a number is worth a warning even where it is no proof.
+    let is_mixed = (left.kinds | right.kinds).contains(Kinds::SCALAR);
+    let is_excused = [left, right]
+        .iter()
+        .any(|side| side.kinds.is_empty() || (is_accidental(side) && !is_mixed));
+    let is_sure = !(left.marks | right.marks).contains(Marks::UNSURE);
     if (left.kinds & right.kinds).intersects(Kinds::SCALAR)
         || is_excused
         || (may_overload(cx, &left) && left.kinds.intersects(right.kinds))
@@ -138,11 +161,9 @@ fn unordered(
         None => "only two numbers or two strings can be ordered".to_owned(),
     };
     let [left, right] = [left, right].map(|side| side.kinds.describe());
-    Some(
-        Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"))
-            .at(cx.span(id), "this always raises")
-            .help(help),
-    )
+    let finding =
+        Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"));
+    Some(finding.at(cx.span(id), "this raises").help(help).doubtful_if(!is_sure))
 }
 
 /// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.

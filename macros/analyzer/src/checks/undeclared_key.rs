@@ -31,9 +31,12 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                 .at(cx.span(id), format!("this key is {source}"))
                 .help(
                     "pass it in KEYS, by which a cluster routes the call; the header can build \
-                     it: `KEYS[n] name = user:<id>`",
+                     it: `KEYS[n] name = user:<id>`;\nif it is meant, write `allow(undeclared_key)`",
                 );
-            found.push(if call.reach == Reach::Live { finding } else { finding.doubtful() });
+            found.push(
+                finding
+                    .doubtful_if(call.reach != Reach::Live || value.marks.contains(Marks::UNSURE)),
+            );
         }
     }
 }

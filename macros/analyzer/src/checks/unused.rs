@@ -23,8 +23,10 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                 is_read[position] = true;
             }
         }
-        for (position, entry) in
-            entries.iter().enumerate().filter(|&(position, _)| !is_read[position])
+        for (position, entry) in entries
+            .iter()
+            .enumerate()
+            .filter(|&(position, entry)| !is_read[position] && !entry.name.starts_with('_'))
         {
             // A signature's entry has no line, so the message points at the script's start.
             let place = entry.span.or(cx.script.lexed.tokens.first().map(|token| token.span));
@@ -41,7 +43,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                 .at(place, label)
                 .help(
                     "look for a wrong index in the script, or remove the entry; if it must stay, \
-                     write `allow(unused)`",
+                     start its name with `_`",
                 ),
             );
         }

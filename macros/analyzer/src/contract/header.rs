@@ -27,7 +27,10 @@ pub(crate) fn header_lines<'a>(source: &'a Source, lexed: &Lexed) -> Vec<Line<'a
         for raw in source.text[comment.body.range()].split('\n') {
             let text = raw.trim_start_matches(|c: char| c == '-' || c == '*' || c.is_whitespace());
             let at = start + raw.len() - text.len();
+            // A box of stars has a right side too.
+            let is_boxed = raw[..at - start].contains('*') && text.trim_end().ends_with(" *");
             let text = text.trim_end();
+            let text = text[..text.len() - usize::from(is_boxed)].trim_end();
             lines.push(Line { text, span: Span::new(at, at + text.len()) });
             start += raw.len() + 1;
         }

@@ -107,8 +107,8 @@ pub struct Contract {
 pub(crate) enum Described {
     /// They are all valid annotations, numbered from 1.
     Annotations(Table),
-    /// The highest index that a line starts with, if any does.
-    Prose(Option<(usize, Span)>),
+    /// Each line that starts with an index.
+    Prose(Vec<(usize, Span)>),
 }
 
 impl Contract {

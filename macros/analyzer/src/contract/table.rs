@@ -83,12 +83,12 @@ pub(super) fn number(name: TableName, lines: Vec<Numbered>, found: &mut Vec<Diag
 }
 
 pub(super) fn describe(name: TableName, lines: Vec<Numbered>) -> Described {
-    let highest = lines.iter().filter_map(|line| Some((line.index?, line.span))).max();
+    let numbered = lines.iter().filter_map(|line| Some((line.index?, line.span))).collect();
     match entries(name, lines) {
         Ok(entries) if !entries.is_empty() => {
             Described::Annotations(Table { entries, broken: false })
         }
-        _ => Described::Prose(highest),
+        _ => Described::Prose(numbered),
     }
 }
 

@@ -63,6 +63,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn doubtful_if(self, is_doubtful: bool) -> Self {
+        if is_doubtful { self.doubtful() } else { self }
+    }
+
     /// The main place.
     #[must_use]
     pub fn span(&self) -> Option<Span> {
@@ -76,6 +80,8 @@ pub(crate) fn apply_levels(
     allowed: &allow::Allowed,
     options: &Options,
 ) -> Vec<(Level, Diagnostic)> {
+    // Of two visits that found the same thing, the surer one counts.
+    found.sort_by_key(|finding| finding.doubtful);
     let mut seen = HashSet::new();
     found.retain(|finding| seen.insert((finding.check, finding.span(), finding.title.clone())));
     found.sort_by_key(|finding| finding.span().map(|span| span.start));

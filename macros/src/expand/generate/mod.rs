@@ -67,7 +67,8 @@ pub(super) fn items(
 
         #(#attributes)*
         #function_docs
-        #[allow(non_snake_case, clippy::too_many_arguments, clippy::fn_params_excessive_bools, clippy::needless_pass_by_value, clippy::ptr_arg, clippy::implicit_hasher)]
+        #[allow(non_snake_case, clippy::too_many_arguments, clippy::fn_params_excessive_bools)]
+        #[allow(clippy::needless_pass_by_value, clippy::ptr_arg, clippy::implicit_hasher)]
         #visibility #fn_token #name #generics(#(#typed),*) -> #runtime::Call<#reply> {
             #tracking
             #warnings

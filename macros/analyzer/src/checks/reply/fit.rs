@@ -1,9 +1,10 @@
 //! Whether some value that an expression can have decodes as the declared reply.
 
 use super::Context;
-use crate::analyse::{Constant, Depth, Kinds, Origin, Value};
+use crate::analyse::{Constant, Depth, Kinds, Marks, Origin, Value};
 use crate::contract::{Pattern, Shape};
 use crate::parse::ast::{ExprId, ExprKind, Field};
+use crate::report::count;
 use crate::server::replies::Contents;
 
 #[derive(Clone, Copy)]
@@ -32,6 +33,22 @@ impl<'a> Fit<'_, 'a> {
             || (self.0.facts.resp3
                 && value.kinds.contains(Kinds::FALSE)
                 && self.sent(&Sent::Int(Some(0)), wanted))
+    }
+
+    /// Says what is wrong with an array, where one of a fixed length is wanted.
+    pub(super) fn misfit_of_array(self, value: Value<'a>, wanted: Wanted<'_>) -> Option<String> {
+        let Sent::Array(items, false) = self.convert(value, value.kinds) else { return None };
+        let wanted: Vec<_> = match wanted {
+            Wanted::Shape(Shape::Tuple(fields)) => fields.iter().map(Wanted::Shape).collect(),
+            Wanted::Pattern(Pattern::Array(patterns)) => {
+                patterns.iter().map(Wanted::Pattern).collect()
+            }
+            _ => return None,
+        };
+        Some(match items.iter().zip(wanted).position(|(&item, wanted)| !self.item(item, wanted)) {
+            Some(at) => format!("item {}, {}, does not fit", at + 1, items[at].kinds.describe()),
+            None => format!("this has {}", count(items.len(), "item")),
+        })
     }
 
     /// What Redis makes of the value when it has this one kind.
@@ -151,6 +168,7 @@ impl<'a> Fit<'_, 'a> {
 
     fn item(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
         value.kinds.is_empty()
+            || value.marks.contains(Marks::UNSURE)
             || self.value(Value { kinds: value.kinds - Kinds::NIL, ..value }, wanted)
     }
 }

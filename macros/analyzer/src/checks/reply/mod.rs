@@ -2,7 +2,7 @@
 
 mod fit;
 
-use super::{Context, Found};
+use super::{Context, Found, is_accidental};
 use crate::analyse::{Reach, Value};
 use crate::contract::Reply;
 use crate::{Check, Diagnostic};
@@ -34,7 +34,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
         cx.returns().filter(|&(id, _)| cx.facts.statement_reach(id) == Reach::Live)
     {
         let value = expr.map_or(Value::NIL, |expr| cx.value(expr));
-        if !value.kinds.is_empty() && !fits(value) {
+        if !value.kinds.is_empty() && !is_accidental(&value) && !fits(value) {
             let (span, what) = expr.map_or((cx.chunk[statement].span, "this".to_owned()), |expr| {
                 (cx.span(expr), cx.quote(expr))
             });
@@ -43,15 +43,17 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                     "add a `RETURN Name = pattern` line for it, or return one of the declared cases"
                 }
                 _ => {
-                    "change the value or the declaration; for a failure, return \
-                     `redis.error_reply('CODE text')`"
+                    "change the value or the declaration; for several shapes, write `RETURN Name = \
+                     pattern` lines or implement `FromReply`"
                 }
             };
             let finding = Diagnostic::new(Check::Reply, format!("{what} does not fit {declared}"));
-            found.push(
-                with_declaration(finding.at(span, format!("this is {}", value.kinds.describe())))
-                    .help(help),
-            );
+            let label = match wanted[..] {
+                [only] => Fit(cx).misfit_of_array(value, only),
+                _ => None,
+            };
+            let label = label.unwrap_or_else(|| format!("this is {}", value.kinds.describe()));
+            found.push(with_declaration(finding.at(span, label)).help(help));
         }
     }
 
