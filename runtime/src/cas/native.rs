@@ -58,7 +58,7 @@ impl Lacking {
         if !self.contains(Native::Cluster) {
             match link.run::<Value>(&Call::plain(redis::cmd("CLUSTER").arg("SLOTS"))).await {
                 Err(error) if matches!(error.code(), Some("ERR" | "NOPERM")) => {
-                    self.insert(Native::Cluster)
+                    self.insert(Native::Cluster);
                 }
                 other => return other.map(|_| true),
             }

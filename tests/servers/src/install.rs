@@ -161,6 +161,6 @@ fn lock() -> File {
 }
 
 /// Unlike `eprintln!`, this is not captured by the test harness.
-fn say(message: &str) {
+pub fn say(message: &str) {
     _ = writeln!(io::stderr(), "{message}");
 }

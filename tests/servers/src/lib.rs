@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use cluster::Cluster;
-pub use install::{Program, Release};
+pub use install::{Program, Release, say};
 pub use server::Server;
 
 /// Polls until `done`, and panics after a minute.

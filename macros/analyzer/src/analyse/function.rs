@@ -19,20 +19,28 @@ pub(super) struct Frame<'a> {
     pub(super) raises_by_probe: bool,
     /// It has branched on its arguments in a way that the analysis could not decide.
     pub(super) is_contingent: bool,
-    /// What it returns, the script returns.
-    pub(super) gives_reply: bool,
+    pub(super) role: Role,
     /// The expression whose value is about to be the script's reply.
     pub(super) returned: Option<ExprId>,
     entry: Reach,
     results: Option<Values<'a>>,
 }
 
+/// Where a call's result goes.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Script,
+    /// Straight to the client, as in `return main()`.
+    Returned,
+    Helper,
+}
+
 impl<'a> Frame<'a> {
     pub(super) fn main() -> Self {
-        Self::new(MAIN, Values::default(), Reach::Live)
+        Self::new(MAIN, Role::Script, Values::default(), Reach::Live)
     }
 
-    fn new(function: FunctionId, varargs: Values<'a>, entry: Reach) -> Self {
+    fn new(function: FunctionId, role: Role, varargs: Values<'a>, entry: Reach) -> Self {
         Self {
             function,
             varargs,
@@ -40,7 +48,7 @@ impl<'a> Frame<'a> {
             in_condition: false,
             raises_by_probe: false,
             is_contingent: false,
-            gives_reply: false,
+            role,
             returned: None,
             entry,
             results: None,
@@ -184,11 +192,9 @@ impl<'a> Analyser<'a> {
             self.declare(arg, Value::of(Kinds::TABLE | Kinds::NIL).marked(Marks::PASSED));
             varargs = args.skip(function.parameters.len()).map(|value| self.escape(value, None));
         }
-        let gives_reply = call.is_some() && call == self.frame.returned;
-        let outer = std::mem::replace(
-            &mut self.frame,
-            Frame { gives_reply, ..Frame::new(id, varargs, entry) },
-        );
+        let is_returned = call.is_some() && call == self.frame.returned;
+        let role = if is_returned { Role::Returned } else { Role::Helper };
+        let outer = std::mem::replace(&mut self.frame, Frame::new(id, role, varargs, entry));
         self.functions[id.0].entered = true;
         self.functions[id.0].running = true;
         self.block(&function.body);

@@ -1,5 +1,6 @@
 //! Blocks, declarations and assignments.
 
+use super::function::Role;
 use super::value::Depth;
 use super::{Analyser, Kinds, Marks, Origin, Reach, Value};
 use crate::parse::ast::{Assigned, Block, ExprId, ExprKind, MAIN, StmtId, StmtKind, VarId};
@@ -63,8 +64,11 @@ impl<'a> Analyser<'a> {
 
     /// After `return main()`, that function's `return` statements stand for this one.
     fn return_values(&mut self, id: StmtId, values: &[ExprId]) {
-        let is_sure = self.here() == Reach::Live && !self.frame.is_contingent;
-        let gives_reply = self.frame.function == MAIN || (self.frame.gives_reply && is_sure);
+        let gives_reply = match self.frame.role {
+            Role::Script => true,
+            Role::Returned => self.here() == Reach::Live && !self.frame.is_contingent,
+            Role::Helper => false,
+        };
         let known = self.facts.returns.len();
         self.frame.returned = values.first().copied().filter(|_| gives_reply);
         let values = self.list(values);

@@ -76,7 +76,7 @@ pub(super) fn items(
         }
 
         #module_docs
-        #[allow(dead_code, non_snake_case, non_camel_case_types)]
+        #[allow(dead_code, non_snake_case, non_camel_case_types, clippy::pub_underscore_fields)]
         #visibility mod #name {
             #script
             #definition

@@ -1,0 +1,76 @@
+//! The calls that are measured, each beside its baseline.
+
+use std::hint::black_box;
+
+use redis::{ConnectionLike, RedisResult, Script, Value};
+use redis_script::{Call, redis_script};
+
+#[redis_script("benches/common/keys.lua")]
+pub fn with_keys();
+
+#[redis_script("benches/common/templates.lua")]
+pub fn with_templates();
+
+pub const KEYS: [&str; 2] = ["user:1000:article:{1}", "vote:article:{1}"];
+
+/// Answers 1 at once, so that only the client's own work is measured.
+struct NoNetwork;
+
+impl ConnectionLike for NoNetwork {
+    fn req_packed_command(&mut self, command: &[u8]) -> RedisResult<Value> {
+        black_box(command);
+        Ok(Value::Int(1))
+    }
+
+    fn req_packed_commands(&mut self, _: &[u8], _: usize, count: usize) -> RedisResult<Vec<Value>> {
+        Ok(vec![Value::Int(1); count])
+    }
+
+    fn get_db(&self) -> i64 {
+        0
+    }
+
+    fn check_connection(&mut self) -> bool {
+        true
+    }
+
+    fn is_open(&self) -> bool {
+        true
+    }
+}
+
+/// Hands `measure` each kind of call: its name, ours, and that of `redis::Script`.
+pub fn for_each_call(mut measure: impl FnMut(&str, [&mut dyn FnMut(); 2])) {
+    let script = Script::new(with_keys::SOURCE);
+    let con = || black_box::<&mut dyn ConnectionLike>(Box::leak(Box::new(NoNetwork)));
+    let keep = |reply: i64| _ = black_box(reply);
+    let mut ours = || {
+        let [marker, tally] = black_box(KEYS);
+        keep(with_keys(marker, tally, black_box(2)).invoke(con()).unwrap());
+    };
+    let mut theirs = || {
+        let [marker, tally] = black_box(KEYS);
+        keep(script.key(marker).key(tally).arg(black_box(2)).invoke(con()).unwrap());
+    };
+    measure("two keys and an argument", [&mut ours, &mut theirs]);
+
+    let mut ours = || {
+        let (user, article) = black_box((1000, 1));
+        keep(with_templates(user, article, black_box(2)).invoke(con()).unwrap());
+    };
+    let mut theirs = || {
+        let (user, article) = black_box((1000_u64, 1_u64));
+        let mut call = script.key(format!("user:{user}:article:{{{article}}}"));
+        keep(
+            call.key(format!("vote:article:{{{article}}}"))
+                .arg(black_box(2))
+                .invoke(con())
+                .unwrap(),
+        );
+    };
+    measure("two key templates", [&mut ours, &mut theirs]);
+}
+
+pub fn calls(count: usize) -> Vec<Call<i64>> {
+    (0..count).map(|_| with_keys(KEYS[0], KEYS[1], 2)).collect()
+}

@@ -1,0 +1,11 @@
+-- Names that generated code or Rust has a use for.
+--
+-- ARGV[1] self: Params
+-- ARGV[2] __encoder: u8
+-- ARGV[3] call: super::UserId
+-- ARGV[4] jobId: u8
+-- ARGV[5] gen: u8
+-- ARGV[6] _spare: u8
+-- RETURN Ok = {<f: u8>, <other: u8>, <reply: u8>, <fn: u8>, <a0: u8>, _}
+-- RETURN Pattern = nil
+return ARGV

@@ -1,0 +1,3 @@
+-- @include 'join.lua'
+--- @include "join"
+return join(KEYS, ARGV)

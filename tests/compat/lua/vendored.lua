@@ -1,0 +1,3 @@
+-- KEYS[1] -> the wait list
+-- ARGV[1...] whatever the caller has
+--- @include "includes/echo"

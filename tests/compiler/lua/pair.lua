@@ -1,0 +1,3 @@
+-- ARGV[1] from
+-- ARGV[2] amount
+return ARGV[1] - ARGV[2]

@@ -1,0 +1,7 @@
+-- KEYS[1] tally = votes:<article: u64>
+-- ARGV[1] weight: u32
+-- ARGV[2] voter
+-- ARGV[3..] tags: &str
+-- RETURN Counted = {200, <total: u64>}
+-- RETURN TooSoon = 500
+return {200, redis.call('HINCRBY', KEYS[1], ARGV[2], ARGV[1] + #ARGV)}

@@ -1,0 +1,80 @@
+//! The built packages, in an application outside the checkout.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
+
+use redis_script_tests::app::{App, cargo, workspace};
+use test_servers::{Program, Server};
+
+const PACKAGES: [&str; 3] = ["redis-script", "redis-script-macros", "redis-script-analyzer"];
+
+const MAIN: &str = r#"
+#[scripts::redis_script("vote.lua", cluster, crate = scripts)]
+fn vote();
+
+fn main() -> redis::RedisResult<()> {
+    let mut con = redis::Client::open(std::env::args().nth(1).unwrap())?.get_connection()?;
+    print!("{:?}", vote(1000, 1, 2).invoke(&mut con)?);
+    Ok(())
+}
+"#;
+
+/// Its dependency is renamed, and its edition is the older one.
+fn app_from_packages() -> App {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside");
+    let selection = PACKAGES.iter().flat_map(|&name| ["--package", name]);
+    let package = ["package", "--allow-dirty", "--no-verify", "--exclude-lockfile"]
+        .into_iter()
+        .chain(selection);
+    cargo(workspace(), &target, &package.collect::<Vec<_>>()).unwrap();
+
+    let folder = |name| format!("{name}-{}", env!("CARGO_PKG_VERSION"));
+    let mut dependencies =
+        "scripts = { package = 'redis-script', version = '0' }\n[patch.crates-io]\n".to_owned();
+    for name in PACKAGES {
+        writeln!(dependencies, "{name} = {{ path = '{}' }}", folder(name)).unwrap();
+    }
+    let app = App::new(2021, &dependencies, target);
+    for name in PACKAGES {
+        let archive = app.target.join(format!("package/{}.crate", folder(name)));
+        assert!(
+            Command::new("tar")
+                .arg("-xzmf")
+                .arg(archive)
+                .current_dir(app.folder())
+                .status()
+                .unwrap()
+                .success()
+        );
+        for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
+            assert!(app.folder().join(folder(name)).join(file).is_file(), "{name} lacks {file}");
+        }
+    }
+    app
+}
+
+#[test]
+fn the_packages_run_the_vote_and_rebuild_when_lua_changes() {
+    let (app, server) = (app_from_packages(), Server::start(&Program::newest()));
+    let run = || {
+        server.run::<()>("FLUSHALL");
+        app.cargo(&["run", "--", &server.url()])
+    };
+    app.write("src/main.rs", MAIN);
+    assert!(run().unwrap_err().contains("vote.lua"));
+    app.copy("examples/scripts/vote.lua", "vote.lua");
+    assert_eq!(run().unwrap(), "Counted { total: 2 }");
+
+    app.write("part.lua", "return {200, 7}");
+    let vote = std::fs::read_to_string(app.folder().join("vote.lua")).unwrap();
+    app.write("vote.lua", &vote.replace("return {200, total}", "--- @include 'part'"));
+    assert_eq!(run().unwrap(), "Counted { total: 7 }");
+    app.write("part.lua", "\nreturn {200, totl}");
+    assert!(run().unwrap_err().contains("part.lua:2:14"));
+    app.write("part.lua", "return 500");
+    assert_eq!(run().unwrap(), "TooSoon");
+
+    app.write("src/main.rs", &MAIN.replace("invoke(&mut con)?", "invoke_async(&mut con)"));
+    assert!(run().unwrap_err().contains("`invoke_async` needs redis-script's feature `aio`"));
+}
