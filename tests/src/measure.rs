@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 /// The median seconds of each. They take turns, so that a busy machine slows both alike.
+#[expect(clippy::needless_pass_by_value, reason = "callers write an array of closures")]
 pub fn seconds<const N: usize>(rounds: usize, works: [&mut dyn FnMut(); N]) -> [f64; N] {
     let mut samples = [const { Vec::new() }; N];
     for round in 0..rounds {
