@@ -84,3 +84,14 @@ fn the_size_limit_is_on_the_expanded_text() {
     ]);
     assert_says(&report, &["larger than 2 MiB"]);
 }
+
+#[test]
+fn a_header_of_ones_own_declares_a_vendored_script() {
+    let vendored = "-- KEYS[1] is the list; see KEYS[9]\nreturn redis.call('LLEN', KEYS[1])\n";
+    let findings = |reply: &str| {
+        let own =
+            format!("-- KEYS[1] jobs = q:<queue: u32>\n-- RETURN {reply}\n--- @include 'lib/len'");
+        names(&check_files(&[("own.lua", &own), ("lib/len.lua", vendored)]))
+    };
+    assert_eq!([findings("u64"), findings("Done = 'done'")], [vec![], vec!["reply"]]);
+}

@@ -7,7 +7,7 @@ use redis_script_tests::connect::{self, block_on, manager};
 use test_servers::{Cluster, Program, Server, on_each_server};
 
 use crate::load::{Load, Record, Target, Way};
-use crate::{any_server, append};
+use crate::{any_server, append, append_other};
 
 #[redis_script("runtime/lua/lose_reply.lua")]
 fn lose_reply();
@@ -48,6 +48,17 @@ fn a_server_loses_its_scripts() {
             record.way == Way::Plain && error.code() == Some("NOSCRIPT")
         });
     });
+}
+
+#[test]
+fn a_loaded_script_is_never_evicted() {
+    let server = any_server();
+    let con = &mut server.connect();
+    append::load().invoke(con).unwrap();
+    append_other("log", 1).invoke(con).unwrap();
+    evict(&server);
+    let exists = format!("SCRIPT EXISTS {} {}", append::SHA1, append_other::SHA1);
+    assert_eq!(server.run::<Vec<bool>>(&exists), [true, false]);
 }
 
 #[test]

@@ -104,6 +104,15 @@ fn literal_text_is_never_a_pattern() {
 }
 
 #[test]
+fn a_user_who_may_not_run_info_can_scan() {
+    on_each_server(|server| {
+        for_keys("MSET", "", 0..20, &mut server.connect());
+        server.run::<()>("ACL SETUSER default -info");
+        assert_eq!(found(&Scan::all(), &mut server.connect()).len(), 1000);
+    });
+}
+
+#[test]
 fn a_page_aims_at_its_size_within_its_budget() {
     let server = any_server();
     let con = &mut server.connect();
