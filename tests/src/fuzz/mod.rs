@@ -46,12 +46,16 @@ impl Oracle {
 pub const PROPERTIES: [(&str, Property); 4] =
     [("header", header), ("includes", includes), ("syntax", syntax), ("analysis", analysis)];
 
-const HEADER_WORDS: &str = "KEYS[1] KEYS[2] ARGV[1] ARGV[2] keys[1] ARGV[2..] ARGV[3?] KEYS[ ARGV[ 0 99999999999999999999 ] .. ? RETURN \
-    name id type self Été a: b: : -> - -- = < > <id> <id: u64> <x: u32 &str &'a Option< Vec<u8> (f64, ) ( { } , ' \" 'OK' \\ nil _ 200 -1 1.5 \
-    user: {<id>} allow( allow(unused) ： \u{a0} \u{202e} ``` [[ ]] \t @include r#\" 1e c\"x\" ;";
+const HEADER_WORDS: &str = "\
+    KEYS[1] KEYS[2] ARGV[1] ARGV[2] keys[1] ARGV[2..] ARGV[3?] KEYS[ ARGV[ 0 99999999999999999999 \
+    ] .. ? RETURN name id type self Été a: b: : -> - -- = < > <id> <id: u64> <x: u32 &str &'a \
+    Option< Vec<u8> (f64, ) ( { } , ' \" 'OK' \\ nil _ 200 -1 1.5 user: {<id>} allow( \
+    allow(unused) ： \u{a0} \u{202e} ``` [[ ]] \t @include r#\" 1e c\"x\" ;";
 
-const LUA_WORDS: &str = "local function end if then else elseif for in do while repeat until return break and or not nil true a b f KEYS \
-    ( ) ( ) { } [ ] , ; . : = = == ~= < .. ... + - # ^ 1 0x1p4 1e 5. .5 0x 1e+3 'a' \"\\65\" '\\300' [[x]] [=[ ]=] [[ ]] --c\n --[[ \n \n ` goto :: \\ ' é \u{c}";
+const LUA_WORDS: &str = "\
+    local function end if then else elseif for in do while repeat until return break and or not \
+    nil true a b f KEYS ( ) ( ) { } [ ] , ; . : = = == ~= < .. ... + - # ^ 1 0x1p4 1e 5. .5 0x \
+    1e+3 'a' \"\\65\" '\\300' [[x]] [=[ ]=] [[ ]] --c\n --[[ \n \n ` goto :: \\ ' é \u{c}";
 
 fn soup(rng: &mut Rng, words: &str, most: usize) -> String {
     let words: Vec<_> = words.split(' ').collect();

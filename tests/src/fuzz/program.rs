@@ -109,9 +109,17 @@ impl Generator<'_> {
                     self.nested(format!("if {value} then"), depth, "else");
                     self.nested(String::new(), depth, "end");
                 }
-                (3, Some(depth)) => self.nested("for i = 1, 3 do".to_owned(), depth, &format!("if {value} then break end end")),
-                (4, Some(depth)) => self.nested(format!("for _, {variable} in ipairs({value}) do"), depth, "end"),
-                (5, Some(depth)) => self.nested("do local n = 0 repeat n = n + 1".to_owned(), depth, &format!("until n > 2 or {value} end")),
+                (3, Some(depth)) => {
+                    let closing = format!("if {value} then break end end");
+                    self.nested("for i = 1, 3 do".to_owned(), depth, &closing);
+                }
+                (4, Some(depth)) => {
+                    self.nested(format!("for _, {variable} in ipairs({value}) do"), depth, "end");
+                }
+                (5, Some(depth)) => {
+                    let closing = format!("until n > 2 or {value} end");
+                    self.nested("do local n = 0 repeat n = n + 1".to_owned(), depth, &closing);
+                }
                 (6, Some(depth)) => {
                     let parameters = self.pick(&["a, b", "c", "d, ...", ""]);
                     let opening = format!("local function f{}({parameters}) do", self.functions);
@@ -125,7 +133,10 @@ impl Generator<'_> {
                     self.lines.push(format!("if {value} then {leave} end"));
                 }
                 (8 | 9, _) => self.passing(&format!("local {variable}, {other} = {value}")),
-                (10, _) => self.passing(&format!("if type({variable}) == 'table' and {variable} ~= table then {variable}[1] = {value} end")),
+                (10, _) => {
+                    let is_own = format!("type({variable}) == 'table' and {variable} ~= table");
+                    self.passing(&format!("if {is_own} then {variable}[1] = {value} end"));
+                }
                 (11, _) => self.passing(&format!("redis.call('ECHO', {value})")),
                 _ => self.passing(&format!("{variable} = {value}")),
             }

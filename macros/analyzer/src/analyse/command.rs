@@ -3,7 +3,7 @@
 use super::value::Subject;
 use super::{Analyser, Constant, Kinds, Marks, Origin, Reach, Value, Values};
 use crate::contract::TableName;
-use crate::parse::ast::{ExprId, ExprKind, StmtId};
+use crate::parse::ast::{ExprId, StmtId};
 use crate::server::commands::{self, Command, CommandOption, Flags, Keys};
 use crate::server::replies::{self, ReplyShape};
 
@@ -189,7 +189,7 @@ impl<'a> Analyser<'a> {
         }
         let is_guarded = caller == Caller::Pcall || args.get(0).marks.contains(Marks::UNSURE);
         let reach = if is_guarded { self.here().min(Reach::Guarded) } else { self.here() };
-        let spreads = matches!(&self.chunk[id].kind, ExprKind::Call(call) if call.args.last().is_some_and(|&last| self.facts.spreads(last)));
+        let spreads = self.chunk.arguments(id).last().is_some_and(|&last| self.facts.spreads(last));
         let is_unsure = (spreads && self.frame.is_contingent)
             || args
                 .iter()

@@ -150,7 +150,7 @@ impl<'a> Analyser<'a> {
         self.note_test(condition, value);
         self.frame.raises_by_probe |= value.marks.contains(Marks::PROBE);
         // A value that came through `...` or `pcall` was spelled in another place.
-        let is_spelled_here = matches!(&self.chunk[id].kind, ExprKind::Call(call) if call.args.first() == Some(&condition));
+        let is_spelled_here = self.chunk.arguments(id).first() == Some(&condition);
         self.assume(if is_spelled_here { condition } else { id }, value, true);
         let mut results = args;
         results.fixed[0].0 = value.narrow(Kinds::TRUTHY);

@@ -72,7 +72,10 @@ impl<'a> Analyser<'a> {
 
     /// `#pairs`, which counts whole groups, and `x - x % y`, which rounds.
     fn comes_out_even(&self, id: ExprId) -> bool {
-        let is = |wanted, id| matches!(*self.chunk.kind(id), ExprKind::Binary(Binary::Arithmetic(operator), ..) if operator == wanted);
+        let is = |wanted, id| match *self.chunk.kind(id) {
+            ExprKind::Binary(Binary::Arithmetic(operator), ..) => operator == wanted,
+            _ => false,
+        };
         match *self.chunk.kind(id) {
             ExprKind::Unary(Unary::Length, _) => true,
             ExprKind::Binary(_, _, right) => {

@@ -1,7 +1,7 @@
 //! `aliased_key`: a key that is not literally `KEYS[n]`, which some hosted cluster proxies refuse.
 
 use super::{Context, Found};
-use crate::parse::ast::ExprKind;
+use crate::parse::ast::{ExprId, ExprKind};
 use crate::{Check, Diagnostic, Level, Selector};
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
@@ -12,11 +12,14 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
     if !cx.script.options.levels.iter().any(is_on) {
         return;
     }
+    let is_literal = |id: ExprId| match cx.chunk[id].kind {
+        ExprKind::Index(table, _) => matches!(cx.chunk[table].kind, ExprKind::Global("KEYS")),
+        _ => false,
+    };
     for call in &cx.facts.commands {
         for position in call.key_positions().0 {
             let Some(&(_, id)) = call.words.get(position).or(call.rest.as_ref()) else { continue };
-            if !matches!(cx.chunk[id].kind, ExprKind::Index(table, _) if matches!(cx.chunk[table].kind, ExprKind::Global("KEYS")))
-            {
+            if !is_literal(id) {
                 found.push(
                     Diagnostic::new(Check::AliasedKey, "a key is not spelled `KEYS[n]`")
                         .at(cx.span(id), "some cluster proxies refuse this")

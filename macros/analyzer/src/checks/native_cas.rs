@@ -29,8 +29,12 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
         .operations
         .iter()
         .filter(|(_, kind)| matches!(kind, ExprKind::Binary(..) | ExprKind::Unary(..)));
-    let only_compares = matches!((operators.next(), operators.next()), (Some(&(_, &ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right))), None)
-        if compares_reply(left, right) || compares_reply(right, left));
+    let only_compares = match (operators.next(), operators.next()) {
+        (Some(&(_, &ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right))), None) => {
+            compares_reply(left, right) || compares_reply(right, left)
+        }
+        _ => false,
+    };
     // A script that hands the old value back does more than the command.
     let returns_old_value = cx.returns().filter_map(|(_, value)| value).any(|value| {
         cx.value(value).origin == cx.value(read.expr).origin

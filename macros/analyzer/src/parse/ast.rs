@@ -214,6 +214,14 @@ impl<'s> Chunk<'s> {
         matches!(self[id].kind, ExprKind::Call(_) | ExprKind::Vararg)
     }
 
+    /// The arguments of a call; any other expression has none.
+    pub(crate) fn arguments(&self, id: ExprId) -> &[ExprId] {
+        match &self[id].kind {
+            ExprKind::Call(call) => &call.args,
+            _ => &[],
+        }
+    }
+
     /// The value of a table constructor's field `name`.
     pub(crate) fn field(&self, fields: &[Field], name: &str) -> Option<ExprId> {
         let named =

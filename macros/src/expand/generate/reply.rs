@@ -154,26 +154,33 @@ fn pattern(written: &Pattern, resp3: bool) -> TokenStream {
 /// A derive would demand them all. Under `for<'a>`, a bound that does not hold disables the impl instead.
 fn standard_traits(shapes: &[Shape<'_>]) -> TokenStream {
     let types: Vec<_> = shapes.iter().flat_map(|shape| &shape.types).collect();
-    let implement = |name: TokenStream, body: TokenStream| quote!(impl #name for Reply where #(for<'a> #types: #name),* { #body });
     let (mut debug, mut clone, mut equal) = (Vec::new(), Vec::new(), Vec::new());
     for shape in shapes {
-        let (Shape { path, fields, case, .. }, (this, a), (that, b)) =
-            (shape, shape.bind("a"), shape.bind("b"));
-        let (name, labels) = (
-            if case.name.is_empty() { "Reply" } else { &case.name },
-            case.pattern.holes().into_iter().map(|hole| &hole.name),
-        );
+        let Shape { path, fields, case, .. } = shape;
+        let ((this, a), (that, b)) = (shape.bind("a"), shape.bind("b"));
+        let name = if case.name.is_empty() { "Reply" } else { &case.name };
+        let labels = case.pattern.holes().into_iter().map(|hole| &hole.name);
         debug.push(quote!(#this => f.debug_struct(#name)#(.field(#labels, #a))*.finish()));
         clone.push(quote!(#this => #path { #(#fields: ::core::clone::Clone::clone(#a)),* }));
         equal.push(quote!((#this, #that) => true #(&& #a == #b)*));
     }
     let otherwise = (shapes.len() > 1).then(|| quote!(_ => false));
-    [
-        implement(quote!(::core::fmt::Debug), quote!(fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { match self { #(#debug,)* } })),
-        implement(quote!(::core::clone::Clone), quote!(fn clone(&self) -> Self { match self { #(#clone,)* } })),
-        implement(quote!(::core::cmp::PartialEq), quote!(fn eq(&self, other: &Self) -> bool { match (self, other) { #(#equal,)* #otherwise } })),
-        implement(quote!(::core::cmp::Eq), quote!()),
-    ]
-    .into_iter()
-    .collect()
+    quote! {
+        impl ::core::fmt::Debug for Reply where #(for<'a> #types: ::core::fmt::Debug),* {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                match self { #(#debug,)* }
+            }
+        }
+        impl ::core::clone::Clone for Reply where #(for<'a> #types: ::core::clone::Clone),* {
+            fn clone(&self) -> Self {
+                match self { #(#clone,)* }
+            }
+        }
+        impl ::core::cmp::PartialEq for Reply where #(for<'a> #types: ::core::cmp::PartialEq),* {
+            fn eq(&self, other: &Self) -> bool {
+                match (self, other) { #(#equal,)* #otherwise }
+            }
+        }
+        impl ::core::cmp::Eq for Reply where #(for<'a> #types: ::core::cmp::Eq),* {}
+    }
 }

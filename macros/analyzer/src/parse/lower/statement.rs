@@ -5,7 +5,7 @@ use full_moon::tokenizer::TokenReference;
 
 use super::{Lowerer, error, span};
 use crate::Span;
-use crate::parse::ast::{Block, ExprId, ExprKind, Loop, LoopKind, Stmt, StmtId, StmtKind};
+use crate::parse::ast::{Block, ExprId, Loop, LoopKind, Stmt, StmtId, StmtKind};
 
 /// The counter, limit and step that Lua keeps for a `for`.
 const HIDDEN_LOCALS: usize = 3;
@@ -183,7 +183,9 @@ impl Lowerer<'_> {
                 let values = self.list(it.returns());
                 for &value in &values {
                     // A table that leaves with its only name cannot change behind that name's back.
-                    if matches!(*self.chunk.kind(value), ExprKind::Local(id) if !self.chunk[id].captured && self.chunk[id].owner == self.frame.id)
+                    if let Some(id) = self.chunk.variable(value)
+                        && !self.chunk[id].captured
+                        && self.chunk[id].owner == self.frame.id
                     {
                         self.inspect(value);
                     }
