@@ -83,3 +83,8 @@ local function main()
   return 0
 end
 return main()
+===
+local function last(order, start)
+  if order == 'asc' then return start == -1 end --! constant_condition
+end
+return last(ARGV[2], ARGV[1])

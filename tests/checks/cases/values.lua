@@ -164,3 +164,15 @@ for _, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
 end
 ===
 return 1, 2 --! lossy_reply
+===
+local version = redis.call('GET', KEYS[1]) or 0
+if version == tonumber(ARGV[1]) then return 1 end --! constant_condition
+return (redis.call('GET', KEYS[2]) or 0) ~= 1 --! constant_condition
+===
+local none, limit = -1, tonumber(ARGV[1])
+local a, b = redis.call('GET', KEYS[1]) or none, redis.call('GET', KEYS[2]) or limit
+local c, d = redis.call('GET', KEYS[1]) or 0, redis.call('GET', KEYS[2]) or 0
+local e = redis.call('GET', KEYS[1]) or 0
+if ARGV[2] == 'a' then c = c + 1 end
+if ARGV[2] == 'a' then e = 7 end
+return a == -1 or b == limit or c == 1 or d == 1 or d == '1' or e == 7

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Context, Found, is_accidental};
+use super::{Context, Found, is_accidental, is_text_or_default};
 use crate::analyse::{Kinds, Marks, Origin, Value};
 use crate::contract::{Form, Shape};
-use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId};
+use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId};
 use crate::{Check, Diagnostic};
 
 /// Only entries and replies, converted or not, have kinds that surprise people.
@@ -120,6 +120,18 @@ fn is_applied_to(cx: &Context<'_>, id: ExprId, subject: ExprId) -> bool {
     operand.is_some_and(|operand| operand.starts_with(cx.text(subject)))
 }
 
+/// Whether some `or` falls back to `id`: `(text or 0) == 0` is a way to ask if the text is missing.
+fn is_a_default(cx: &Context<'_>, id: ExprId) -> bool {
+    let number = cx.value(id).as_number();
+    cx.operations.iter().any(|&(_, kind)| match *kind {
+        ExprKind::Binary(Binary::Or, _, default) => {
+            cx.text(default) == cx.text(id)
+                || (number.is_some() && cx.value(default).as_number() == number)
+        }
+        _ => false,
+    })
+}
+
 /// `not a == b` is `(not a) == b`.
 fn misplaced_not(cx: &Context<'_>, id: ExprId, kind: &ExprKind<'_>) -> Option<Diagnostic> {
     let ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) = *kind else {
@@ -171,11 +183,19 @@ fn never_equal(
     if declared == Some(&Shape::Bool) && matches!(other.as_text(), Some(b"true" | b"false")) {
         return Some((title, "a `bool` arrives as '1' or '0'", "compare it with `'1'`".to_owned()));
     }
+    let is_text_and_number = value.kinds == Kinds::STRING && other.kinds == Kinds::NUMBER;
+    let only_by_default = is_text_or_default(&value)
+        && other.kinds.difference(Kinds::NIL) == Kinds::NUMBER
+        && cx
+            .chunk
+            .variable(id)
+            .is_none_or(|variable| cx.chunk[variable].assigned == Assigned::Never)
+        && !is_a_default(cx, other_id);
     if value.kinds.is_empty()
         || other.kinds.is_empty()
-        || value.kinds.intersects(other.kinds)
+        || (value.kinds.intersects(other.kinds) && !only_by_default)
         || is_accidental(&other)
-        || value.marks.contains(Marks::UNSURE)
+        || (value.marks.contains(Marks::UNSURE) && !is_text_and_number)
     {
         return None;
     }
@@ -188,6 +208,9 @@ fn never_equal(
         })
     };
     let (label, help) = match (value.kinds, other.kinds) {
+        _ if only_by_default && !is_covered(Kinds::STRING, false) => {
+            ("it is a string whenever the value exists", "write `tonumber(value) or default`")
+        }
         (kinds, Kinds::NIL) if kinds.contains(Kinds::FALSE) && !is_covered(Kinds::FALSE, true) => {
             ("a missing value is `false` in a script, not nil", "test it with `if not value`")
         }

@@ -159,3 +159,11 @@ fn is_accidental(value: &Value<'_>) -> bool {
     value.marks.contains(Marks::UNSURE)
         || (value.marks.contains(Marks::PASSED) && value.kinds.only(Kinds::BARE))
 }
+
+/// Whether the value is a reply's or an argument's text, or else the number in `text or 0`.
+fn is_text_or_default(value: &Value<'_>) -> bool {
+    let sources = value.marks & (Marks::SOURCES | Marks::CONVERTED);
+    value.kinds == Kinds::SCALAR
+        && value.marks.contains(Marks::DEFAULTED)
+        && (Marks::FROM_REPLY | Marks::FROM_ARGV).contains(sources)
+}

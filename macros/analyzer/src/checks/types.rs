@@ -1,6 +1,6 @@
 //! `types`: an operation that must raise.
 
-use super::{Context, Found, is_accidental};
+use super::{Context, Found, is_accidental, is_text_or_default};
 use crate::analyse::{Kinds, Marks, Origin, Reach, Value, to_number};
 use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
 use crate::{Check, Diagnostic};
@@ -46,12 +46,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
                 unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
             ),
-            // `(value or 0) == 0` may be a test for the default itself.
-            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
-                if cx.value(right).as_number().is_none_or(|number| number > 0.0) =>
-            {
-                comparisons.extend(only_by_default(cx, left, right));
-            }
+
             ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
             ExprKind::Unary(Unary::Length, operand) => need(operand, Need::Length),
             ExprKind::Index(table, _) => need(table, Need::Index),
@@ -168,14 +163,8 @@ fn unordered(
 
 /// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.
 fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diagnostic> {
-    let is_text_or_default = |value: Value<'_>| {
-        let sources = value.marks & (Marks::SOURCES | Marks::CONVERTED);
-        value.kinds == Kinds::SCALAR
-            && value.marks.contains(Marks::DEFAULTED)
-            && (Marks::FROM_REPLY | Marks::FROM_ARGV).contains(sources)
-    };
     let is_mixed = |&(text, number): &(ExprId, ExprId)| {
-        is_text_or_default(cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
+        is_text_or_default(&cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
     };
     let (text, _) = [(left, right), (right, left)].into_iter().find(is_mixed)?;
     let finding = Diagnostic::new(
