@@ -14,7 +14,7 @@ use crate::any_server;
 
 const KEYS: [&[u8]; 3] = [b"{k}a", b"{k}b", b"{k}\xff\0"];
 const VALUES: [&[u8]; 5] = [b"", b"1", b"01", b"a\0b", b"\xff\x01"];
-const HOUR: Duration = Duration::from_hours(1);
+const HOUR: Duration = Duration::from_secs(3600);
 
 /// Makes one random operation, and describes its result and the keys afterwards.
 fn step(rng: &mut Rng, cas: &Cas, con: &mut dyn ConnectionLike) -> String {

@@ -15,7 +15,7 @@ use redis_script_compat::{
 };
 use test_servers::{Cluster, Program, Release, Server};
 
-const MINUTE: Duration = Duration::from_mins(1);
+const MINUTE: Duration = Duration::from_secs(60);
 
 fn server() -> Server {
     Server::start(&Program::newest())
