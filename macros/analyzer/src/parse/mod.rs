@@ -36,8 +36,10 @@ fn stand_in(text: &str, lexed: &Lexed) -> String {
     let mut out = " ".repeat(lexed.tokens.last().map_or(0, |last| last.span.end)).into_bytes();
     for token in &lexed.tokens {
         let spelling = match token.kind {
+            // A digit would join the word in `return.5`.
+            TokenKind::Number if text[token.span.range()].starts_with('.') => &b".0"[..],
             TokenKind::Number => b"0",
-            TokenKind::String => &b"\"\""[..],
+            TokenKind::String => b"\"\"",
             TokenKind::Word | TokenKind::Symbol => &text.as_bytes()[token.span.range()],
         };
         out[token.span.start..token.span.start + spelling.len()].copy_from_slice(spelling);
