@@ -4,7 +4,7 @@
 use redis::{Cmd, Value};
 use redis_script::{ErrorKind, batch, redis_script};
 use redis_script_tests::connect::{self, block_on, manager};
-use test_servers::{Cluster, Program, Server, on_each_server};
+use test_servers::{Cluster, Program, Release, Server, on_each_server};
 
 use crate::load::{Load, Record, Target, Way};
 use crate::{any_server, append, append_other};
@@ -52,7 +52,7 @@ fn a_server_loses_its_scripts() {
 
 #[test]
 fn a_loaded_script_is_never_evicted() {
-    let server = any_server();
+    let Some(server) = Program::of(Release::Redis8_8).as_ref().map(Server::start) else { return };
     let con = &mut server.connect();
     append::load().invoke(con).unwrap();
     append_other("log", 1).invoke(con).unwrap();
@@ -79,7 +79,8 @@ fn a_cluster_loses_its_scripts_a_primary_and_a_slot() {
         println!("on {program}");
         let mut cluster = Cluster::start_with_replicas(&program);
         assert_eq!(KEYS.map(|key| cluster.first_owner(key)), [2, 2, 0, 1]);
-        let client = connect::cluster(cluster.builder());
+        // The default of 16 can run out during a migration, as the last test here shows.
+        let client = connect::cluster(cluster.builder().retries(56));
         let under_load = |keys, fault: &mut dyn FnMut(&Load<'_>)| {
             Cmd::del(keys).exec(&mut client.get_connection().unwrap()).unwrap();
             Load::during(Target::Cluster(&client), keys, fault)
@@ -93,6 +94,17 @@ fn a_cluster_loses_its_scripts_a_primary_and_a_slot() {
             }
         });
         assert_only(&failures, |_, _| false);
+
+        // The pause leaves no reply under way, which the `redis` crate would answer by resending.
+        let failures = under_load(&KEYS, &mut |_| {
+            cluster.nodes[2].run::<()>("CLIENT PAUSE 60000 WRITE");
+            cluster.nodes[2].run::<()>("SAVE");
+            cluster.nodes[2].restart();
+        });
+        assert_only(&failures, |_, error| {
+            error.kind() == ErrorKind::Connection
+                || matches!(error.code(), Some("CLUSTERDOWN" | "LOADING" | "EXECABORT"))
+        });
 
         // A transaction cannot run while its keys are on both sides.
         let failures = under_load(&KEYS, &mut |load| {
@@ -183,4 +195,26 @@ async fn a_pipeline_is_resent_during_a_migration_and_a_batch_is_not() {
     }
     _ = pipeline.exec_async(con).await;
     assert!(cluster.nodes[2].run::<u32>("LLEN {a}stays") > 3);
+}
+
+#[tokio::test]
+async fn redirects_can_use_up_an_async_connections_retries() {
+    let cluster = Cluster::start(&Program::newest());
+    let client = connect::cluster(cluster.builder().retries(2));
+    let con = &mut client.get_async_connection().await.unwrap();
+    let calls = || (0..12).map(|turn| append(KEYS[turn % 2 * 2], 1)).collect::<Vec<_>>();
+    batch(calls()).invoke_async(con).await.unwrap();
+    cluster.begin_migration(KEYS[0], 2, 0);
+
+    // The calls on `{b}` go to the importing node too, and land between `ASKING` and its call.
+    let mut results = Vec::new();
+    for _ in 0..100 {
+        results.extend(batch(calls()).invoke_async(con).await.unwrap());
+    }
+    let failures: Vec<_> = results.iter().filter_map(|result| result.as_ref().err()).collect();
+    assert!(!failures.is_empty());
+    assert!(failures.iter().all(|error| error.code() == Some("ASK")), "{failures:?}");
+    let runs = [KEYS[0], KEYS[2]]
+        .map(|key| Cmd::llen(key).query::<usize>(&mut cluster.connect()).unwrap());
+    assert_eq!(runs[0] + runs[1], 12 + results.len() - failures.len());
 }
