@@ -53,6 +53,11 @@ impl Script {
             None => (self.path, line),
         }
     }
+
+    /// What an error calls the key at `position`, counted from 0.
+    pub(crate) fn key_name(&self, position: usize) -> String {
+        format!("KEYS[{}] {}", position + 1, self.keys.label(position))
+    }
 }
 
 impl Table {

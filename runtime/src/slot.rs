@@ -20,7 +20,7 @@ fn hashed_part(key: &[u8]) -> &[u8] {
 
 /// The position and slot of two keys that cannot go to one node.
 #[derive(Clone, Copy)]
-pub(crate) struct Clash(pub(crate) [(usize, u16); 2]);
+pub(crate) struct Clash([(usize, u16); 2]);
 
 impl Clash {
     /// Finds the first key whose slot is not the first key's.

@@ -1,19 +1,15 @@
 //! The Lua in the documentation. Its Rust is compiled as doctests of the examples.
 
 use std::fs;
-use std::path::Path;
 
 use redis_script_analyzer::Check;
+use redis_script_tests::app::workspace;
 
 use crate::signature::check_signed;
 use crate::{names, rendered};
 
-fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-}
-
 fn read(path: &str) -> String {
-    fs::read_to_string(root().join(path)).unwrap()
+    fs::read_to_string(workspace().join(path)).unwrap()
 }
 
 /// Each Lua block's words after `lua`, and its text.
@@ -47,7 +43,7 @@ fn every_check_has_a_wrong_example_and_its_fix() {
 #[test]
 fn other_pages_show_the_examples_scripts_as_they_are() {
     let files = |folder: &str| {
-        let entries = fs::read_dir(root().join(folder)).unwrap();
+        let entries = fs::read_dir(workspace().join(folder)).unwrap();
         entries.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect::<Vec<_>>()
     };
     let (mut pages, scripts) = (files("docs"), files("examples/scripts"));

@@ -1,7 +1,6 @@
 //! A few fixed seeds of each fuzzed property, and the mutants of this repository's own scripts.
 
-use std::path::Path;
-
+use redis_script_tests::app::workspace;
 use redis_script_tests::corpus::Sample;
 use redis_script_tests::fuzz::{Oracle, PROPERTIES};
 use redis_script_tests::mutate::{Kind, mutants};
@@ -16,8 +15,7 @@ fn the_properties_hold() {
 
 #[test]
 fn mistakes_in_the_examples_are_caught() {
-    let samples =
-        Sample::all_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/scripts"));
+    let samples = Sample::all_in(&workspace().join("examples/scripts"));
     let mut tried = 0;
     for sample in &samples {
         let text = &sample.report.source.text;

@@ -113,7 +113,7 @@ impl Visitor for Finder<'_> {
     }
 
     fn visit_var_expression(&mut self, path: &VarExpression) {
-        let table = [TableName::Keys, TableName::Argv]
+        let table = TableName::BOTH
             .into_iter()
             .find(|table| table.lua() == &self.text[range(path.prefix())]);
         if let Some(table) =

@@ -24,6 +24,7 @@ pub(super) async fn run(
         let only_reads =
             |(target, _): &Sendable<'_>| target.script().is_some_and(|script| script.read_only);
         if let (Target::Run(script), packed) = members[0]
+            && script.read_only
             && !members.iter().all(only_reads)
         {
             commands[0] =
@@ -49,7 +50,7 @@ fn require_one_slot(members: &[Sendable<'_>]) -> Result<()> {
     let name = |position: usize| {
         let (index, at, _) = all[position];
         let key = match members[index].0 {
-            Target::Run(script) => format!("KEYS[{}] {}", at + 1, script.keys.label(at)),
+            Target::Run(script) => script.key_name(at),
             _ => format!("key {}", at + 1),
         };
         format!("{key} of {}", describe(members, index))

@@ -127,8 +127,7 @@ impl Target {
     #[inline]
     pub(crate) fn cross_slot<'a>(self, keys: impl IntoIterator<Item = &'a [u8]>) -> Option<Error> {
         let script = self.script()?;
-        let name = |at| format!("KEYS[{}] {}", at + 1, script.keys.label(at));
-        Some(Clash::find(keys)?.into_error(name).in_script(script))
+        Some(Clash::find(keys)?.into_error(|at| script.key_name(at)).in_script(script))
     }
 
     fn name(self, error: Error) -> Error {

@@ -120,6 +120,12 @@ fn is_applied_to(cx: &Context<'_>, id: ExprId, subject: ExprId) -> bool {
     operand.is_some_and(|operand| operand.starts_with(cx.text(subject)))
 }
 
+/// Whether `id` is `text or 0`, or a variable that never holds anything else.
+fn is_number_only_by_default(cx: &Context<'_>, id: ExprId) -> bool {
+    let is_constant = |variable: VarId| cx.chunk[variable].assigned == Assigned::Never;
+    is_text_or_default(&cx.value(id)) && cx.chunk.variable(id).is_none_or(is_constant)
+}
+
 /// Whether some `or` falls back to `id`: `(text or 0) == 0` is a way to ask if the text is missing.
 fn is_a_default(cx: &Context<'_>, id: ExprId) -> bool {
     let number = cx.value(id).as_number();
@@ -184,12 +190,8 @@ fn never_equal(
         return Some((title, "a `bool` arrives as '1' or '0'", "compare it with `'1'`".to_owned()));
     }
     let is_text_and_number = value.kinds == Kinds::STRING && other.kinds == Kinds::NUMBER;
-    let only_by_default = is_text_or_default(&value)
+    let only_by_default = is_number_only_by_default(cx, id)
         && other.kinds.difference(Kinds::NIL) == Kinds::NUMBER
-        && cx
-            .chunk
-            .variable(id)
-            .is_none_or(|variable| cx.chunk[variable].assigned == Assigned::Never)
         && !is_a_default(cx, other_id);
     if value.kinds.is_empty()
         || other.kinds.is_empty()

@@ -46,7 +46,6 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
                 unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
             ),
-
             ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
             ExprKind::Unary(Unary::Length, operand) => need(operand, Need::Length),
             ExprKind::Index(table, _) => need(table, Need::Index),

@@ -30,7 +30,8 @@ pub enum TableName {
 }
 
 impl TableName {
-    pub(crate) const BOTH: [Self; 2] = [Self::Keys, Self::Argv];
+    /// Keys first.
+    pub const BOTH: [Self; 2] = [Self::Keys, Self::Argv];
 
     /// The name in Lua.
     #[must_use]

@@ -8,13 +8,10 @@ use redis_script_analyzer::contract::{Form, Piece, TableName};
 
 use super::Input;
 
-pub(super) fn function(input: &Input<'_>) -> TokenStream {
-    let mut text = prose(input);
+pub(super) fn function(input: &Input<'_>, prose: &str) -> TokenStream {
+    let mut text = prose.to_owned();
     // A signature's parameters speak for themselves.
-    for table in [TableName::Keys, TableName::Argv]
-        .into_iter()
-        .filter(|_| input.written.parameters.is_empty())
-    {
+    for table in TableName::BOTH.into_iter().filter(|_| input.written.parameters.is_empty()) {
         for (index, entry) in input.contract.tables[table].entries.iter().enumerate() {
             let (suffix, template) = match &entry.form {
                 Form::One => ("", String::new()),
@@ -44,11 +41,6 @@ pub(super) fn function(input: &Input<'_>) -> TokenStream {
     quote!(#[doc = ""] #[doc = #text])
 }
 
-pub(super) fn module(input: &Input<'_>) -> TokenStream {
-    let text = prose(input);
-    quote!(#[doc = #text])
-}
-
 /// The docs of a field or a variant.
 pub(super) fn item(description: &str, otherwise: &str) -> TokenStream {
     let text = if description.is_empty() { otherwise.to_owned() } else { escape(description) };
@@ -56,7 +48,7 @@ pub(super) fn item(description: &str, otherwise: &str) -> TokenStream {
 }
 
 /// Two blanks at a line's end keep the line break.
-fn prose(input: &Input<'_>) -> String {
+pub(super) fn prose(input: &Input<'_>) -> String {
     let lines: Vec<_> = input.contract.prose.iter().map(|line| escape(line)).collect();
     let paragraphs = lines
         .split(String::is_empty)

@@ -57,7 +57,8 @@ pub(super) fn items(
     let reply::Reply { ty: reply, items: reply_items } = reply::generate(&input, &mut aliases);
     let params::Params { definition, call } =
         params::generate(&input, &parameters, &reply, &mut aliases);
-    let (function_docs, module_docs) = (docs::function(&input), docs::module(&input));
+    let prose = docs::prose(&input);
+    let function_docs = docs::function(&input, &prose);
     let (body, script) = (encode::body(&input, &parameters), script::items(&input));
     let generics = &parameters.generics;
     let typed =
@@ -75,7 +76,7 @@ pub(super) fn items(
             #body
         }
 
-        #module_docs
+        #[doc = #prose]
         #[allow(dead_code, non_snake_case, non_camel_case_types, clippy::pub_underscore_fields)]
         #visibility mod #name {
             #script

@@ -14,7 +14,7 @@ pub(super) fn items(input: &Input<'_>) -> TokenStream {
     let sha1 = sha1_smol::Sha1::from(source).digest().to_string();
     let keys = &contract.tables.keys;
     let num_keys = keys.list().is_none().then(|| keys.fixed()).into_iter();
-    let [keys, args] = [TableName::Keys, TableName::Argv].map(|table| {
+    let [keys, args] = TableName::BOTH.map(|table| {
         let (labels, unpacked) =
             (contract.tables[table].entries.iter().map(label), report.behaviour.unpacked[table]);
         quote!(#runtime::__private::Table { labels: &[#(#labels),*], unpacked: #unpacked })
