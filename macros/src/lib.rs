@@ -59,6 +59,7 @@ use proc_macro::TokenStream;
 /// | `numkeys = 2` | asserts the number of keys |
 /// | `cluster` | the script must be cluster-safe, and each call's keys must share a slot |
 /// | `redis = "7.0"` | the oldest server to run on |
+/// | `checks = 2` | the second set of checks counts in full; without this its findings only warn |
 /// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
 /// | `crate = path` | where to find `redis_script`, if the dependency is renamed |
 #[proc_macro_attribute]

@@ -19,7 +19,7 @@ fn check(text: &str) -> Report {
     check_with(text, "")
 }
 
-/// `options` are words: `cluster`, `redis=7.0`, `numkeys=2`, `allow=name`, `warn=name` and `deny=name`.
+/// `options` are words: `cluster`, `redis=7.0`, `numkeys=2`, `checks=2`, `allow=name`, `warn=name` and `deny=name`.
 fn check_with(text: &str, options: &str) -> Report {
     check_text(Path::new(""), "test.lua", text, &Signature::default(), &parse_options(options))
 }
@@ -36,6 +36,7 @@ fn parse_options(words: &str) -> Options {
             "deny" => set(Level::Deny),
             "cluster" => options.cluster = true,
             "redis" => options.redis = Some(value.parse().unwrap()),
+            "checks" => options.checks = value.parse().unwrap(),
             "numkeys" => options.numkeys = Some(value.parse().unwrap()),
             _ => panic!("no option {word}"),
         }

@@ -1,6 +1,6 @@
 //! Lua positions, wording and levels. trybuild strips the positions from its snapshots.
 
-use redis_script_analyzer::Level::{Deny, Warn};
+use redis_script_analyzer::Level::{self, Deny, Warn};
 
 use crate::{assert_says, check, check_with, names, rendered};
 
@@ -72,11 +72,31 @@ fn messages_propose_the_likely_fix() {
     }
 }
 
+fn levels(text: &str, options: &str) -> Vec<Level> {
+    check_with(text, options).findings.iter().map(|&(level, _)| level).collect()
+}
+
+#[test]
+fn in_the_second_set_allow_warnings_means_the_same_in_lua_as_in_rust() {
+    let (key, guess) =
+        ("redis.call('GET', 'a')", "-- KEYS[1] a\nreturn (redis.call('GET', KEYS[1]) or 0) > 1");
+    for (text, options, first, second) in [
+        (key, "", &[][..], &[][..]),
+        (key, "cluster", &[], &[Deny]),
+        (key, "deny=undeclared_key", &[], &[Deny]),
+        (key, "warn=undeclared_key", &[], &[Warn]),
+        (key, "deny=warnings", &[], &[]),
+        (guess, "", &[Warn], &[]),
+    ] {
+        let in_lua = format!("-- allow(warnings)\n{text}");
+        assert_eq!(levels(&in_lua, options), first, "{options}");
+        assert_eq!(levels(&in_lua, &format!("{options} checks=2")), second, "{options}");
+        assert_eq!(levels(text, &format!("{options} checks=2 allow=warnings")), second);
+    }
+}
+
 #[test]
 fn levels_follow_the_options() {
-    let levels = |text, options| {
-        check_with(text, options).findings.iter().map(|&(level, _)| level).collect::<Vec<_>>()
-    };
     let text = "redis.call('GET', 'a') x = 1";
     assert_eq!(levels(text, ""), [Warn, Deny]);
     assert_eq!(levels(text, "cluster"), [Deny, Deny]);

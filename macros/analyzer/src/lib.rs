@@ -6,37 +6,32 @@
 mod analyse;
 mod checks;
 pub mod contract;
+pub mod declaration;
+mod diagnostic;
+mod lex;
 mod load;
+mod options;
 mod parse;
 mod report;
 mod server;
+mod span;
 
 use std::path::Path;
 use std::thread;
 
-pub use load::{File, Origin, Source, Span};
-pub use report::{Check, Diagnostic, Level, Selector};
+pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
+pub use load::{File, LineRun, Source};
+pub use options::{Options, Selector};
 pub use server::Version;
+pub use span::Span;
 
 use contract::{Contract, PerTable, Signature};
-use parse::{Lexed, Shebang};
+use lex::Lexed;
+use parse::Shebang;
 
 /// `full_moon` recurses on nesting and, when it drops a tree, on every link of an `a + b + …` chain.
 const BASE_STACK: usize = 64 << 20;
 const STACK_PER_TOKEN: usize = 256;
-
-/// The macro's options.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// `numkeys = 2`
-    pub numkeys: Option<usize>,
-    /// `cluster`
-    pub cluster: bool,
-    /// `redis = "7.0"`
-    pub redis: Option<Version>,
-    /// `allow(…)`, `warn(…)` and `deny(…)`, in the order written.
-    pub levels: Vec<(Selector, Level)>,
-}
 
 /// All that is known about one script.
 #[derive(Debug)]
@@ -88,7 +83,7 @@ fn check((source, failure): load::Loaded, signature: &Signature, options: &Optio
         return Report { source, contract: None, behaviour: Behaviour::default(), findings };
     }
     let mut found = Vec::new();
-    let lexed = parse::lex(&source.text);
+    let lexed = lex::lex(&source.text);
     let shebang = parse::shebang(&source.text, &mut found);
     let header = contract::header_lines(&source, &lexed);
     // Types go through `syn`, which inside a macro works only on the macro's own thread.

@@ -136,7 +136,7 @@ fn includes(seed: u64, _: &mut Oracle) {
     }
     let report = check_file(folder.path(), "a.lua", &Signature::default(), &Options::default());
     assert_sound(&report, &format!("seed {seed}"));
-    let (origins, mut placed) = (report.source.origins(), std::collections::HashSet::new());
+    let (origins, mut placed) = (report.source.line_runs(), std::collections::HashSet::new());
     for (number, line) in
         (1..).zip(report.source.text.lines()).filter(|_| report.contract.is_some())
     {

@@ -1,8 +1,8 @@
 //! Lua's operators, other than `and` and `or`.
 
 use super::{Analyser, Constant, Kinds, Marks, Origin, Value};
+use crate::lex::literal;
 use crate::parse::ast::{Arithmetic, Binary, ExprId, ExprKind, Order, Unary};
-use crate::parse::literal;
 
 impl<'a> Analyser<'a> {
     pub(super) fn unary(&mut self, id: ExprId, operator: Unary, operand_id: ExprId) -> Value<'a> {

@@ -3,7 +3,7 @@
 use super::{Context, Found};
 use crate::analyse::{CommandCall, Kinds, Value};
 use crate::contract::Shape;
-use crate::report::count;
+use crate::diagnostic::count;
 use crate::server::commands::{Command, Flags};
 use crate::{Check, Diagnostic};
 

@@ -2,7 +2,7 @@
 
 use super::Found;
 use crate::contract::{Described, Table, TableName};
-use crate::report::count;
+use crate::diagnostic::count;
 use crate::{Check, Diagnostic, Script};
 
 pub(super) fn check(script: Script<'_>, found: &mut Found) {

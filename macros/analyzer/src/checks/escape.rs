@@ -1,7 +1,7 @@
 //! `escape`: Lua 5.1 drops the backslash of an escape that it does not know.
 
 use super::Found;
-use crate::parse::{TokenKind, literal};
+use crate::lex::{TokenKind, literal};
 use crate::{Check, Diagnostic, Script, Span};
 
 pub(super) fn check(script: Script<'_>, found: &mut Found) {

@@ -2,8 +2,8 @@
 
 use super::{Context, Found};
 use crate::analyse::Origin;
+use crate::diagnostic::closest;
 use crate::parse::ast::{ExprId, ExprKind};
-use crate::report::closest;
 use crate::server::sandbox::{self, Builtin};
 use crate::{Check, Diagnostic};
 

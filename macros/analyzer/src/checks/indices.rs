@@ -12,7 +12,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
         let Some(index) = read.index else { continue };
         let (name, table) = (read.table.lua(), &contract.tables[read.table]);
         let finding =
-            |title| Diagnostic::new(for_table(read.table), title).doubtful_if(read.is_passed);
+            |title| Diagnostic::new(for_table(read.table), title).unproven_if(read.is_passed);
         if index < 1.0 || index.fract() != 0.0 {
             found.push(
                 finding(format!("{name}[{index}] is always nil"))

@@ -32,7 +32,7 @@ pub(super) fn check(script: Script<'_>, found: &mut Found) {
                     )
                     .at(other.line, format!("and `{}` as {}", other.written, other.place))
                     .help("exchange the two parameters in the signature")
-                    .doubtful_if(one.is_prose || other.is_prose),
+                    .unproven_if(one.is_prose || other.is_prose),
             );
         }
     }

@@ -157,7 +157,7 @@ fn unordered(
     let [left, right] = [left, right].map(|side| side.kinds.describe());
     let finding =
         Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"));
-    Some(finding.at(cx.span(id), "this raises").help(help).doubtful_if(!is_sure))
+    Some(finding.at(cx.span(id), "this raises").help(help).unproven_if(!is_sure))
 }
 
 /// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.
@@ -174,6 +174,6 @@ fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diag
         finding
             .at(cx.span(text), "this is a string whenever the value exists")
             .help("write `tonumber(value) or default`")
-            .doubtful(),
+            .unproven(),
     )
 }

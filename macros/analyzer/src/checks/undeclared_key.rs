@@ -35,7 +35,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Found) {
                 );
             found.push(
                 finding
-                    .doubtful_if(call.reach != Reach::Live || value.marks.contains(Marks::UNSURE)),
+                    .unproven_if(call.reach != Reach::Live || value.marks.contains(Marks::UNSURE)),
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Context, Found};
 use crate::analyse::Lookup;
-use crate::report::closest;
+use crate::diagnostic::closest;
 use crate::server::commands;
 use crate::{Check, Diagnostic};
 

@@ -1,6 +1,6 @@
 //! Parses a `KEYS[…]` or `ARGV[…]` line.
 
-use super::cursor::{Cursor, malformed};
+use super::reader::LineReader;
 use super::{Entry, Form, Line, TableName, template};
 use crate::{Diagnostic, Span};
 
@@ -13,14 +13,14 @@ pub(super) struct Numbered {
 }
 
 pub(super) fn parse(table: TableName, line: &Line<'_>) -> Numbered {
-    let mut cursor = Cursor::new(line);
-    cursor.advance(table.lua().len());
-    cursor.eat("[");
-    cursor.skip_blanks();
-    let before_index = cursor;
-    let index = cursor.take_while(|c| c.is_ascii_digit()).parse().ok();
+    let mut reader = LineReader::new(line);
+    reader.advance(table.lua().len());
+    reader.eat("[");
+    reader.skip_blanks();
+    let before_index = reader;
+    let index = reader.take_while(|c| c.is_ascii_digit()).parse().ok();
     let entry = match index {
-        Some(index) => entry(table, index, cursor, line.span.start),
+        Some(index) => entry(table, index, reader, line.span.start),
         None => Err(before_index.error("expected an index", &forms(table))),
     };
     Numbered { span: line.span, index, entry }
@@ -45,49 +45,51 @@ fn forms(table: TableName) -> String {
 fn entry(
     table: TableName,
     index: usize,
-    mut cursor: Cursor<'_>,
+    mut reader: LineReader<'_>,
     start: usize,
 ) -> Result<Entry, Diagnostic> {
-    let mut form = if cursor.eat("..") {
+    let mut form = if reader.eat("..") {
         Form::List
-    } else if cursor.eat("?") {
+    } else if reader.eat("?") {
         Form::Omittable
     } else {
         Form::One
     };
-    if !cursor.eat("]") {
-        return Err(cursor.error("expected `]`", &forms(table)));
+    if !reader.eat("]") {
+        return Err(reader.error("expected `]`", &forms(table)));
     }
     if index == 0 {
-        return Err(
-            malformed(cursor.since(start), "Lua counts from 1").help("number the entries from 1")
-        );
+        return Err(Diagnostic::syntax(reader.since(start), "Lua counts from 1")
+            .help("number the entries from 1"));
     }
     if table == TableName::Keys && form == Form::Omittable {
         let help = "take a list, `KEYS[n..]`, and pass no key or one";
-        return Err(malformed(cursor.since(start), "a key cannot be omitted").help(help));
+        return Err(Diagnostic::syntax(reader.since(start), "a key cannot be omitted").help(help));
     }
-    if !cursor.rest.trim_start().starts_with("--") {
-        _ = cursor.eat(":") || cursor.eat("->") || cursor.eat("-");
+    if !reader.rest.trim_start().starts_with("--") {
+        _ = reader.eat(":") || reader.eat("->") || reader.eat("-");
     }
-    let name = cursor.name().ok_or_else(|| cursor.error("expected a name", &forms(table)))?;
+    let name = reader.name().ok_or_else(|| reader.error("expected a name", &forms(table)))?;
 
     let mut ty = None;
-    if cursor.eat(":") {
-        ty = Some(cursor.rust_type()?);
-    } else if cursor.eat("=") {
+    if reader.eat(":") {
+        ty = Some(reader.rust_type()?);
+    } else if reader.eat("=") {
         if table != TableName::Keys || form != Form::One {
-            return Err(malformed(cursor.since(start), "only a single key can have a template")
-                .help(forms(table)));
+            return Err(Diagnostic::syntax(
+                reader.since(start),
+                "only a single key can have a template",
+            )
+            .help(forms(table)));
         }
-        form = Form::Template(template::parse(&mut cursor)?);
+        form = Form::Template(template::parse(&mut reader)?);
     }
-    let span = Some(cursor.since(start));
+    let span = Some(reader.since(start));
     Ok(Entry {
         name: name.to_owned(),
         form,
         ty,
         span,
-        description: cursor.description(&forms(table))?,
+        description: reader.description(&forms(table))?,
     })
 }

@@ -2,8 +2,9 @@
 
 use super::annotation::{self, Numbered};
 use super::{PerTable, Signature, TableName};
-use crate::parse::Lexed;
-use crate::{Source, Span, report};
+use crate::lex::Lexed;
+use crate::options::allowed_names;
+use crate::{Source, Span};
 
 /// A line of a comment, without the dashes, stars and blanks around it.
 #[derive(Clone, Copy)]
@@ -62,7 +63,7 @@ pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> 
                 .push(Line { text, span: Span::new(line.span.end - text.len(), line.span.end) });
             signature.reply.is_some()
         } else {
-            !line.text.starts_with('@') && report::allowed_names(line.text).is_none()
+            !line.text.starts_with('@') && allowed_names(line.text).is_none()
         };
         if is_prose {
             // A banner's rule separates paragraphs.

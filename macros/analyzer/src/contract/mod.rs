@@ -1,9 +1,9 @@
 //! What a script takes and returns, from its header or from a Rust signature.
 
 mod annotation;
-mod cursor;
 mod header;
 mod parameters;
+mod reader;
 mod reply;
 mod table;
 mod template;

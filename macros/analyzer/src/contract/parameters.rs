@@ -1,6 +1,5 @@
 //! The function's parameters: keys or their holes by first appearance, then arguments.
 
-use super::cursor::malformed;
 use super::{Entry, Form, PerTable, Piece, RustType, Shape, Table, TableName};
 use crate::{Diagnostic, Span};
 
@@ -39,7 +38,7 @@ pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>)
         {
             let title = format!("the hole `{}` cannot be a `{text}`", hole.name);
             found.push(
-                malformed(hole.typed_at, title)
+                Diagnostic::syntax(hole.typed_at, title)
                     .help("a hole is one value's bytes, never an `Option` or a list"),
             );
         }
@@ -93,12 +92,12 @@ impl Parameter {
         if let (Some((table, first)), Some((later_table, _))) = (self.entry, later.entry)
             && (!self.is_hole || table == later_table)
         {
-            return Err(malformed(later.span, format!("the name `{name}` is used twice"))
+            return Err(Diagnostic::syntax(later.span, format!("the name `{name}` is used twice"))
                 .at(first, "first used here")
                 .help("rename one of them"));
         }
         if self.form != later.form {
-            return Err(malformed(
+            return Err(Diagnostic::syntax(
                 later.span,
                 format!("`{name}` is a hole, so it must be exactly one value"),
             )
@@ -112,7 +111,7 @@ impl Parameter {
                 .flat_map(str::chars)
                 .eq(second.text.split_whitespace().flat_map(str::chars))
         {
-            return Err(malformed(
+            return Err(Diagnostic::syntax(
                 later.span,
                 format!("`{name}` is both a `{}` and a `{}`", first.text, second.text),
             )

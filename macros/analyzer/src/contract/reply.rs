@@ -1,8 +1,8 @@
 //! The `RETURN` lines.
 
-use super::cursor::{Cursor, malformed};
+use super::reader::LineReader;
 use super::{Line, RustType};
-use crate::parse::literal;
+use crate::lex::literal;
 use crate::{Diagnostic, Span};
 
 const DEPTH_LIMIT: usize = 32;
@@ -93,7 +93,7 @@ pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
                     if let Some(first) = cases.iter().find(|known| known.name == case.name) {
                         let title = format!("there are two cases named `{}`", case.name);
                         errors.push(
-                            malformed(line.span, title)
+                            Diagnostic::syntax(line.span, title)
                                 .at(first.span, "the first")
                                 .help("rename one of them"),
                         );
@@ -103,7 +103,7 @@ pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
             }
             Ok(reply) if lines.len() == 1 => return Ok(reply),
             Ok(_) => errors.push(
-                malformed(line.span, "with several `RETURN` lines, each needs a name")
+                Diagnostic::syntax(line.span, "with several `RETURN` lines, each needs a name")
                     .at(lines[usize::from(index == 0)].span, "another `RETURN`")
                     .help(
                         "write `RETURN Name = pattern`; a type goes into a hole, as in `RETURN \
@@ -122,67 +122,67 @@ pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
 
 fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
     const END: &str = "put `--` before a description";
-    let mut cursor = Cursor::new(line);
-    let mut ahead = cursor;
+    let mut reader = LineReader::new(line);
+    let mut ahead = reader;
     let word = ahead.name();
     let name = word.filter(|_| ahead.eat("="));
     if name.is_some() {
-        cursor = ahead;
+        reader = ahead;
     } else if !matches!(word, Some("nil" | "true" | "false" | "_"))
         && (word.is_some() || line.text.starts_with(['(', '[', '&', ':']))
     {
-        let ty = cursor.rust_type()?;
-        let span = cursor.since(line.span.start);
-        return cursor.description(END).map(|_| Reply::Type(ty, Some(span)));
+        let ty = reader.rust_type()?;
+        let span = reader.since(line.span.start);
+        return reader.description(END).map(|_| Reply::Type(ty, Some(span)));
     }
 
-    cursor.skip_blanks();
-    let start = cursor;
-    let pattern = pattern(&mut cursor, 0)?;
-    let span = cursor.since(line.span.start);
+    reader.skip_blanks();
+    let start = reader;
+    let pattern = pattern(&mut reader, 0)?;
+    let span = reader.since(line.span.start);
     let mut names: Vec<_> = pattern.holes().into_iter().map(|hole| hole.name.as_str()).collect();
     names.sort_unstable();
     if let Some([name, _]) = names.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(malformed(span, format!("there are two holes named `{name}`"))
+        return Err(Diagnostic::syntax(span, format!("there are two holes named `{name}`"))
             .help("rename one of them"));
     }
     let case = Case {
         name: name.unwrap_or_default().to_owned(),
-        text: start.rest[..cursor.offset() - start.offset()].to_owned(),
+        text: start.rest[..reader.offset() - start.offset()].to_owned(),
         pattern,
-        description: cursor.description(END)?,
+        description: reader.description(END)?,
         span,
     };
     Ok(if name.is_some() { Reply::Enum(vec![case]) } else { Reply::Struct(case) })
 }
 
-fn pattern(cursor: &mut Cursor<'_>, depth: usize) -> Result<Pattern, Diagnostic> {
-    cursor.skip_blanks();
-    let start = *cursor;
-    if cursor.eat("{") {
+fn pattern(reader: &mut LineReader<'_>, depth: usize) -> Result<Pattern, Diagnostic> {
+    reader.skip_blanks();
+    let start = *reader;
+    if reader.eat("{") {
         if depth == DEPTH_LIMIT {
             return Err(start.error("this pattern nests too deep", "take the inner part as a hole"));
         }
         let mut items = Vec::new();
-        while !cursor.eat("}") {
-            items.push(pattern(cursor, depth + 1)?);
-            if !cursor.eat(",") && !cursor.rest.trim_start().starts_with('}') {
-                return Err(cursor.error("expected `,` or `}`", PATTERNS));
+        while !reader.eat("}") {
+            items.push(pattern(reader, depth + 1)?);
+            if !reader.eat(",") && !reader.rest.trim_start().starts_with('}') {
+                return Err(reader.error("expected `,` or `}`", PATTERNS));
             }
         }
         return Ok(Pattern::Array(items));
     }
-    if cursor.eat("<") {
-        return cursor.hole().map(|(name, ty)| Pattern::Hole(Hole { name: name.to_owned(), ty }));
+    if reader.eat("<") {
+        return reader.hole().map(|(name, ty)| Pattern::Hole(Hole { name: name.to_owned(), ty }));
     }
-    if cursor.rest.starts_with(['"', '\'']) {
+    if reader.rest.starts_with(['"', '\'']) {
         let (length, bytes) =
-            literal::string(cursor.rest, 0).map_err(|error| start.error(&error.title, PATTERNS))?;
-        cursor.advance(length);
+            literal::string(reader.rest, 0).map_err(|error| start.error(&error.title, PATTERNS))?;
+        reader.advance(length);
         return Ok(Pattern::Text(bytes));
     }
-    let sign = if cursor.eat("-") { "-" } else { "" };
-    match (sign, cursor.take_while(|c| c.is_alphanumeric() || c == '_' || c == '.')) {
+    let sign = if reader.eat("-") { "-" } else { "" };
+    match (sign, reader.take_while(|c| c.is_alphanumeric() || c == '_' || c == '.')) {
         ("", "_") => Ok(Pattern::Any),
         ("", "nil") => Ok(Pattern::Nil),
         ("", "false") => Ok(Pattern::False),

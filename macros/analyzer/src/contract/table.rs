@@ -1,7 +1,6 @@
 //! The entries of `KEYS` or `ARGV`, and the rules of their numbering.
 
 use super::annotation::Numbered;
-use super::cursor::malformed;
 use super::{Described, Piece, RustType, Shape, TableName};
 use crate::{Diagnostic, Span};
 
@@ -135,11 +134,9 @@ fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<
         } else {
             None
         };
-        errors.extend(
-            error.map(|(title, label, help)| {
-                malformed(line.span, title).at(earlier, label).help(help)
-            }),
-        );
+        errors.extend(error.map(|(title, label, help)| {
+            Diagnostic::syntax(line.span, title).at(earlier, label).help(help)
+        }));
         previous = Some((index, line));
     }
     if errors.is_empty() {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 use super::{File, SIZE_LIMIT, Source, read};
-use crate::{Check, Diagnostic, parse};
+use crate::lex::{Comment, lex};
+use crate::{Check, Diagnostic};
 
 const DEPTH_LIMIT: usize = 100;
 
@@ -132,7 +133,7 @@ fn directives(text: &str) -> Vec<(Range<usize>, Option<String>)> {
     if !text.contains("@include") {
         return Vec::new();
     }
-    let directive = |comment: &parse::Comment| {
+    let directive = |comment: &Comment| {
         let line_start = text[..comment.span.start].trim_end_matches([' ', '\t']);
         let body = text[comment.span.range()].strip_prefix("--")?;
         let rest = body
@@ -150,7 +151,7 @@ fn directives(text: &str) -> Vec<(Range<usize>, Option<String>)> {
         (line_start.is_empty() || line_start.ends_with('\n'))
             .then_some((line_start.len()..comment.span.end, target))
     };
-    parse::lex(text).comments.iter().filter_map(directive).collect()
+    lex(text).comments.iter().filter_map(directive).collect()
 }
 
 fn true_path(path: &Path) -> PathBuf {

@@ -7,7 +7,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use source::{File, Origin, Source, Span};
+pub use source::{File, LineRun, Source};
 
 use crate::Diagnostic;
 

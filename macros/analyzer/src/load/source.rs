@@ -4,34 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-/// A range of bytes in [`Source::text`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Span {
-    /// The first byte.
-    pub start: usize,
-    /// One past the last byte.
-    pub end: usize,
-}
-
-impl Span {
-    pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start, end }
-    }
-
-    pub(crate) fn to(self, last: Self) -> Self {
-        Self::new(self.start, last.end)
-    }
-
-    pub(crate) fn contains(self, other: Self) -> bool {
-        self.start <= other.start && other.end <= self.end
-    }
-
-    /// The span as an index into the text.
-    #[must_use]
-    pub fn range(self) -> Range<usize> {
-        self.start..self.end
-    }
-}
+use crate::Span;
 
 /// A script with its includes expanded.
 #[derive(Debug, Default)]
@@ -41,7 +14,7 @@ pub struct Source {
     /// The script's own file, then the included ones.
     pub files: Vec<File>,
     /// Consecutive stretches of `text`.
-    pieces: Vec<Piece>,
+    stretches: Vec<Stretch>,
 }
 
 /// One file that was read.
@@ -59,16 +32,16 @@ pub struct File {
 }
 
 #[derive(Debug)]
-struct Piece {
+struct Stretch {
     start: usize,
     file: usize,
     /// Where it starts in that file.
     offset: usize,
 }
 
-/// Line `start` of the sent text is line `line` of `file`, and so on until the next origin.
+/// Line `start` of the sent text is line `line` of `file`, and so on until the next run.
 #[derive(Debug)]
-pub struct Origin<'a> {
+pub struct LineRun<'a> {
     /// A line of the sent text.
     pub start: usize,
     /// The name of the file that it came from.
@@ -98,8 +71,8 @@ impl Source {
     /// Appends a stretch of a file, and returns where it now is.
     pub(super) fn append(&mut self, file: usize, range: Range<usize>) -> Span {
         let start = self.text.len();
-        if !range.is_empty() || self.pieces.is_empty() {
-            self.pieces.push(Piece { start, file, offset: range.start });
+        if !range.is_empty() || self.stretches.is_empty() {
+            self.stretches.push(Stretch { start, file, offset: range.start });
             self.text.push_str(&self.files[file].text[range]);
         }
         Span::new(start, self.text.len())
@@ -107,12 +80,13 @@ impl Source {
 
     /// The index of the file that `span` starts in, and the span's bytes there.
     pub(crate) fn locate(&self, span: Span) -> (usize, Range<usize>) {
-        let index = self.pieces.partition_point(|piece| piece.start <= span.start) - 1;
-        let piece = &self.pieces[index];
-        let end = self.pieces.get(index + 1).map_or(span.end, |next| span.end.min(next.start));
-        let in_file =
-            |at: usize| (at - piece.start + piece.offset).min(self.files[piece.file].text.len());
-        (piece.file, in_file(span.start)..in_file(end))
+        let index = self.stretches.partition_point(|stretch| stretch.start <= span.start) - 1;
+        let stretch = &self.stretches[index];
+        let end = self.stretches.get(index + 1).map_or(span.end, |next| span.end.min(next.start));
+        let in_file = |at: usize| {
+            (at - stretch.start + stretch.offset).min(self.files[stretch.file].text.len())
+        };
+        (stretch.file, in_file(span.start)..in_file(end))
     }
 
     /// The file, line and column at which `span` starts, counted from 1.
@@ -126,20 +100,21 @@ impl Source {
 
     /// The map from the server's line numbers to the files'. It is empty without includes.
     #[must_use]
-    pub fn origins(&self) -> Vec<Origin<'_>> {
+    pub fn line_runs(&self) -> Vec<LineRun<'_>> {
         let (mut start, mut counted) = (1, 0);
-        let origin = |piece: &Piece| {
-            start += self.text[counted..piece.start].matches('\n').count();
-            counted = piece.start;
-            let file = &self.files[piece.file];
-            // After a file without a last line end, the piece only ends that file's line.
-            let skip = usize::from(piece.start > 0 && !self.text[..piece.start].ends_with('\n'));
-            Origin {
+        let run = |stretch: &Stretch| {
+            start += self.text[counted..stretch.start].matches('\n').count();
+            counted = stretch.start;
+            let file = &self.files[stretch.file];
+            // After a file without a last line end, the stretch only ends that file's line.
+            let skip =
+                usize::from(stretch.start > 0 && !self.text[..stretch.start].ends_with('\n'));
+            LineRun {
                 start: start + skip,
                 file: &file.name,
-                line: file.line_at(piece.offset).0 + skip,
+                line: file.line_at(stretch.offset).0 + skip,
             }
         };
-        if self.files.len() > 1 { self.pieces.iter().map(origin).collect() } else { Vec::new() }
+        if self.files.len() > 1 { self.stretches.iter().map(run).collect() } else { Vec::new() }
     }
 }

@@ -2,8 +2,7 @@
 //!
 //! The count is up to twice Lua's own, so the limit here is generous and lowering applies the exact one.
 
-use super::error;
-use super::lexer::{Token, TokenKind};
+use crate::lex::{Token, TokenKind};
 use crate::{Diagnostic, Span};
 
 /// Lua's limit on nested blocks and expressions.
@@ -99,7 +98,7 @@ fn priority(operator: &[u8]) -> Option<(u8, u8)> {
 }
 
 pub(super) fn too_deep(at: Span) -> Diagnostic {
-    error(
+    Diagnostic::syntax(
         at,
         format!("the script nests deeper than the {SYNTAX_LEVELS} syntax levels that Lua allows"),
     )

@@ -1,23 +1,21 @@
 //! From text to a syntax tree, accepting exactly what Redis' Lua 5.1 loads.
 //!
-//! `full_moon` parses, but it differs from Lua 5.1 at both ends. So the lexer here applies Lua's own
+//! `full_moon` parses, but it differs from Lua 5.1 at both ends. So `lex` applies Lua's own
 //! rules first and gives it a text in which every literal and comment is a harmless stand-in; and
 //! lowering its tree adds the checks that Lua's compiler makes.
 
 pub(crate) mod ast;
 mod depth;
 mod hints;
-mod lexer;
-pub(crate) mod literal;
 mod lower;
 mod shebang;
 
 use full_moon::LuaVersion;
 
-pub(crate) use lexer::{Comment, Lexed, TokenKind, lex};
 pub(crate) use shebang::{Shebang, shebang};
 
-use crate::{Check, Diagnostic, Span};
+use crate::Diagnostic;
+use crate::lex::{Lexed, TokenKind};
 
 pub(crate) fn chunk<'s>(text: &'s str, lexed: &Lexed) -> Result<ast::Chunk<'s>, Vec<Diagnostic>> {
     if let Some(error) = lexed.error.clone().or_else(|| depth::guard(text, &lexed.tokens)) {
@@ -45,8 +43,4 @@ fn stand_in(text: &str, lexed: &Lexed) -> String {
         out[token.span.start..token.span.start + spelling.len()].copy_from_slice(spelling);
     }
     String::from_utf8(out).unwrap_or_default()
-}
-
-fn error(span: Span, title: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Check::Syntax, title).at(span, "")
 }

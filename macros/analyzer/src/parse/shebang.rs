@@ -1,7 +1,6 @@
 //! The `#!lua flags=…` line.
 
-use super::error;
-use crate::report::closest;
+use crate::diagnostic::closest;
 use crate::{Diagnostic, Span};
 
 const FLAGS: [&str; 5] =
@@ -25,20 +24,23 @@ pub(crate) fn shebang(text: &str, found: &mut Vec<Diagnostic>) -> Option<Shebang
     // Valkey takes the name in any letter case.
     if !words.next().is_some_and(|engine| engine.eq_ignore_ascii_case("#!lua")) {
         found.push(
-            error(span, "a shebang must start with `#!lua`")
+            Diagnostic::syntax(span, "a shebang must start with `#!lua`")
                 .help("write `#!lua`, or remove the line"),
         );
         return Some(shebang);
     }
     if line.len() == text.len() {
-        found.push(error(span, "the shebang has no line end").help("add the script below it"));
+        found.push(
+            Diagnostic::syntax(span, "the shebang has no line end").help("add the script below it"),
+        );
     }
     for word in words {
         let unquoted = unquote(word);
         let Some(flags) = unquoted.strip_prefix("flags=") else {
             let title = format!("`{word}` is not a shebang option");
             found.push(
-                error(span_of(word), title).help("write `flags=a,b`, with no space after a comma"),
+                Diagnostic::syntax(span_of(word), title)
+                    .help("write `flags=a,b`, with no space after a comma"),
             );
             continue;
         };
@@ -48,21 +50,22 @@ pub(crate) fn shebang(text: &str, found: &mut Vec<Diagnostic>) -> Option<Shebang
                 "no-cluster" => shebang.no_cluster = Some(span_of(flag)),
                 known if FLAGS.contains(&known) => {}
                 "" => found.push(
-                    error(span_of(word), "a shebang flag is empty")
+                    Diagnostic::syntax(span_of(word), "a shebang flag is empty")
                         .help("remove the comma, or the space after it"),
                 ),
-                _ => found.push(
-                    error(span_of(flag), format!("`{flag}` is not a shebang flag")).help(
-                        match closest(flag, FLAGS) {
-                            Some(near) => format!("did you mean `{near}`?"),
-                            None => format!("the flags are {}", FLAGS.join(", ")),
-                        },
-                    ),
-                ),
+                _ => found.push(unknown_flag(flag, span_of(flag))),
             }
         }
     }
     Some(shebang)
+}
+
+fn unknown_flag(flag: &str, at: Span) -> Diagnostic {
+    let error = Diagnostic::syntax(at, format!("`{flag}` is not a shebang flag"));
+    match closest(flag, FLAGS) {
+        Some(near) => error.help(format!("did you mean `{near}`?")).fix(at, near),
+        None => error.help(format!("the flags are {}", FLAGS.join(", "))),
+    }
 }
 
 /// The server lets a word end in a quoted part.

@@ -1,19 +1,41 @@
 //! `-- allow(name)` comments, and the text that each one covers.
 
-use super::{Check, Diagnostic, Level, Selector};
-use crate::contract::Line;
-use crate::parse::Lexed;
-use crate::{Source, Span};
+use std::cmp::Reverse;
+use std::collections::HashMap;
 
-/// Each allowed name and its reach; `None` is the whole script.
-pub(crate) struct Allowed(Vec<(Selector, Option<Span>)>);
+use crate::contract::Line;
+use crate::lex::Lexed;
+use crate::options::allowed_names;
+use crate::{Diagnostic, Level, Selector, Source, Span};
+
+const WHOLE_SCRIPT: Span = Span { start: 0, end: usize::MAX };
+
+/// The text in which each name is allowed, as sorted spans that do not overlap.
+#[derive(Default)]
+pub(crate) struct Allowed(HashMap<Selector, Vec<Span>>);
 
 impl Allowed {
-    pub(super) fn covers(&self, check: Check, at: Option<Span>) -> bool {
-        self.0.iter().any(|&(selector, reach)| {
-            selector.selects(check)
-                && reach.is_none_or(|reach| at.is_some_and(|at| reach.range().contains(&at.start)))
+    /// A finding without a place is covered only from the header.
+    pub(super) fn covers(&self, selector: Selector, at: Option<Span>) -> bool {
+        let (Some(spans), at) = (self.0.get(&selector), at.unwrap_or(WHOLE_SCRIPT)) else {
+            return false;
+        };
+        let before = &spans[..spans.partition_point(|span| span.start <= at.start)];
+        before.last().is_some_and(|&span| match at {
+            WHOLE_SCRIPT => span == WHOLE_SCRIPT,
+            _ => at.start < span.end,
         })
+    }
+
+    fn add(&mut self, comment: &str, at: Span, covered: Span, found: &mut Vec<Diagnostic>) {
+        for name in allowed_names(comment).into_iter().flatten() {
+            match Selector::parse(name, Level::Allow) {
+                Ok(selector) => self.0.entry(selector).or_default().push(covered),
+                Err(warning) => {
+                    found.push(Diagnostic::unnamed(warning).at(at, "has no effect").unproven());
+                }
+            }
+        }
     }
 }
 
@@ -24,58 +46,75 @@ pub(crate) fn allow_comments(
     statements: &[Span],
     found: &mut Vec<Diagnostic>,
 ) -> Allowed {
-    let mut allowed = Vec::new();
-    let mut add = |comment: &str, span: Span, reach: &dyn Fn() -> Option<Span>| {
-        for name in names(comment).into_iter().flatten() {
-            match Selector::parse(name, Level::Allow) {
-                Ok(selector) => allowed.push((selector, reach())),
-                Err(warning) => {
-                    found.push(Diagnostic::unnamed(warning).at(span, "has no effect").doubtful());
-                }
-            }
-        }
-    };
-    if source.text.contains("allow") {
-        for line in header {
-            add(line.text, line.span, &|| None);
-            // As an annotation's description, it covers that annotation.
-            if let Some((_, description)) = line.text.split_once(" --") {
-                add(description, line.span, &|| Some(line.span));
-            }
-        }
-        let header_end = header.last().map_or(0, |line| line.span.end);
-        for comment in &lexed.comments {
-            if comment.body.start > header_end || source.locate(comment.span).0 != 0 {
-                let reach = || Some(statement_for(comment.span, &source.text, lexed, statements));
-                add(&source.text[comment.body.range()], comment.span, &reach);
-            }
+    let mut allowed = Allowed::default();
+    if !source.text.contains("allow") {
+        return allowed;
+    }
+    for line in header {
+        allowed.add(line.text, line.span, WHOLE_SCRIPT, found);
+        // As an annotation's description, it covers that annotation.
+        if let Some((_, description)) = line.text.split_once(" --") {
+            allowed.add(description, line.span, line.span, found);
         }
     }
-    Allowed(allowed)
+    let header_end = header.last().map_or(0, |line| line.span.end);
+    let statements = Statements::new(statements);
+    for comment in &lexed.comments {
+        let text = &source.text[comment.body.range()];
+        let is_in_body = comment.body.start > header_end || source.locate(comment.span).0 != 0;
+        if is_in_body && allowed_names(text).is_some() {
+            let covered = statements.meant_by(comment.span, &source.text, lexed);
+            allowed.add(text, comment.span, covered.unwrap_or_default(), found);
+        }
+    }
+    for spans in allowed.0.values_mut() {
+        // Statements nest, so of two that overlap the outer one says it all.
+        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        spans.dedup_by(|later, outer| outer.contains(*later));
+    }
+    allowed
 }
 
-/// The names in `allow(a, b)`. A reason may follow, unless the names look like prose.
-pub(crate) fn names(comment: &str) -> Option<Vec<&str>> {
-    let rest = comment
-        .trim_start_matches(|c: char| c == '-' || c.is_whitespace())
-        .strip_prefix("allow")?;
-    let (list, after) = rest.trim_start().strip_prefix('(')?.split_once(')')?;
-    let names: Vec<_> = list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-    let is_check = |name: &&str| Selector::parse(name, Level::Deny).is_ok();
-    (after.trim().is_empty() || names.iter().any(is_check)).then_some(names)
+/// The statements, in the orders that let a comment find its own without a search through all.
+struct Statements {
+    by_start: Vec<Span>,
+    by_end: Vec<Span>,
+    /// For each of `by_start`, the index of the statement around it.
+    parents: Vec<Option<usize>>,
 }
 
-/// The statement that a comment ends or precedes or, failing that, the innermost one around it.
-fn statement_for(comment: Span, text: &str, lexed: &Lexed, statements: &[Span]) -> Span {
-    let next = lexed.tokens.partition_point(|token| token.span.start < comment.start);
-    let previous = lexed.tokens[..next].iter().rfind(|token| &text[token.span.range()] != ";");
-    let found = match previous.filter(|token| !text[token.span.end..comment.start].contains('\n')) {
-        Some(last) => statements.iter().find(|statement| statement.end == last.span.end),
-        None => lexed.tokens.get(next).and_then(|first| {
-            statements.iter().find(|statement| statement.start == first.span.start)
-        }),
-    };
-    // A statement is listed after those inside it.
-    let around = || statements.iter().find(|statement| statement.contains(comment));
-    found.or_else(around).copied().unwrap_or_default()
+impl Statements {
+    fn new(statements: &[Span]) -> Self {
+        let (mut by_start, mut by_end) = (statements.to_vec(), statements.to_vec());
+        by_start.sort_by_key(|span| (span.start, Reverse(span.end)));
+        by_end.sort_by_key(|span| (span.end, Reverse(span.start)));
+        let mut all = Self { by_start, by_end, parents: Vec::new() };
+        for index in 0..statements.len() {
+            all.parents.push(all.around(all.by_start[index], index));
+        }
+        all
+    }
+
+    /// The statement that a comment ends or precedes or, failing that, the innermost one around it.
+    fn meant_by(&self, comment: Span, text: &str, lexed: &Lexed) -> Option<Span> {
+        let next = lexed.tokens.partition_point(|token| token.span.start < comment.start);
+        let previous = lexed.tokens[..next].iter().rfind(|token| &text[token.span.range()] != ";");
+        let before = self.by_start.partition_point(|span| span.start < comment.start);
+        let beside = match previous {
+            Some(last) if !text[last.span.end..comment.start].contains('\n') => {
+                let index = self.by_end.partition_point(|span| span.end < last.span.end);
+                self.by_end.get(index).filter(|span| span.end == last.span.end)
+            }
+            _ => self.by_start.get(before).filter(|span| {
+                lexed.tokens.get(next).is_some_and(|first| first.span.start == span.start)
+            }),
+        };
+        beside.copied().or_else(|| Some(self.by_start[self.around(comment, before)?]))
+    }
+
+    /// The innermost of the first `count` statements that holds `span`.
+    fn around(&self, span: Span, count: usize) -> Option<usize> {
+        std::iter::successors(count.checked_sub(1), |&index| self.parents[index])
+            .find(|&index| self.by_start[index].contains(span))
+    }
 }

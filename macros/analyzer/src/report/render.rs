@@ -2,8 +2,7 @@
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::Diagnostic;
-use crate::{Source, Span};
+use crate::{Diagnostic, Source, Span};
 
 /// Places further apart than this get an excerpt each, so that the cost does not grow with the file.
 const NEAR_BYTES: usize = 2000;

@@ -8,7 +8,7 @@ use syn::{Ident, Type};
 use super::{Input, Parameters};
 
 pub(super) fn body(input: &Input<'_>, parameters: &Parameters) -> TokenStream {
-    let (runtime, module) = (&input.runtime, &input.declaration.name);
+    let (runtime, module) = (&input.runtime, &input.head.name);
     let encoder = Ident::new("__encoder", Span::mixed_site());
     let steps = |entries: &[Entry]| {
         entries

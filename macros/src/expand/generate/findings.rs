@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote_spanned;
-use redis_script_analyzer::{Check, Level, Report};
-
-use super::Attribute;
+use quote::{quote, quote_spanned};
+use redis_script_analyzer::declaration::ScriptAttribute;
+use redis_script_analyzer::{Check, Diagnostic, Level, Report};
 
 /// How many of one check's findings get an excerpt. More would bury the other checks'.
 const ERRORS_SHOWN: usize = 50;
@@ -20,23 +19,37 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn of(attribute: &Attribute, report: &Report) -> Self {
+    pub(super) fn of(attribute: &ScriptAttribute, report: &Report) -> Self {
         let span = attribute.path.span();
-        let errors = messages(report, Level::Deny, ERRORS_SHOWN)
+        let select = |level, is_asked_for: bool| {
+            report.findings.iter().filter_map(move |(its_level, finding)| {
+                let is_in_set = finding.set <= attribute.options.checks;
+                (*its_level == level && is_in_set == is_asked_for).then_some(finding)
+            })
+        };
+        let errors = messages(report, select(Level::Deny, true), ERRORS_SHOWN)
             .into_iter()
             .map(|message| quote_spanned!(span=> ::core::compile_error! { #message }));
-        let in_script = messages(report, Level::Warn, WARNINGS_SHOWN)
-            .into_iter()
-            .map(|message| warning(span, &message));
+        let [asked_for, later] = [true, false].map(|is_asked_for| {
+            let messages = messages(report, select(Level::Warn, is_asked_for), WARNINGS_SHOWN);
+            messages.into_iter().map(|message| warning(span, &message))
+        });
         let in_options = attribute.warnings.iter().map(|(span, message)| warning(*span, message));
-        Self { errors: errors.collect(), warnings: in_options.chain(in_script).collect() }
+        // A later set must not break a build that denies warnings.
+        let warnings =
+            quote!(#(#in_options)* #(#asked_for)* #(#[warn(warnings, deprecated)] #later)*);
+        Self { errors: errors.collect(), warnings }
     }
 }
 
 /// Beyond `shown`, a check's findings share one message that lists their places.
-fn messages(report: &Report, level: Level, shown: usize) -> Vec<String> {
+fn messages<'a>(
+    report: &Report,
+    findings: impl Iterator<Item = &'a Diagnostic>,
+    shown: usize,
+) -> Vec<String> {
     let (mut messages, mut places) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for (_, finding) in report.findings.iter().filter(|finding| finding.0 == level) {
+    for finding in findings {
         let of_check = places.entry(finding.check).or_default();
         of_check.push(finding.span());
         if of_check.len() <= shown {
@@ -58,7 +71,7 @@ fn messages(report: &Report, level: Level, shown: usize) -> Vec<String> {
 /// On stable Rust, using something deprecated is the only way for a macro to warn.
 fn warning(span: Span, message: &str) -> TokenStream {
     let name = syn::Ident::new("ScriptWarning", span);
-    quote::quote!({
+    quote!({
         #[deprecated(note = #message)]
         struct ScriptWarning;
         let _ = #name;

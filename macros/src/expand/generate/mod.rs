@@ -13,45 +13,39 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::Report;
 use redis_script_analyzer::contract::Contract;
+use redis_script_analyzer::declaration::{Declaration, Head, ScriptAttribute, WrittenSignature};
 
-use super::declaration::Declaration;
-use super::options::Attribute;
-use super::signature::Written;
 use findings::Findings;
 use names::Aliases;
 use parameters::Parameters;
 
 /// What every part of the output is made from.
 struct Input<'a> {
-    declaration: &'a Declaration,
-    attribute: &'a Attribute,
-    written: &'a Written,
+    head: &'a Head,
+    attribute: &'a ScriptAttribute,
+    written: &'a WrittenSignature,
     report: &'a Report,
     contract: &'a Contract,
     /// The path of the `redis_script` crate.
     runtime: TokenStream,
 }
 
-pub(super) fn items(
-    declaration: &Declaration,
-    attribute: &Attribute,
-    written: &Written,
-    report: &Report,
-) -> TokenStream {
+pub(super) fn items(declaration: &Declaration, report: &Report) -> TokenStream {
+    let Declaration { head, attribute, written } = declaration;
     let Findings { errors, warnings } = Findings::of(attribute, report);
     // Reading the files through the compiler makes it build again when one of them changes.
     let paths = report.source.files.iter().filter_map(|file| file.path.to_str());
     let tracking = quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*);
     let Some(contract) = &report.contract else {
-        return stub(declaration, &quote!(#errors #tracking const _: () = { #warnings };));
+        return stub(head, &quote!(#errors #tracking const _: () = { #warnings };));
     };
     let runtime = attribute
         .runtime
         .as_ref()
         .map_or_else(|| quote!(::redis_script), ToTokens::to_token_stream);
-    let input = Input { declaration, attribute, written, report, contract, runtime };
+    let input = Input { head, attribute, written, report, contract, runtime };
 
-    let Declaration { attributes, visibility, fn_token, name, .. } = declaration;
+    let Head { attributes, visibility, fn_token, name, .. } = head;
     let (runtime, mut aliases) = (&input.runtime, Aliases::new(name));
     let parameters = Parameters::of(&input);
     let reply::Reply { ty: reply, items: reply_items } = reply::generate(&input, &mut aliases);
@@ -93,10 +87,7 @@ pub(super) fn items(
 ///
 /// No function accepts every call. But an import from a module in which a macro failed gives a name
 /// about which the compiler says nothing more, whether it is called or used as a module.
-pub(super) fn stub(
-    Declaration { visibility, name, .. }: &Declaration,
-    errors: &TokenStream,
-) -> TokenStream {
+pub(super) fn stub(Head { visibility, name, .. }: &Head, errors: &TokenStream) -> TokenStream {
     let failed = format_ident!("__{}_failed", name);
     quote! {
         mod #failed { #errors }

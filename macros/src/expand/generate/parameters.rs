@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use redis_script_analyzer::contract::{self, Form, Shape};
+use redis_script_analyzer::declaration::{WrittenParameter, item_type};
 use syn::ext::IdentExt;
 use syn::{Ident, Type, parse_quote};
 
-use super::super::signature::{WrittenParameter, item_type};
 use super::names::{header_type, ident, lifetime, name_lifetimes};
 use super::{Input, docs};
 

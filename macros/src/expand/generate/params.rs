@@ -40,7 +40,7 @@ pub(super) fn generate(
     reply: &TokenStream,
     aliases: &mut Aliases<'_>,
 ) -> Params {
-    let (runtime, function, lifetime) = (&input.runtime, &input.declaration.name, lifetime());
+    let (runtime, function, lifetime) = (&input.runtime, &input.head.name, lifetime());
     let mut generics = Generics::default();
     let (mut borrows, mut field_borrows) = (false, false);
     let mut fields = Vec::new();

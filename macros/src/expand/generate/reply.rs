@@ -25,7 +25,7 @@ struct Shape<'a> {
 }
 
 pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
-    let (runtime, module) = (&input.runtime, &input.declaration.name);
+    let (runtime, module) = (&input.runtime, &input.head.name);
     let plain = |ty| Reply { ty, items: TokenStream::new() };
     let cases = match (&input.written.reply, &input.contract.reply) {
         (Some(written), _) => return plain(written.to_token_stream()),

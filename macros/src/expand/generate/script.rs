@@ -10,7 +10,7 @@ use super::Input;
 pub(super) fn items(input: &Input<'_>) -> TokenStream {
     let Input { runtime, report, contract, attribute, .. } = input;
     let (source, name, path) =
-        (&report.source.text, input.declaration.name.unraw().to_string(), &attribute.path);
+        (&report.source.text, input.head.name.unraw().to_string(), &attribute.path);
     let sha1 = sha1_smol::Sha1::from(source).digest().to_string();
     let keys = &contract.tables.keys;
     let num_keys = keys.list().is_none().then(|| keys.fixed()).into_iter();
@@ -19,7 +19,7 @@ pub(super) fn items(input: &Input<'_>) -> TokenStream {
             (contract.tables[table].entries.iter().map(label), report.behaviour.unpacked[table]);
         quote!(#runtime::__private::Table { labels: &[#(#labels),*], unpacked: #unpacked })
     });
-    let origins = report.source.origins().into_iter().map(|origin| {
+    let origins = report.source.line_runs().into_iter().map(|origin| {
         let (start, file, line) = (
             Literal::usize_unsuffixed(origin.start),
             origin.file,

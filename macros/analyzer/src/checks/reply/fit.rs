@@ -3,8 +3,8 @@
 use super::Context;
 use crate::analyse::{Constant, Depth, Kinds, Marks, Origin, Value};
 use crate::contract::{Pattern, Shape};
+use crate::diagnostic::count;
 use crate::parse::ast::{ExprId, ExprKind, Field};
-use crate::report::count;
 use crate::server::replies::Contents;
 
 #[derive(Clone, Copy)]

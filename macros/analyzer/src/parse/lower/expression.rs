@@ -2,10 +2,10 @@
 
 use full_moon::ast::{self as moon, BinOp, Expression, FunctionArgs, Prefix, Suffix, UnOp};
 
-use super::{Lowerer, error, span};
-use crate::Span;
+use super::{Lowerer, span};
+use crate::lex::literal;
 use crate::parse::ast::{Arithmetic, Binary, Call, ExprId, ExprKind, Field, MAIN, Order, Unary};
-use crate::parse::literal;
+use crate::{Diagnostic, Span};
 
 /// Functions that neither change a table nor hand it on.
 const INSPECTORS: [&str; 7] =
@@ -128,7 +128,8 @@ impl Lowerer<'_> {
                     self.chunk.top_level_vararg.get_or_insert(at);
                 } else if self.chunk[self.frame.id].arg.is_none() {
                     let title = "`...` is used in a function that does not take `...`";
-                    self.errors.push(error(at, title).help("add `...` to its parameters"));
+                    self.errors
+                        .push(Diagnostic::syntax(at, title).help("add `...` to its parameters"));
                 }
                 ExprKind::Vararg
             }
@@ -220,8 +221,10 @@ impl Lowerer<'_> {
                 let name_end = self.chunk[method.unwrap_or(callee)].span.end;
                 if name_end < open.start && self.text[name_end..open.start].contains('\n') {
                     let help = "move `(` up to call what stands above, or end that line with `;`";
-                    self.errors
-                        .push(error(open, "a `(` at the start of a line is ambiguous").help(help));
+                    self.errors.push(
+                        Diagnostic::syntax(open, "a `(` at the start of a line is ambiguous")
+                            .help(help),
+                    );
                 }
                 (self.list(arguments), close)
             }

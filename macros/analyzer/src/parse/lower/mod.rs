@@ -9,8 +9,7 @@ use full_moon::tokenizer::TokenReference;
 
 use super::ast::{Chunk, Expr, ExprId, ExprKind, FunctionId, MAIN, VarId};
 use super::depth::{SYNTAX_LEVELS, too_deep};
-use super::error;
-use super::lexer::Token;
+use crate::lex::Token;
 use crate::{Diagnostic, Span};
 
 struct Lowerer<'s> {
@@ -18,8 +17,8 @@ struct Lowerer<'s> {
     chunk: Chunk<'s>,
     /// The variables in scope, innermost last.
     scope: Vec<(&'s str, VarId)>,
-    frame: scope::Frame,
-    outer_frames: Vec<scope::Frame>,
+    frame: scope::FunctionScope,
+    outer_frames: Vec<scope::FunctionScope>,
     /// Every assignment to a variable so far.
     assignments: Vec<VarId>,
     /// Lua's count of nested blocks and expressions.
@@ -36,7 +35,7 @@ pub(super) fn chunk<'s>(
         text,
         chunk: Chunk::default(),
         scope: Vec::new(),
-        frame: scope::Frame::new(MAIN),
+        frame: scope::FunctionScope::new(MAIN),
         outer_frames: Vec::new(),
         assignments: Vec::new(),
         levels: 0,
@@ -52,7 +51,9 @@ pub(super) fn chunk<'s>(
     if let Some(extra) = rest.get(semicolon) {
         let help = "`return` must be the last statement of its block; write `do return end` to \
                     leave early";
-        lowerer.errors.push(error(extra.span, "the script should have ended here").help(help));
+        lowerer
+            .errors
+            .push(Diagnostic::syntax(extra.span, "the script should have ended here").help(help));
     }
     if lowerer.errors.is_empty() { Ok(lowerer.chunk) } else { Err(lowerer.errors) }
 }
@@ -93,7 +94,7 @@ impl<'s> Lowerer<'s> {
         let id = FunctionId(self.chunk.functions.len());
         self.chunk.functions.push(super::ast::Function::default());
         let (scope, outer) =
-            (self.scope.len(), std::mem::replace(&mut self.frame, scope::Frame::new(id)));
+            (self.scope.len(), std::mem::replace(&mut self.frame, scope::FunctionScope::new(id)));
         self.outer_frames.push(outer);
 
         let mut parameters = Vec::from_iter(method.map(|colon| self.declare_as("self", colon)));
@@ -118,6 +119,6 @@ impl<'s> Lowerer<'s> {
 
     /// For the nodes of other dialects, which `full_moon` does not make when it parses Lua 5.1.
     fn unsupported(&mut self, near: Span) {
-        self.report_once(error(near, "this is not Lua 5.1"));
+        self.report_once(Diagnostic::syntax(near, "this is not Lua 5.1"));
     }
 }

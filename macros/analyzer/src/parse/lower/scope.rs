@@ -2,16 +2,16 @@
 
 use full_moon::tokenizer::TokenReference;
 
-use super::{Lowerer, error, span};
-use crate::Span;
+use super::{Lowerer, span};
 use crate::parse::ast::{Assigned, ExprId, ExprKind, FunctionId, VarId, Variable};
+use crate::{Diagnostic, Span};
 
 const MAX_LOCALS: usize = 200;
 const MAX_UPVALUES: usize = 60;
 const MAX_REGISTERS: usize = 249;
 
 /// The function being lowered.
-pub(super) struct Frame {
+pub(super) struct FunctionScope {
     pub(super) id: FunctionId,
     pub(super) loops: usize,
     /// The locals in scope, with the three that each `for` hides.
@@ -21,7 +21,7 @@ pub(super) struct Frame {
     upvalues: Vec<VarId>,
 }
 
-impl Frame {
+impl FunctionScope {
     pub(super) fn new(id: FunctionId) -> Self {
         Self { id, loops: 0, locals: 0, pending: 0, upvalues: Vec::new() }
     }
@@ -58,7 +58,9 @@ impl<'s> Lowerer<'s> {
             self.scope.push((name, id));
         } else {
             let title = format!("a function has more than {MAX_LOCALS} local variables in scope");
-            self.report_once(error(span, title).help("keep some in a table, or inside `do … end`"));
+            self.report_once(
+                Diagnostic::syntax(span, title).help("keep some in a table, or inside `do … end`"),
+            );
         }
         id
     }
@@ -94,7 +96,8 @@ impl<'s> Lowerer<'s> {
             let title =
                 format!("a function uses more than {MAX_UPVALUES} variables from outside it");
             self.report_once(
-                error(at, title).help("keep some in a table, or pass them as arguments"),
+                Diagnostic::syntax(at, title)
+                    .help("keep some in a table, or pass them as arguments"),
             );
         }
     }
@@ -106,7 +109,8 @@ impl<'s> Lowerer<'s> {
             let title =
                 format!("a function needs more than the {MAX_REGISTERS} registers that Lua has");
             self.report_once(
-                error(self.chunk[id].span, title).help("put the values in a table and `unpack` it"),
+                Diagnostic::syntax(self.chunk[id].span, title)
+                    .help("put the values in a table and `unpack` it"),
             );
         }
     }
@@ -140,8 +144,10 @@ impl<'s> Lowerer<'s> {
             ExprKind::Global(_) => {}
             _ => {
                 let help = "only a name, `t.name` or `t[key]` can stand before `=`";
-                self.errors
-                    .push(error(self.chunk[id].span, "this cannot be assigned to").help(help));
+                self.errors.push(
+                    Diagnostic::syntax(self.chunk[id].span, "this cannot be assigned to")
+                        .help(help),
+                );
             }
         }
     }

@@ -3,9 +3,9 @@
 use full_moon::ast::{self as moon, LastStmt};
 use full_moon::tokenizer::TokenReference;
 
-use super::{Lowerer, error, span};
-use crate::Span;
+use super::{Lowerer, span};
 use crate::parse::ast::{Block, ExprId, Loop, LoopKind, Stmt, StmtId, StmtKind};
+use crate::{Diagnostic, Span};
 
 /// The counter, limit and step that Lua keeps for a `for`.
 const HIDDEN_LOCALS: usize = 3;
@@ -197,7 +197,7 @@ impl Lowerer<'_> {
             LastStmt::Break(keyword) => {
                 if self.frame.loops == 0 {
                     self.errors.push(
-                        error(span(keyword), "`break` is outside any loop")
+                        Diagnostic::syntax(span(keyword), "`break` is outside any loop")
                             .help("use `return` to leave"),
                     );
                 }

@@ -4,16 +4,22 @@ use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Ident, Token, Visibility};
 
-pub(super) struct Declaration {
-    pub(super) attributes: Vec<Attribute>,
-    pub(super) visibility: Visibility,
-    pub(super) fn_token: Token![fn],
-    pub(super) name: Ident,
+/// A function up to its name.
+#[derive(Clone)]
+pub struct Head {
+    /// Its other attributes.
+    pub attributes: Vec<Attribute>,
+    /// Its visibility.
+    pub visibility: Visibility,
+    /// The word `fn`.
+    pub fn_token: Token![fn],
+    /// Its name.
+    pub name: Ident,
     /// The generics, the parameters and the return type.
     pub(super) rest: TokenStream,
 }
 
-impl Parse for Declaration {
+impl Parse for Head {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let (attributes, visibility) = (input.call(Attribute::parse_outer)?, input.parse()?);
         if input.peek(Token![async]) {

@@ -1,6 +1,5 @@
 //! Where numbers and strings end, and what they are worth.
 
-use super::error;
 use crate::{Diagnostic, Span};
 
 pub(super) fn word_end(bytes: &[u8], mut at: usize) -> usize {
@@ -28,7 +27,7 @@ pub(crate) fn number(text: &str, start: usize) -> Result<(usize, f64), Diagnosti
         _ => spelling.parse().ok(),
     };
     value.map(|value| (end, value)).ok_or_else(|| {
-        error(Span::new(start, end), format!("malformed number `{spelling}`")).help(
+        Diagnostic::syntax(Span::new(start, end), format!("malformed number `{spelling}`")).help(
             "Lua 5.1 reads `10`, `1.5e3` and `0xFF`; put a space between a number and a word or \
              `..`",
         )
@@ -55,14 +54,17 @@ pub(crate) fn quoted_end(text: &str, start: usize) -> Result<usize, Diagnostic> 
         }
         if bytes[at] == b'\\' {
             if let Some((length, 256..)) = decimal_escape(&bytes[at + 1..]) {
-                return Err(error(Span::new(at, at + 1 + length), "this escape is too large")
-                    .help("`\\ddd` is one byte in decimal, up to `\\255`"));
+                return Err(Diagnostic::syntax(
+                    Span::new(at, at + 1 + length),
+                    "this escape is too large",
+                )
+                .help("`\\ddd` is one byte in decimal, up to `\\255`"));
             }
             at += 1;
         }
         at += 1;
     }
-    Err(error(Span::new(start, at.min(bytes.len())), "this string is not closed")
+    Err(Diagnostic::syntax(Span::new(start, at.min(bytes.len())), "this string is not closed")
         .help("close it on the same line, or use `[[ ]]` for several lines"))
 }
 
@@ -85,11 +87,11 @@ pub(super) fn bracket_level(text: &str, start: usize) -> Option<usize> {
 pub(super) fn long_bracket(text: &str, start: usize) -> Result<(usize, Span), Diagnostic> {
     let opener = Span::new(start, start + 2);
     let level = bracket_level(text, start).ok_or_else(|| {
-        error(opener, "`[=` does not open a long string").help("write `[=[ text ]=]`")
+        Diagnostic::syntax(opener, "`[=` does not open a long string").help("write `[=[ text ]=]`")
     })?;
     let (closer, body) = (format!("]{}]", "=".repeat(level)), start + level + 2);
     let length = text[body..].find(&closer).ok_or_else(|| {
-        error(opener, "this long string or comment is not closed")
+        Diagnostic::syntax(opener, "this long string or comment is not closed")
             .help(format!("end it with `{closer}`"))
     })?;
     Ok((body + length + closer.len(), Span::new(body, body + length)))

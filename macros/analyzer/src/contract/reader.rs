@@ -1,17 +1,17 @@
 //! Reads one line of the header from left to right.
 
 use super::{Line, RustType};
-use crate::{Check, Diagnostic, Span};
+use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(super) struct LineReader<'a> {
     /// What is still to be read.
     pub(super) rest: &'a str,
     /// Where the line ends in the source.
     end: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> LineReader<'a> {
     pub(super) fn new(line: &Line<'a>) -> Self {
         Self { rest: line.text, end: line.span.end }
     }
@@ -68,7 +68,7 @@ impl<'a> Cursor<'a> {
         }
         self.advance(text.len());
         RustType::parse(text).ok_or_else(|| {
-            malformed(self.since(start), format!("`{text}` is not a Rust type"))
+            Diagnostic::syntax(self.since(start), format!("`{text}` is not a Rust type"))
                 .help("put `--` before a description")
         })
     }
@@ -98,7 +98,7 @@ impl<'a> Cursor<'a> {
         // Full-width punctuation and typographic dashes look right and are not.
         let odd = self.rest.chars().next().filter(|c| !c.is_ascii() && !c.is_alphanumeric());
         self.take_while(|c| !c.is_whitespace());
-        let error = malformed(self.since(start), title).help(help);
+        let error = Diagnostic::syntax(self.since(start), title).help(help);
         match odd {
             Some(c) => error.note(format!(
                 "`{c}` is U+{:04X}; annotations use ASCII punctuation",
@@ -107,8 +107,4 @@ impl<'a> Cursor<'a> {
             None => error,
         }
     }
-}
-
-pub(super) fn malformed(at: Span, title: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Check::Syntax, title).at(at, "")
 }

@@ -1,21 +1,25 @@
 //! The attribute's arguments.
 
 use proc_macro2::Span;
-use redis_script_analyzer::{Level, Options, Selector, Version};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Ident, LitInt, LitStr, Path, Token};
 
-pub(super) struct Attribute {
-    pub(super) path: LitStr,
-    pub(super) options: Options,
+use crate::{Level, Options, Selector, Version};
+
+/// What stands in the parentheses of `#[redis_script(…)]`.
+pub struct ScriptAttribute {
+    /// The script's file, relative to the package.
+    pub path: LitStr,
+    /// What is asked of the checks.
+    pub options: Options,
     /// Where generated code finds the runtime, unless that is `::redis_script`.
-    pub(super) runtime: Option<Path>,
+    pub runtime: Option<Path>,
     /// About names in `allow(…)` and its like. They only warn, as a later release may know them.
-    pub(super) warnings: Vec<(Span, String)>,
+    pub warnings: Vec<(Span, String)>,
 }
 
-impl Parse for Attribute {
+impl Parse for ScriptAttribute {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let path = input.parse().map_err(|error| {
             Error::new(
@@ -25,44 +29,44 @@ impl Parse for Attribute {
         })?;
         let mut attribute =
             Self { path, options: Options::default(), runtime: None, warnings: Vec::new() };
+        let mut given = Vec::new();
         while !input.is_empty() {
             input.parse::<Token![,]>()?;
             if !input.is_empty() {
-                attribute.option(input)?;
+                attribute.option(input, &mut given)?;
             }
         }
         Ok(attribute)
     }
 }
 
-impl Attribute {
-    fn option(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
+impl ScriptAttribute {
+    fn option(&mut self, input: ParseStream<'_>, given: &mut Vec<Ident>) -> syn::Result<()> {
         let name = input.call(Ident::parse_any)?;
         let value = || input.parse::<Token![=]>().map(|_| input);
-        let is_repeated = match name.to_string().as_str() {
-            "cluster" => std::mem::replace(&mut self.options.cluster, true),
-            "numkeys" => {
-                self.options.numkeys.replace(value()?.parse::<LitInt>()?.base10_parse()?).is_some()
-            }
-            "redis" => self.options.redis.replace(version(value()?)?).is_some(),
-            "crate" => self.runtime.replace(value()?.call(Path::parse_mod_style)?).is_some(),
+        match name.to_string().as_str() {
+            "cluster" => self.options.cluster = true,
+            "numkeys" => self.options.numkeys = Some(value()?.parse::<LitInt>()?.base10_parse()?),
+            "redis" => self.options.redis = Some(version(value()?)?),
+            "checks" => self.options.checks = value()?.parse::<LitInt>()?.base10_parse()?,
+            "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
             "allow" => return self.levels(input, Level::Allow),
             "warn" => return self.levels(input, Level::Warn),
             "deny" => return self.levels(input, Level::Deny),
             _ => {
-                let known = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `allow(…)`, `warn(…)`, \
-                             `deny(…)` and `crate = path`";
+                let known = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
+                             `warn(…)`, `deny(…)` and `crate = path`";
                 return Err(Error::new(
                     name.span(),
                     format!("there is no option `{name}`; the options are {known}"),
                 ));
             }
-        };
-        if is_repeated {
-            Err(Error::new(name.span(), format!("`{name}` is given twice")))
-        } else {
-            Ok(())
         }
+        if given.contains(&name) {
+            return Err(Error::new(name.span(), format!("`{name}` is given twice")));
+        }
+        given.push(name);
+        Ok(())
     }
 
     fn levels(&mut self, input: ParseStream<'_>, level: Level) -> syn::Result<()> {

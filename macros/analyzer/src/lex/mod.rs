@@ -1,6 +1,10 @@
 //! Splits text into tokens and comments by Lua 5.1's rules.
 
-use super::{error, hints, literal};
+mod dialects;
+pub(crate) mod literal;
+
+pub(crate) use dialects::other_dialect;
+
 use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +119,6 @@ fn stray_character(text: &str, at: usize) -> Diagnostic {
             u32::from(character)
         )
     };
-    let help = hints::other_dialect(&text[at..]).unwrap_or("remove it, or put it in a string");
-    error(Span::new(at, at + character.len_utf8()), title).help(help)
+    let help = other_dialect(&text[at..]).unwrap_or("remove it, or put it in a string");
+    Diagnostic::syntax(Span::new(at, at + character.len_utf8()), title).help(help)
 }

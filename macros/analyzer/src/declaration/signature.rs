@@ -2,9 +2,6 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use redis_script_analyzer::contract::{
-    Entry, Form, PerTable, RustType, Shape, Signature, TableName,
-};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{
@@ -12,21 +9,33 @@ use syn::{
     TypeParamBound,
 };
 
-pub(super) struct Written {
-    pub(super) generics: Generics,
-    pub(super) parameters: Vec<WrittenParameter>,
-    pub(super) reply: Option<Type>,
+use crate::contract::{Entry, Form, PerTable, RustType, Shape, Signature, TableName};
+
+/// A signature as Rust syntax.
+pub struct WrittenSignature {
+    /// Its lifetimes.
+    pub generics: Generics,
+    /// Empty when the header gives them.
+    pub parameters: Vec<WrittenParameter>,
+    /// The return type, if one is written.
+    pub reply: Option<Type>,
 }
 
-pub(super) struct WrittenParameter {
-    pub(super) docs: Vec<Attribute>,
-    pub(super) name: Ident,
-    pub(super) ty: Type,
-    pub(super) table: TableName,
-    pub(super) form: Form,
+/// A parameter as Rust syntax.
+pub struct WrittenParameter {
+    /// Its doc comments.
+    pub docs: Vec<Attribute>,
+    /// Its name.
+    pub name: Ident,
+    /// Its type.
+    pub ty: Type,
+    /// Where it goes, by its mark.
+    pub table: TableName,
+    /// How many values it stands for, by its mark.
+    pub form: Form,
 }
 
-impl Written {
+impl WrittenSignature {
     pub(super) fn parse(tokens: TokenStream) -> syn::Result<Self> {
         let parse = |input: ParseStream<'_>| {
             let generics: Generics = input.parse()?;
@@ -77,7 +86,9 @@ impl Written {
         Ok(())
     }
 
-    pub(super) fn signature(&self) -> Signature {
+    /// What it says about the contract.
+    #[must_use]
+    pub fn signature(&self) -> Signature {
         let mut entries = PerTable::<Vec<Entry>>::default();
         for parameter in &self.parameters {
             let ty = if parameter.form == Form::List {
@@ -141,7 +152,8 @@ fn rust_type(ty: &Type) -> RustType {
 }
 
 /// The type of a list's items, where its spelling shows it.
-pub(super) fn item_type(list: &Type) -> Option<Type> {
+#[must_use]
+pub fn item_type(list: &Type) -> Option<Type> {
     let (segment, arguments) = match list {
         Type::Reference(reference) => return item_type(&reference.elem),
         Type::Group(group) => return item_type(&group.elem),

@@ -1,0 +1,107 @@
+//! A finding as a plain value. Any stage makes them; `report` gives them levels and text.
+
+mod check;
+mod wording;
+
+pub use check::{Check, CheckSet, Level};
+pub(crate) use wording::{closest, count};
+
+use crate::Span;
+
+/// One finding.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// The check that made it. A file that cannot be read, for one, has none.
+    pub check: Option<Check>,
+    /// The first set of checks that reports it.
+    pub set: CheckSet,
+    /// What is wrong, in one line.
+    pub title: String,
+    /// The places to show, the main one first.
+    pub labels: Vec<(Span, String)>,
+    /// What else the reader should know.
+    pub notes: Vec<String>,
+    /// What to do about it, in words.
+    pub help: Option<String>,
+    /// What to do about it, where a program can.
+    pub fix: Option<Box<Fix>>,
+    /// Without a proof it only warns, unless the user raises it.
+    pub(crate) is_proven: bool,
+}
+
+/// An edit that mends a finding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// The text to take out. It is empty for an insertion.
+    pub span: Span,
+    /// The text to put there.
+    pub replacement: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(check: Check, title: impl Into<String>) -> Self {
+        Self { check: Some(check), set: check.set(), ..Self::unnamed(title) }
+    }
+
+    /// Text that Lua, or the header's grammar, does not accept.
+    pub(crate) fn syntax(at: Span, title: impl Into<String>) -> Self {
+        Self::new(Check::Syntax, title).at(at, "")
+    }
+
+    pub(crate) fn unnamed(title: impl Into<String>) -> Self {
+        Self {
+            check: None,
+            set: CheckSet::First,
+            title: title.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            fix: None,
+            is_proven: true,
+        }
+    }
+
+    /// Adds a place, if there is one. What a Rust signature declares has none.
+    pub(crate) fn at(mut self, span: impl Into<Option<Span>>, label: impl Into<String>) -> Self {
+        self.labels.extend(span.into().map(|span| (span, label.into())));
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.fix = Some(Box::new(Fix { span, replacement: replacement.into() }));
+        self
+    }
+
+    /// For a finding that its check did not make before `set`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no check has been sharpened yet"))]
+    pub(crate) fn in_set(mut self, set: CheckSet) -> Self {
+        self.set = self.set.max(set);
+        self
+    }
+
+    /// For code that is probably wrong, found by a check whose other findings are proofs.
+    pub(crate) fn unproven(self) -> Self {
+        self.unproven_if(true)
+    }
+
+    pub(crate) fn unproven_if(mut self, is_unproven: bool) -> Self {
+        self.is_proven &= !is_unproven;
+        self
+    }
+
+    /// The main place.
+    #[must_use]
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|&(span, _)| span)
+    }
+}

@@ -1,0 +1,30 @@
+//! Syntax from other languages and later Luas, and what to write instead.
+
+const OTHER_DIALECTS: [(&[&str], &str); 10] = [
+    (&["!="], "write `~=`"),
+    (&["&&", "||", "!"], "write `and`, `or` and `not`"),
+    (
+        &["&", "|", "~", "<<", ">>"],
+        "use `bit.band`, `bit.bor`, `bit.bxor`, `bit.lshift` and their like",
+    ),
+    (&["+=", "-=", "*=", "/=", "..=", "++"], "Lua has no compound assignment: write `x = x + 1`"),
+    (&["//", "/*"], "a comment starts with `--`, and `math.floor(a / b)` divides to an integer"),
+    (
+        &["goto ", "::", "continue"],
+        "Lua 5.1 has no `goto` or `continue`: put the rest of the block in an `if`",
+    ),
+    (&["<const>", "<close>"], "Lua 5.1 has no attributes on locals"),
+    (&["#!"], "a shebang must be the very first thing in the script"),
+    (&["`", "\u{2018}", "\u{2019}", "\u{201c}", "\u{201d}"], "quote a string with `'` or `\"`"),
+    (&["!lua"], "a shebang must be the very first thing in the script"),
+];
+
+pub(crate) fn other_dialect(text: &str) -> Option<&'static str> {
+    let lengths = OTHER_DIALECTS.iter().flat_map(|&(spellings, hint)| {
+        let found = spellings
+            .iter()
+            .filter(|spelling| text.starts_with(**spelling) && !text.starts_with("~="));
+        found.map(move |spelling| (spelling.len(), hint))
+    });
+    lengths.max_by_key(|&(length, _)| length).map(|(_, hint)| hint)
+}

@@ -1,0 +1,72 @@
+//! What the user asks of the checks, in an attribute, a manifest or on the command line.
+
+use crate::diagnostic::closest;
+use crate::{Check, CheckSet, Level, Version};
+
+/// The options of one script.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `numkeys = 2`
+    pub numkeys: Option<usize>,
+    /// `cluster`
+    pub cluster: bool,
+    /// `redis = "7.0"`
+    pub redis: Option<Version>,
+    /// `checks = 2`
+    pub checks: CheckSet,
+    /// `allow(…)`, `warn(…)` and `deny(…)`, in the order written.
+    pub levels: Vec<(Selector, Level)>,
+}
+
+impl Options {
+    /// The level that was last given to `selector`.
+    pub(crate) fn level_of(&self, selector: Selector) -> Option<Level> {
+        self.levels.iter().rfind(|(given, _)| *given == selector).map(|&(_, level)| level)
+    }
+}
+
+/// A name inside `allow(…)`, `warn(…)` or `deny(…)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Selector {
+    /// One check.
+    One(Check),
+    /// Every check that warns.
+    Warnings,
+}
+
+impl Selector {
+    /// Looks up the name that is to be set to `level`.
+    ///
+    /// # Errors
+    /// The text of a warning, when that has no effect.
+    pub fn parse(name: &str, level: Level) -> Result<Self, String> {
+        match Check::ALL.iter().find(|check| check.name() == name) {
+            Some(Check::Syntax) if level != Level::Deny => {
+                Err("`syntax` is always an error".to_owned())
+            }
+            Some(&check) => Ok(Self::One(check)),
+            None if name == "warnings" => Ok(Self::Warnings),
+            None => {
+                let names = || Check::ALL.iter().map(|check| check.name());
+                Err(match closest(name, names().chain(["warnings"])) {
+                    Some(near) => format!("there is no check `{name}`; did you mean `{near}`?"),
+                    None => format!(
+                        "there is no check `{name}`; the checks are {}",
+                        names().collect::<Vec<_>>().join(", ")
+                    ),
+                })
+            }
+        }
+    }
+}
+
+/// The names in a comment `allow(a, b)`. A reason may follow, unless the names look like prose.
+pub(crate) fn allowed_names(comment: &str) -> Option<Vec<&str>> {
+    let rest = comment
+        .trim_start_matches(|c: char| c == '-' || c.is_whitespace())
+        .strip_prefix("allow")?;
+    let (list, after) = rest.trim_start().strip_prefix('(')?.split_once(')')?;
+    let names: Vec<_> = list.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+    let is_check = |name: &&str| Selector::parse(name, Level::Deny).is_ok();
+    (after.trim().is_empty() || names.iter().any(is_check)).then_some(names)
+}
