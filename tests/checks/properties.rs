@@ -1,9 +1,9 @@
 //! A few fixed seeds of each fuzzed property, and the mutants of this repository's own scripts.
 
 use redis_script_tests::app::workspace;
-use redis_script_tests::corpus::Sample;
-use redis_script_tests::fuzz::{Oracle, PROPERTIES};
-use redis_script_tests::mutate::{Kind, mutants};
+use redis_script_tools::corpus::Sample;
+use redis_script_tools::fuzz::{Oracle, PROPERTIES};
+use redis_script_tools::mutate::{Kind, mutants};
 
 #[test]
 fn the_properties_hold() {

@@ -6,7 +6,7 @@ use test_servers::on_each_server;
 
 #[test]
 fn the_generated_tables_are_what_the_servers_say() {
-    for (path, text) in redis_script_tests::tables::generate().into_iter().flatten() {
+    for (path, text) in redis_script_tools::tables::generate().into_iter().flatten() {
         let stored = std::fs::read_to_string(&path).unwrap();
         let differing: Vec<_> =
             text.lines().filter(|line| !stored.lines().any(|known| known == *line)).collect();

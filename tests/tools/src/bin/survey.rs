@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use redis_script_analyzer::{Check, Level};
-use redis_script_tests::corpus::Sample;
+use redis_script_tools::corpus::Sample;
 
 fn main() -> ExitCode {
     let samples: Vec<_> = std::env::args_os()

@@ -16,7 +16,7 @@ const GENERATED: &str = "# Generated from real servers by `cargo run --bin table
 pub fn generate() -> Option<[(PathBuf, String); 3]> {
     let programs: Vec<_> = Release::ALL.into_iter().map(Program::of).collect::<Option<_>>()?;
     let servers: Vec<_> = programs.iter().map(Server::start).collect();
-    let root = crate::app::workspace();
+    let root = crate::workspace();
     let commands = commands::collect(&servers);
     Some([
         (root.join("macros/analyzer/src/server/commands.txt"), commands::table(&commands)),

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use redis_script_analyzer::{Check, Report, Span};
-use redis_script_tests::corpus::Sample;
-use redis_script_tests::mutate::mutants;
+use redis_script_tools::corpus::Sample;
+use redis_script_tools::mutate::mutants;
 
 /// What became of one mutant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use redis_script_tests::fuzz::{Oracle, PROPERTIES};
+use redis_script_tools::fuzz::{Oracle, PROPERTIES};
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();

@@ -2,7 +2,7 @@
 
 fn main() -> std::io::Result<()> {
     for (path, text) in
-        redis_script_tests::tables::generate().expect("every supported server is installed")
+        redis_script_tools::tables::generate().expect("every supported server is installed")
     {
         std::fs::write(&path, text)?;
         println!("wrote {}", path.display());
