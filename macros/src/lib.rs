@@ -1,5 +1,6 @@
-//! The attribute macro of [`redis-script`](https://docs.rs/redis-script). Use it through that crate.
+//! The macros of [`redis-script`](https://docs.rs/redis-script). Use them through that crate.
 
+mod derive;
 mod expand;
 
 use std::path::PathBuf;
@@ -66,4 +67,44 @@ use proc_macro::TokenStream;
 pub fn redis_script(options: TokenStream, declaration: TokenStream) -> TokenStream {
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
     expand::expand(&root, options.into(), declaration.into()).into()
+}
+
+/// Lets an id or an enum of your own be a key, an argument or a template's hole, by value or by reference.
+///
+/// | Shape | Is sent as |
+/// |---|---|
+/// | `struct OrderId(u64);` | its one field |
+/// | `enum Size { Small, Large }` | the variant's name |
+///
+/// | `#[script(…)]` | Stands on | Meaning |
+/// |---|---|---|
+/// | `rename = "xl"` | a variant | its name |
+/// | `rename_all = "snake_case"` | an enum | the case of its names, as in serde |
+/// | `redis` | the type | implements `redis::ToSingleRedisArg` instead, so that it serves plain commands too |
+/// | `crate = path` | the type | where to find `redis_script`, if the dependency is renamed |
+#[proc_macro_derive(Arg, attributes(script))]
+pub fn derive_arg(input: TokenStream) -> TokenStream {
+    derive::arg(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Lets a type of your own be a script's reply, or a part of one.
+///
+/// | Shape | Takes |
+/// |---|---|
+/// | `struct OrderId(u64);` | what its one field takes |
+/// | `enum Size { Small, Large }` | a variant's name |
+/// | `struct Score(String, f64);` | an array of that length |
+/// | `struct Order { size: Size, note: Option<String> }` | a map, or a flat array as from `HGETALL` |
+///
+/// Among named fields, an `Option` may be absent, other names are ignored, and a `bool` also takes
+/// the text `0` or `1`. An error names the field and never its value.
+///
+/// | `#[script(…)]` | Stands on | Meaning |
+/// |---|---|---|
+/// | `rename = "qty"` | a variant or a named field | its name |
+/// | `rename_all = "camelCase"` | the type | the case of its names, as in serde |
+/// | `crate = path` | the type | where to find `redis_script`, if the dependency is renamed |
+#[proc_macro_derive(FromReply, attributes(script))]
+pub fn derive_from_reply(input: TokenStream) -> TokenStream {
+    derive::from_reply(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -57,8 +57,9 @@ mod reply;
 pub mod scan;
 mod script;
 mod slot;
+mod wrappers;
 
-pub use redis_script_macros::redis_script;
+pub use redis_script_macros::{Arg, FromReply, redis_script};
 
 pub use args::{Arg, Group, Item};
 #[cfg(feature = "aio")]
@@ -71,14 +72,16 @@ pub use formats::Json;
 #[cfg(feature = "msgpack")]
 pub use formats::MsgPack;
 pub use reply::{FromReply, Lenient, ReplyError};
+pub use wrappers::{Millis, Seconds, Text};
 
 /// What generated code needs. It is no part of the public interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use redis::{FromRedisValue, ParsingError, Value};
+    pub use redis::{self, FromRedisValue, ParsingError, Value};
 
-    pub use crate::args::{Declared, Encoder};
+    pub use crate::args::{Declared, Encoder, Unsendable, single};
     pub use crate::call::load;
+    pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
     pub use crate::script::{Origin, Script, Table};
 }

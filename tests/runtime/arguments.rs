@@ -16,7 +16,7 @@ fn templates();
 fn push_all();
 
 #[redis_script("runtime/lua/echo.lua")]
-fn one(value: impl redis_script::Arg) -> (String, Vec<u8>);
+pub fn one(value: impl redis_script::Arg) -> (String, Vec<u8>);
 
 #[redis_script("runtime/lua/echo.lua")]
 fn mixed(first: u8, #[key] key: &str, #[args] fields: &BTreeMap<&str, i8>) -> Vec<String>;
@@ -37,7 +37,7 @@ fn msgpack(code: &str, order: MsgPack<&Order>) -> MsgPack<(u32, Vec<String>)>;
 
 /// The call fails with `part` in its message, and nothing reaches the server.
 #[track_caller]
-fn assert_refused<R: redis_script::FromReply + std::fmt::Debug>(call: &Call<R>, part: &str) {
+pub fn assert_refused<R: redis_script::FromReply + std::fmt::Debug>(call: &Call<R>, part: &str) {
     let server = any_server();
     let error = call.invoke(&mut server.connect()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Argument);

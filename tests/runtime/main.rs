@@ -5,12 +5,15 @@ mod batches;
 mod cas;
 mod cluster;
 mod connections;
+mod derives;
 mod errors;
 mod faults;
 mod load;
 mod proofs;
 mod replies;
 mod scan;
+mod values;
+mod wrappers;
 
 use redis_script::redis_script;
 use test_servers::{Program, Server};
@@ -36,4 +39,23 @@ fn any_server() -> Server {
 fn assert_says(error: &impl ToString, part: &str) {
     let text = error.to_string();
     assert!(text.contains(part), "`{part}` is not in: {text}");
+}
+
+fn on_each_protocol(mut test: impl FnMut(&mut redis::Connection)) {
+    test_servers::on_each_server(|server| {
+        test(&mut server.connect());
+        test(&mut server.resp3_client().get_connection().unwrap());
+    });
+}
+
+/// `None` expects the Lua expression to be refused as a `T`.
+#[track_caller]
+fn assert_decodes<T: redis_script::FromReply + std::fmt::Debug + PartialEq>(
+    con: &mut redis::Connection,
+    cases: &[(&str, Option<T>)],
+) {
+    for (lua, expected) in cases {
+        let reply = run(&format!("return {lua}")).invoke(con).unwrap();
+        assert_eq!(&T::from_reply(&reply).ok(), expected, "{lua}");
+    }
 }

@@ -1,35 +1,14 @@
 //! Which replies decode to which types, on every server and over both protocols.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Debug;
 
 use redis::Value;
 use redis_script::{ErrorKind, FromReply, Lenient, redis_script};
-use test_servers::on_each_server;
 
-use crate::{any_server, assert_says, run};
+use crate::{any_server, assert_decodes, assert_says, on_each_protocol};
 
 #[redis_script("runtime/lua/patterns.lua")]
 fn patterns();
-
-fn on_each_protocol(mut test: impl FnMut(&mut redis::Connection)) {
-    on_each_server(|server| {
-        test(&mut server.connect());
-        test(&mut server.resp3_client().get_connection().unwrap());
-    });
-}
-
-/// `None` expects the Lua expression to be refused as a `T`.
-#[track_caller]
-fn assert_decodes<T: FromReply + Debug + PartialEq>(
-    con: &mut redis::Connection,
-    cases: &[(&str, Option<T>)],
-) {
-    for (lua, expected) in cases {
-        let reply = run(&format!("return {lua}")).invoke(con).unwrap();
-        assert_eq!(&T::from_reply(&reply).ok(), expected, "{lua}");
-    }
-}
 
 #[test]
 fn scalars_are_strict() {

@@ -12,13 +12,15 @@ pub use list::{Group, Item};
 
 /// A value that is exactly one Redis argument, so it cannot shift the ones after it.
 ///
-/// That is every [`ToSingleRedisArg`] type, `Json<T>` and `MsgPack<T>`. The trait is sealed: for a
-/// type of your own, implement [`ToSingleRedisArg`].
+/// That is every [`ToSingleRedisArg`] type, [`Text`](crate::Text), [`Seconds`](crate::Seconds),
+/// [`Millis`](crate::Millis), `Json` and `MsgPack`. The trait cannot be implemented by hand: for a type
+/// of your own, [derive it](derive@crate::Arg) or implement [`ToSingleRedisArg`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not exactly one Redis argument",
-    label = "this would shift the arguments after it",
+    label = "this cannot be sent as one argument",
     note = "declare an optional value as `name: Option<T>`, and several values as a list, `ARGV[n..]`",
-    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json` or `MsgPack`"
+    note = "a `Duration` or a `SystemTime` needs a unit: wrap it in `Seconds` or `Millis`",
+    note = "for an id or an enum of your own, add `#[derive(redis_script::Arg)]`; wrap other types in `Text`, `Json` or `MsgPack`"
 )]
 pub trait Arg {
     /// Appends the argument's bytes.
@@ -26,7 +28,7 @@ pub trait Arg {
     fn write_one(&self, out: &mut Vec<u8>) -> Result<(), Unsendable>;
 }
 
-/// Why a value cannot be sent. Users cannot name it, which seals the traits that mention it.
+/// Why a value cannot be sent. It is no part of the public interface, which seals the traits that mention it.
 #[derive(Debug)]
 pub struct Unsendable(pub(crate) String);
 
@@ -56,6 +58,23 @@ impl Unsendable {
     }
 }
 
+/// A type of the `redis` crate's that is one argument.
+#[diagnostic::on_unimplemented(
+    message = "`#[script(redis)]` needs a field that plain commands take as one argument, and `{Self}` is none",
+    label = "this is not `redis::ToSingleRedisArg`",
+    note = "without `#[script(redis)]`, the type serves scripts only, and may also hold a `Text`, `Seconds`, `Millis` or `Json`"
+)]
+pub trait Single {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ToSingleRedisArg> Single for T {}
+
+/// Proves that the field of a type with `#[script(redis)]` is one argument.
+#[inline]
+pub fn single<T: Single>(field: &T) -> &T {
+    field
+}
+
 /// `ToSingleRedisArg` is only a promise, so the writes are counted.
 struct Counting<'a> {
     out: &'a mut Vec<u8>,
@@ -80,9 +99,10 @@ impl RedisWrite for Counting<'_> {
 /// Coherence forbids one trait to cover both, so `Kind`, which inference fills in, keeps them apart.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not exactly one Redis argument",
-    label = "this would shift the arguments after it",
+    label = "this cannot be sent as one argument",
     note = "declare several values as a list: `ARGV[n..] name: Item`, or `#[args]` in a signature",
-    note = "for a type of your own, implement `redis::ToSingleRedisArg` or wrap it in `Json` or `MsgPack`"
+    note = "a `Duration` or a `SystemTime` needs a unit: wrap it in `Seconds` or `Millis`",
+    note = "for an id or an enum of your own, add `#[derive(redis_script::Arg)]`; wrap other types in `Text`, `Json` or `MsgPack`"
 )]
 pub trait Declared<Kind> {
     /// Appends the value's bytes.

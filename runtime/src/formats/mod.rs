@@ -1,19 +1,25 @@
 //! Wrappers that send and receive a value in a format that Lua can decode.
 
-#[cfg(feature = "json")]
-mod cjson;
+mod misfit;
+mod reader;
+mod tree;
+
+use std::error::Error;
 
 use redis::Value;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::args::{Arg, Unsendable};
-use crate::reply::{FromReply, ReplyError, View};
+use crate::reply::{FromReply, ReplyError, View, shorten};
+use reader::Reader;
+use tree::Tree;
 
 /// A value as JSON text, for a script's `cjson.decode` and from its `cjson.encode`.
 ///
 /// Lua has one empty table, which `cjson` writes as `{}`, so that also decodes as an empty array, at
-/// any depth. `cjson` keeps only 14 digits of a number: pass large ids as strings.
+/// any depth. `cjson` keeps only 14 digits of a number: pass large ids as strings. NaN and infinity
+/// are sent as `null`.
 /// Needs the feature `json`.
 #[cfg(feature = "json")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,7 +27,8 @@ pub struct Json<T>(pub T);
 
 /// A value as `MessagePack`, for a script's `cmsgpack.unpack` and from its `cmsgpack.pack`.
 ///
-/// A struct is sent as a map, so Lua sees its field names; a tuple is sent as an array.
+/// A struct is sent as a map, so Lua sees its field names; a tuple is sent as an array. `cmsgpack`
+/// writes Lua's empty table as an array, so that also decodes as an empty map.
 /// Needs the feature `msgpack`.
 #[cfg(feature = "msgpack")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,7 +39,7 @@ macro_rules! format_impls {
         impl<T: Serialize> Arg for $wrapper<T> {
             fn write_one(&self, out: &mut Vec<u8>) -> Result<(), Unsendable> {
                 $write(out, &self.0)
-                    .map_err(|why| Unsendable(format!("it does not serialise: {why}")))
+                    .map_err(|why| Unsendable(shorten(format!("it does not serialise: {why}"))))
             }
         }
 
@@ -44,17 +51,35 @@ macro_rules! format_impls {
 
         impl<T: DeserializeOwned> FromReply for $wrapper<T> {
             fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
-                let View::Text(bytes) = View::of(reply) else {
-                    return Err(ReplyError::of::<Self>());
-                };
-                $read(&bytes).map(Self).map_err(|why| ReplyError::of::<Self>().because(why))
+                let mismatch = || ReplyError::of::<Self>().concealed();
+                let View::Text(bytes) = View::of(reply) else { return Err(mismatch()) };
+                $read(&bytes).map(Self).map_err(|why| mismatch().noting(why))
             }
         }
     };
 }
 
 #[cfg(feature = "json")]
-format_impls!(Json, serde_json::to_writer, cjson::from_slice);
+format_impls!(Json, serde_json::to_writer, read_json);
 
 #[cfg(feature = "msgpack")]
-format_impls!(MsgPack, rmp_serde::encode::write_named, rmp_serde::from_slice);
+format_impls!(MsgPack, rmp_serde::encode::write_named, read_msgpack);
+
+// A format's own reader is the fastest, but it is strict about empty tables and its errors quote the
+// value. So what it refuses is read again, by way of a tree.
+
+#[cfg(feature = "json")]
+fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Box<dyn Error>> {
+    serde_json::from_slice(bytes).or_else(|_| {
+        let tree = Tree::from(serde_json::from_slice::<serde_json::Value>(bytes)?);
+        Ok(T::deserialize(Reader::new(&tree, true))?)
+    })
+}
+
+#[cfg(feature = "msgpack")]
+fn read_msgpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Box<dyn Error>> {
+    rmp_serde::from_slice(bytes).or_else(|_| {
+        let tree: Tree = rmp_serde::from_slice(bytes)?;
+        Ok(T::deserialize(Reader::new(&tree, false))?)
+    })
+}

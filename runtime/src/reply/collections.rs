@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use redis::Value;
 
 use super::view::Items;
-use super::{FromReply, ReplyError, View};
+use super::{FromReply, ReplyError, Step, View};
 
 fn items<T>(reply: &Value) -> Result<Items<'_>, ReplyError> {
     match View::of(reply) {
@@ -16,7 +16,7 @@ fn items<T>(reply: &Value) -> Result<Items<'_>, ReplyError> {
 }
 
 fn item<T: FromReply>(items: Items<'_>, index: usize) -> Result<T, ReplyError> {
-    T::from_reply(items.at(index)).map_err(|error| error.at(index))
+    T::from_reply(items.at(index)).map_err(|error| error.at(Step::Index(index)))
 }
 
 /// Decodes every item of an array as a `T`.
@@ -33,7 +33,7 @@ where
     let items = items::<C>(reply)?;
     let flat = || {
         if !items.len().is_multiple_of(2) {
-            return Err(ReplyError::of::<C>().because("the array's length is odd"));
+            return Err(ReplyError::of::<C>().noting("the array's length is odd"));
         }
         (0..items.len()).step_by(2).map(|at| Ok((item(items, at)?, item(items, at + 1)?))).collect()
     };

@@ -5,11 +5,11 @@ use std::fmt::{self, Write};
 
 use redis::Value;
 
-use super::View;
+use super::preview::{echoes, outline, preview};
 
-const SHOWN_BYTES: usize = 40;
-const SHOWN_ITEMS: usize = 8;
-const SHOWN_DEPTH: usize = 3;
+/// The most bytes of any one text in a message.
+const TEXT_LIMIT: usize = 300;
+const SHOWN_STEPS: usize = 12;
 
 /// A reply does not have the shape that a [`FromReply`](super::FromReply) type needs.
 ///
@@ -17,22 +17,59 @@ const SHOWN_DEPTH: usize = 3;
 #[derive(Clone, Debug)]
 pub struct ReplyError {
     expected: String,
-    reason: Option<String>,
-    /// Where in the reply, innermost index first.
-    path: Vec<usize>,
+    reason: Option<Reason>,
+    /// Where in the reply, innermost step first.
+    path: Vec<Step>,
+    /// The message says only what sort of value the reply is.
+    is_concealed: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Reason {
+    text: String,
+    /// It comes from code that is not ours, so it may quote an argument.
+    is_foreign: bool,
+}
+
+/// From a value to one inside it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    Index(usize),
+    Field(&'static str),
+    /// An entry of a map. Its key is data, and is not shown.
+    #[cfg(any(feature = "json", feature = "msgpack"))]
+    Entry,
 }
 
 impl ReplyError {
     /// The reply is not `what`, for example `"a percentage"`.
     #[must_use]
     pub fn expected(what: impl Into<String>) -> Self {
-        Self { expected: what.into(), reason: None, path: Vec::new() }
+        Self { expected: shorten(what.into()), reason: None, path: Vec::new(), is_concealed: false }
     }
 
     /// Adds why the reply is not what was expected, such as a parser's error.
+    ///
+    /// A long reason is cut short, and a call leaves out one that quotes its arguments.
     #[must_use]
-    pub fn because(mut self, reason: impl fmt::Display) -> Self {
-        self.reason = Some(reason.to_string());
+    pub fn because(self, reason: impl fmt::Display) -> Self {
+        self.with_reason(reason, true)
+    }
+
+    /// Adds a reason that is known to quote no value.
+    pub(crate) fn noting(self, reason: impl fmt::Display) -> Self {
+        self.with_reason(reason, false)
+    }
+
+    /// Adds why a pattern's `hole` did not decode.
+    pub(super) fn in_hole(mut self, hole: &str, inner: &Self) -> Self {
+        self.is_concealed = inner.is_concealed;
+        let is_foreign = inner.reason.as_ref().is_some_and(|reason| reason.is_foreign);
+        self.with_reason(format_args!("`{hole}`: {inner}"), is_foreign)
+    }
+
+    fn with_reason(mut self, reason: impl fmt::Display, is_foreign: bool) -> Self {
+        self.reason = Some(Reason { text: shorten(reason.to_string()), is_foreign });
         self
     }
 
@@ -47,19 +84,32 @@ impl ReplyError {
         Self::expected(format!("`{name}`"))
     }
 
-    pub(super) fn at(mut self, index: usize) -> Self {
-        self.path.push(index);
+    /// A field of type `T` is not in the reply.
+    #[cold]
+    pub(super) fn absent<T>() -> Self {
+        Self::of::<T>().noting("it has no such field")
+    }
+
+    pub(crate) fn at(mut self, step: Step) -> Self {
+        self.path.push(step);
+        self
+    }
+
+    /// Keeps all of the reply's contents out of the message.
+    pub(crate) fn concealed(mut self) -> Self {
+        self.is_concealed = true;
         self
     }
 
     /// The full message. Scripts often echo what they were `sent`, so such text is left out.
     #[cold]
     pub(crate) fn explain(mut self, reply: &Value, sent: &[&[u8]]) -> String {
-        let reason = self.reason.take().filter(|reason| !echoes(reason.as_bytes(), sent));
-        let mut message = format!("{self}, but the reply is ");
-        _ = preview(&mut message, reply, sent, 0);
+        let is_safe = |why: &Reason| !(why.is_foreign && echoes(why.text.as_bytes(), sent));
+        let reason = self.reason.take().filter(is_safe);
+        let shown = if self.is_concealed { outline(reply) } else { preview(reply, sent) };
+        let mut message = format!("{self}, but the reply is {shown}");
         if let Some(reason) = reason {
-            _ = write!(message, " ({reason})");
+            _ = write!(message, " ({})", reason.text);
         }
         message
     }
@@ -69,46 +119,36 @@ impl fmt::Display for ReplyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "expected {}", self.expected)?;
         if !self.path.is_empty() {
-            f.write_str(" at ")?;
-            // Counted from 1, as in the script.
-            self.path.iter().rev().try_for_each(|index| write!(f, "[{}]", index + 1))?;
+            f.write_str(if self.path.len() > SHOWN_STEPS { " at …" } else { " at " })?;
+            self.path.iter().take(SHOWN_STEPS).rev().try_for_each(|step| step.fmt(f))?;
         }
-        self.reason.iter().try_for_each(|reason| write!(f, " ({reason})"))
+        self.reason.iter().try_for_each(|reason| write!(f, " ({})", reason.text))
     }
 }
 
 impl std::error::Error for ReplyError {}
 
-fn echoes(text: &[u8], sent: &[&[u8]]) -> bool {
-    // A very short value is inside most texts by chance.
-    sent.iter().any(|&value| {
-        value == text || (value.len() > 3 && text.windows(value.len()).any(|part| part == value))
-    })
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // Counted from 1, as in the script.
+            Self::Index(index) => write!(f, "[{}]", index + 1),
+            Self::Field(name) => write!(f, ".{name}"),
+            #[cfg(any(feature = "json", feature = "msgpack"))]
+            Self::Entry => f.write_str("[…]"),
+        }
+    }
 }
 
-/// Writes the start of a reply as Lua.
-fn preview(out: &mut String, reply: &Value, sent: &[&[u8]], depth: usize) -> fmt::Result {
-    match View::of(reply) {
-        View::Nil => out.write_str("nil"),
-        View::Int(int) => write!(out, "{int}"),
-        View::Text(text)
-            if text.len() > SHOWN_BYTES || (!text.is_empty() && echoes(&text, sent)) =>
-        {
-            write!(out, "<a string of {} bytes>", text.len())
-        }
-        View::Text(text) => write!(out, "'{}'", text.escape_ascii()),
-        View::Array(items) if depth == SHOWN_DEPTH => write!(out, "<{} items>", items.len()),
-        View::Array(items) => {
-            out.push('{');
-            for (index, item) in items.iter().take(SHOWN_ITEMS).enumerate() {
-                out.push_str(if index == 0 { "" } else { ", " });
-                preview(out, item, sent, depth + 1)?;
-            }
-            if items.len() > SHOWN_ITEMS {
-                write!(out, ", <{} more>", items.len() - SHOWN_ITEMS)?;
-            }
-            out.write_char('}')
-        }
-        View::Other => out.write_str("<not a value>"),
+/// Cuts a text that is too long for a message.
+pub(crate) fn shorten(text: String) -> String {
+    match text.char_indices().find(|&(at, _)| at >= TEXT_LIMIT) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
     }
+}
+
+/// `a`, `b`, `c`
+pub(crate) fn quoted(names: &[&str]) -> String {
+    format!("`{}`", names.join("`, `"))
 }

@@ -1,14 +1,17 @@
 //! Strict decoding of replies.
 
 mod collections;
+pub mod derived;
 mod mismatch;
 pub(crate) mod pattern;
+mod preview;
 mod scalars;
 mod view;
 
 use redis::{FromRedisValue, ServerError, Value};
 
 pub use mismatch::ReplyError;
+pub(crate) use mismatch::{Step, quoted, shorten};
 pub(crate) use view::View;
 
 /// A type that a script's reply decodes to.
@@ -27,9 +30,11 @@ pub(crate) use view::View;
 /// | tuples of up to twelve | an array of exactly that length |
 /// | `Vec<T>`, sets | any array, never nil |
 /// | maps, `Vec<(A, B)>` | an array of pairs, or a flat array of even length |
+/// | [`Text<T>`](crate::Text) | text that parses as a `T` |
+/// | [`Seconds`](crate::Seconds), [`Millis`](crate::Millis) | a count that is not negative |
 /// | [`Value`] | anything |
 ///
-/// Implement it for a type of your own in terms of those:
+/// For a type of your own, [derive it](derive@crate::FromReply), or implement it in terms of those:
 ///
 /// ```
 /// use redis::Value;
@@ -51,7 +56,9 @@ pub(crate) use view::View;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "a script's reply cannot be decoded as `{Self}`",
-    note = "implement `redis_script::FromReply`, or declare `Lenient<{Self}>` to use its `FromRedisValue`",
+    note = "for a type of your own, add `#[derive(redis_script::FromReply)]`",
+    note = "for another crate's, declare `Text<{Self}>` to use its `FromStr`, or `Lenient<{Self}>` to use its `FromRedisValue`",
+    note = "a `Duration` or a `SystemTime` needs a unit: declare `Seconds` or `Millis`",
     note = "declare the reply alone: `invoke` adds the `Result`"
 )]
 pub trait FromReply: Sized {
@@ -69,6 +76,12 @@ pub trait FromReply: Sized {
         Self::from_reply(&reply).map_err(|error| (error, reply))
     }
 
+    /// Decodes a named field of a derived struct, which the reply may lack.
+    #[doc(hidden)]
+    fn from_field(field: Option<&Value>) -> Result<Self, ReplyError> {
+        Self::from_reply(field.ok_or_else(ReplyError::absent::<Self>)?)
+    }
+
     /// Decodes a `Vec<Self>`, which bytes and pairs do in their own way.
     #[doc(hidden)]
     fn vec_from_reply(reply: &Value) -> Result<Vec<Self>, ReplyError> {
@@ -82,7 +95,11 @@ pub struct Lenient<T>(pub T);
 
 impl<T: FromRedisValue> FromReply for Lenient<T> {
     fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
-        T::from_redis_value_ref(reply).map(Self).map_err(|why| ReplyError::of::<T>().because(why))
+        T::from_redis_value_ref(reply).map(Self).map_err(|why| {
+            // The `redis` crate appends the whole value.
+            let why = why.to_string();
+            ReplyError::of::<T>().because(why.split(" (value was ").next().unwrap_or_default())
+        })
     }
 }
 

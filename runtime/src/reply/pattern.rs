@@ -51,13 +51,19 @@ impl Holes<'_> {
     ///
     /// # Errors
     /// When it is not a `T`.
-    pub fn get<T: FromReply>(&self, index: usize, name: &str) -> Result<T, String> {
-        T::from_reply(self.0[index]).map_err(|error| format!("`{name}`: {error}"))
+    pub fn get<T: FromReply>(&self, index: usize, name: &'static str) -> Result<T, BadHole> {
+        T::from_reply(self.0[index]).map_err(|error| BadHole { name, error })
     }
 }
 
+/// A hole that does not decode.
+pub struct BadHole {
+    name: &'static str,
+    error: ReplyError,
+}
+
 /// One `RETURN` line, and how to build its value.
-pub type Case<T> = (&'static Pattern, fn(&Holes<'_>) -> Result<T, String>);
+pub type Case<T> = (&'static Pattern, fn(&Holes<'_>) -> Result<T, BadHole>);
 
 /// Decodes a reply by the first case that matches and whose holes all decode.
 ///
@@ -75,7 +81,11 @@ pub fn decode<T>(reply: &Value, declared: &str, cases: &[Case<T>]) -> Result<T, 
             }
         }
     }
-    Err(near_miss.into_iter().fold(ReplyError::expected(declared), ReplyError::because))
+    let mismatch = ReplyError::expected(declared);
+    Err(match near_miss {
+        Some(hole) => mismatch.in_hole(hole.name, &hole.error),
+        None => mismatch,
+    })
 }
 
 /// A generated `Reply` as the result of a `redis::Pipeline`.

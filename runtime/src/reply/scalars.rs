@@ -67,7 +67,7 @@ floats!(f32 f64);
 impl FromReply for String {
     fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
         let bytes = Vec::from_reply(reply).map_err(|_| ReplyError::of::<Self>())?;
-        Self::from_utf8(bytes).map_err(|why| ReplyError::of::<Self>().because(why))
+        Self::from_utf8(bytes).map_err(|why| ReplyError::of::<Self>().noting(why))
     }
 }
 
@@ -77,6 +77,15 @@ impl FromReply for bool {
             View::Nil | View::Int(0) => Ok(false),
             View::Int(1) => Ok(true),
             _ => Err(ReplyError::expected("`bool` (nil, 0 or 1)")),
+        }
+    }
+
+    // A hash holds only text, and a `bool` argument is stored there as `0` or `1`.
+    fn from_field(field: Option<&Value>) -> Result<Self, ReplyError> {
+        let field = field.ok_or_else(ReplyError::absent::<Self>)?;
+        match View::of(field) {
+            View::Text(text) if matches!(*text, [b'0' | b'1']) => Ok(*text == *b"1"),
+            _ => Self::from_reply(field),
         }
     }
 }
@@ -96,6 +105,13 @@ impl<T: FromReply> FromReply for Option<T> {
         match View::of(reply) {
             View::Nil => Ok(None),
             _ => T::from_reply(reply).map(Some),
+        }
+    }
+
+    fn from_field(field: Option<&Value>) -> Result<Self, ReplyError> {
+        match field.map(View::of) {
+            None | Some(View::Nil) => Ok(None),
+            Some(_) => T::from_field(field).map(Some),
         }
     }
 }

@@ -1,0 +1,18 @@
+//! `#[derive(Arg)]` and `#[derive(FromReply)]`.
+
+mod arg;
+mod case;
+mod from_reply;
+mod input;
+
+use proc_macro2::TokenStream;
+
+use input::Input;
+
+pub(crate) fn arg(tokens: TokenStream) -> syn::Result<TokenStream> {
+    arg::generate(&Input::read(&syn::parse2(tokens)?)?)
+}
+
+pub(crate) fn from_reply(tokens: TokenStream) -> syn::Result<TokenStream> {
+    from_reply::generate(&Input::read(&syn::parse2(tokens)?)?)
+}
