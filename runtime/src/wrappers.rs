@@ -68,10 +68,6 @@ impl<T: FromStr> FromReply for Text<T> {
 }
 
 /// What `Seconds` and `Millis` can hold. Users cannot name it.
-#[diagnostic::on_unimplemented(
-    message = "`Seconds` and `Millis` hold a `Duration` or a `SystemTime`, not `{Self}`",
-    note = "convert a time of `chrono`, `time` or `jiff` with `SystemTime::from`"
-)]
 pub trait Time: Sized {
     /// How many whole `unit`s it is.
     fn count(&self, unit: Duration) -> Result<u128, Unsendable>;

@@ -19,8 +19,9 @@ pub use list::{Group, Item};
     message = "`{Self}` is not exactly one Redis argument",
     label = "this cannot be sent as one argument",
     note = "declare an optional value as `name: Option<T>`, and several values as a list, `ARGV[n..]`",
-    note = "a `Duration` or a `SystemTime` needs a unit: wrap it in `Seconds` or `Millis`",
-    note = "for an id or an enum of your own, add `#[derive(redis_script::Arg)]`; wrap other types in `Text`, `Json` or `MsgPack`"
+    note = "wrap a `Duration` or a `SystemTime` in `Seconds` or `Millis`, which take no other type",
+    note = "wrap a type that has `Display` in `Text`, and one that has `Serialize` in `Json` or `MsgPack`",
+    note = "for an id or an enum of your own, add `#[derive(redis_script::Arg)]`"
 )]
 pub trait Arg {
     /// Appends the argument's bytes.
@@ -64,14 +65,14 @@ impl Unsendable {
     label = "this is not `redis::ToSingleRedisArg`",
     note = "without `#[script(redis)]`, the type serves scripts only, and may also hold a `Text`, `Seconds`, `Millis` or `Json`"
 )]
-pub trait Single {}
+pub trait Single: ToSingleRedisArg {}
 
 #[diagnostic::do_not_recommend]
 impl<T: ToSingleRedisArg> Single for T {}
 
 /// Proves that the field of a type with `#[script(redis)]` is one argument.
 #[inline]
-pub fn single<T: Single>(field: &T) -> &T {
+pub fn single<T: Single>(field: &T) -> &impl ToSingleRedisArg {
     field
 }
 
@@ -101,8 +102,9 @@ impl RedisWrite for Counting<'_> {
     message = "`{Self}` is not exactly one Redis argument",
     label = "this cannot be sent as one argument",
     note = "declare several values as a list: `ARGV[n..] name: Item`, or `#[args]` in a signature",
-    note = "a `Duration` or a `SystemTime` needs a unit: wrap it in `Seconds` or `Millis`",
-    note = "for an id or an enum of your own, add `#[derive(redis_script::Arg)]`; wrap other types in `Text`, `Json` or `MsgPack`"
+    note = "wrap a `Duration` or a `SystemTime` in `Seconds` or `Millis`, which take no other type",
+    note = "wrap a type that has `Display` in `Text`, and one that has `Serialize` in `Json` or `MsgPack`",
+    note = "for an id or an enum of your own, add `#[derive(redis_script::Arg)]`"
 )]
 pub trait Declared<Kind> {
     /// Appends the value's bytes.

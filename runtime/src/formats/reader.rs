@@ -32,7 +32,7 @@ impl<'t> Reader<'t> {
     }
 
     fn entries(self, entries: &'t [(Tree, Tree)], fields: &'static [&'static str]) -> Entries<'t> {
-        Entries { entries, fields, is_json: self.is_json }
+        Entries { rest: entries, fields, is_json: self.is_json }
     }
 }
 
@@ -171,7 +171,7 @@ impl<'de> SeqAccess<'de> for Items<'_> {
 
 struct Entries<'t> {
     /// Those whose value has not been read.
-    entries: &'t [(Tree, Tree)],
+    rest: &'t [(Tree, Tree)],
     /// The keys that the type itself names, which an error may show.
     fields: &'static [&'static str],
     is_json: bool,
@@ -184,13 +184,13 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     where
         S: DeserializeSeed<'de>,
     {
-        let Some((tree, _)) = self.entries.first() else { return Ok(None) };
+        let Some((tree, _)) = self.rest.first() else { return Ok(None) };
         seed.deserialize(Reader { tree, is_json: self.is_json, is_json_key: self.is_json })
             .map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Misfit> {
-        let (key, value) = self.entries.split_off_first().ok_or_else(|| Misfit::custom(""))?;
+        let (key, value) = self.rest.split_off_first().ok_or_else(|| Misfit::custom(""))?;
         seed.deserialize(Reader::new(value, self.is_json)).map_err(|misfit| {
             let is_key = |field: &&&str| matches!(key, Tree::Text(key) if key == *field);
             misfit.at(self

@@ -11,7 +11,9 @@ mod view;
 use redis::{FromRedisValue, ServerError, Value};
 
 pub use mismatch::ReplyError;
-pub(crate) use mismatch::{Step, quoted, shorten};
+#[cfg(any(feature = "json", feature = "msgpack"))]
+pub(crate) use mismatch::shorten;
+pub(crate) use mismatch::{Step, quoted};
 pub(crate) use view::View;
 
 /// A type that a script's reply decodes to.
