@@ -2,6 +2,8 @@
 
 mod derive;
 mod expand;
+#[cfg(test)]
+mod rustdoc;
 
 use std::path::PathBuf;
 
@@ -22,6 +24,7 @@ use proc_macro::TokenStream;
 /// |---|---|
 /// | `Params` | the parameters by name, with `call()` |
 /// | `Reply` | the reply, when the header has patterns |
+/// | `keys` | a function for each key template, which returns its `Key` |
 /// | `SHA1`, `SOURCE` | the script's hash and text |
 /// | `NUM_KEYS` | the number of keys, unless they end in a list |
 /// | `load()` | a call that sends `SCRIPT LOAD`; never required |
@@ -62,6 +65,7 @@ use proc_macro::TokenStream;
 /// | `redis = "7.0"` | the oldest server to run on |
 /// | `checks = 2` | the second set of checks counts in full; without this its findings only warn |
 /// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
+/// | `derive(Serialize, …)` | more derives for `Reply` |
 /// | `crate = path` | where to find `redis_script`, if the dependency is renamed |
 #[proc_macro_attribute]
 pub fn redis_script(options: TokenStream, declaration: TokenStream) -> TokenStream {

@@ -61,7 +61,7 @@ mod wrappers;
 
 pub use redis_script_macros::{Arg, FromReply, redis_script};
 
-pub use args::{Arg, Group, Item};
+pub use args::{Arg, Group, Item, Key};
 #[cfg(feature = "aio")]
 pub use batch::BatchConnection;
 pub use batch::{Batch, Member, Members, batch};
@@ -79,7 +79,7 @@ pub use wrappers::{Millis, Seconds, Text};
 pub mod __private {
     pub use redis::{self, FromRedisValue, ParsingError, Value};
 
-    pub use crate::args::{Declared, Encoder, Unsendable, single};
+    pub use crate::args::{Declared, Encoder, KeyWriter, Unsendable, single};
     pub use crate::call::load;
     pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};

@@ -8,6 +8,7 @@ mod connections;
 mod derives;
 mod errors;
 mod faults;
+mod keys;
 mod load;
 mod proofs;
 mod replies;

@@ -1,9 +1,10 @@
 //! Which replies decode to which types, on every server and over both protocols.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use redis::Value;
 use redis_script::{ErrorKind, FromReply, Lenient, redis_script};
+use serde::Serialize;
 
 use crate::{any_server, assert_decodes, assert_says, on_each_protocol};
 
@@ -106,6 +107,20 @@ fn the_first_pattern_that_decodes_wins() {
             assert_eq!(&patterns(&format!("return {lua}")).invoke(con).ok(), expected, "{lua}");
         }
     });
+}
+
+#[redis_script("runtime/lua/counted.lua", derive(Serialize, serde::Deserialize, Debug, Copy, Hash))]
+fn counted();
+
+#[test]
+fn a_reply_has_the_derives_that_were_asked_for() {
+    let reply = counted().invoke(&mut any_server().connect()).unwrap();
+    let json = serde_json::to_string(&reply).unwrap();
+    assert_eq!(json, r#"{"Counted":{"total":3}}"#);
+    assert_eq!(
+        HashSet::from([reply, reply]),
+        HashSet::from([serde_json::from_str(&json).unwrap()])
+    );
 }
 
 #[test]

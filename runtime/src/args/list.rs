@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Encoder, Unsendable, Writer};
+use super::{Encoder, Key, Unsendable, Writer};
 
 /// An item of a list that is declared to hold `T`.
 ///
@@ -45,6 +45,7 @@ macro_rules! same_bytes {
 
 same_bytes!(String, &String, Cow<'_, str>, &Cow<'_, str> => &str, as_bytes);
 same_bytes!(&str, &&str => String, as_bytes);
+same_bytes!(Key, &Key => &[u8], as_bytes);
 same_bytes!(Vec<u8>, &Vec<u8> => &[u8], as_slice);
 
 #[diagnostic::do_not_recommend]

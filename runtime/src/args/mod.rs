@@ -1,6 +1,7 @@
 //! Rust values in, the bytes of `KEYS` and `ARGV` out.
 
 mod encoder;
+mod key;
 mod list;
 
 use std::io;
@@ -8,6 +9,7 @@ use std::io;
 use redis::{RedisWrite, ToSingleRedisArg};
 
 pub use encoder::Encoder;
+pub use key::{Key, KeyWriter};
 pub use list::{Group, Item};
 
 /// A value that is exactly one Redis argument, so it cannot shift the ones after it.

@@ -49,4 +49,7 @@ struct OnNoName(#[script(rename = "id")] u64);
 #[script(redis, redis)]
 struct Twice(u64);
 
+#[redis_script::redis_script("lua/pair.lua", derive(Hash))]
+fn without_reply();
+
 fn main() {}

@@ -68,7 +68,11 @@ pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> 
         if is_prose {
             // A banner's rule separates paragraphs.
             let is_rule = !line.text.contains(char::is_alphanumeric);
-            header.prose.push(if is_rule { "" } else { line.text }.to_owned());
+            let text = match line.text.split_once(" --") {
+                Some((text, rest)) if allowed_names(rest).is_some() => text.trim_end(),
+                _ => line.text,
+            };
+            header.prose.push(if is_rule { "" } else { text }.to_owned());
         }
     }
     header

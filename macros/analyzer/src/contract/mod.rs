@@ -97,6 +97,8 @@ pub struct Contract {
     pub parameters: Vec<Parameter>,
     /// The reply, unless its `RETURN` lines are malformed.
     pub reply: Option<Reply>,
+    /// What follows `--` on a `RETURN` line that names a type.
+    pub reply_description: String,
     /// The header's other lines.
     pub prose: Vec<String>,
     /// With a signature, what the header says about each table.
@@ -153,5 +155,6 @@ pub(crate) fn build(
         None if described.is_some() => Some(reply::unless_prose(&header.returns)),
         None => reply::parse(&header.returns).map_err(|errors| found.extend(errors)).ok(),
     };
-    Contract { tables, parameters, reply, prose: header.prose, described }
+    let reply_description = reply::description(&header.returns);
+    Contract { tables, parameters, reply, reply_description, prose: header.prose, described }
 }

@@ -1,6 +1,7 @@
 //! Reads one line of the header from left to right.
 
 use super::{Line, RustType};
+use crate::options::allowed_names;
 use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy)]
@@ -85,7 +86,8 @@ impl<'a> LineReader<'a> {
     /// Ends the line, which may have a `-- description` left.
     pub(super) fn description(mut self, help: &str) -> Result<String, Diagnostic> {
         if self.eat("--") || self.rest.trim().is_empty() {
-            Ok(self.rest.trim_start_matches('-').trim().to_owned())
+            let text = self.rest.trim_start_matches('-').trim();
+            Ok(if allowed_names(text).is_some() { "" } else { text }.to_owned())
         } else {
             Err(self.error("the annotation should have ended here", help))
         }

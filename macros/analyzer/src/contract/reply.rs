@@ -84,6 +84,13 @@ pub(super) fn unless_prose(lines: &[Line<'_>]) -> Reply {
     }
 }
 
+/// The description of the only `RETURN` line, if that names a type.
+pub(super) fn description(lines: &[Line<'_>]) -> String {
+    let [line] = lines else { return String::new() };
+    let mut reader = LineReader::new(line);
+    reader.rust_type().and_then(|_| reader.description("")).unwrap_or_default()
+}
+
 pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
     let (mut cases, mut errors) = (Vec::<Case>::new(), Vec::new());
     for (index, line) in lines.iter().enumerate() {

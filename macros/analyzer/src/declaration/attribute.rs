@@ -15,6 +15,8 @@ pub struct ScriptAttribute {
     pub options: Options,
     /// Where generated code finds the runtime, unless that is `::redis_script`.
     pub runtime: Option<Path>,
+    /// More derives for the generated `Reply`.
+    pub derives: Vec<Path>,
     /// About names in `allow(…)` and its like. They only warn, as a later release may know them.
     pub warnings: Vec<(Span, String)>,
 }
@@ -27,8 +29,13 @@ impl Parse for ScriptAttribute {
                 "expected the script's path: `#[redis_script(\"script.lua\")]`",
             )
         })?;
-        let mut attribute =
-            Self { path, options: Options::default(), runtime: None, warnings: Vec::new() };
+        let mut attribute = Self {
+            path,
+            options: Options::default(),
+            runtime: None,
+            derives: Vec::new(),
+            warnings: Vec::new(),
+        };
         let mut given = Vec::new();
         while !input.is_empty() {
             input.parse::<Token![,]>()?;
@@ -50,12 +57,13 @@ impl ScriptAttribute {
             "redis" => self.options.redis = Some(version(value()?)?),
             "checks" => self.options.checks = value()?.parse::<LitInt>()?.base10_parse()?,
             "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
+            "derive" => return self.derives(input),
             "allow" => return self.levels(input, Level::Allow),
             "warn" => return self.levels(input, Level::Warn),
             "deny" => return self.levels(input, Level::Deny),
             _ => {
                 let known = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
-                             `warn(…)`, `deny(…)` and `crate = path`";
+                             `warn(…)`, `deny(…)`, `derive(…)` and `crate = path`";
                 return Err(Error::new(
                     name.span(),
                     format!("there is no option `{name}`; the options are {known}"),
@@ -66,6 +74,13 @@ impl ScriptAttribute {
             return Err(Error::new(name.span(), format!("`{name}` is given twice")));
         }
         given.push(name);
+        Ok(())
+    }
+
+    fn derives(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
+        let paths;
+        syn::parenthesized!(paths in input);
+        self.derives.extend(paths.parse_terminated(Path::parse_mod_style, Token![,])?);
         Ok(())
     }
 

@@ -1,49 +1,35 @@
 //! The header's text as rustdoc.
 
-use std::fmt::Write;
-
 use proc_macro2::TokenStream;
 use quote::quote;
-use redis_script_analyzer::contract::{Form, Piece, TableName};
+use redis_script_analyzer::contract::{Case, Entry, Form, Piece, Reply, TableName};
+use syn::ext::IdentExt;
+use syn::{Attribute, Expr, ExprLit, Lit};
 
 use super::Input;
 
+/// The description, then a table of the parameters and one of the reply.
 pub(super) fn function(input: &Input<'_>, prose: &str) -> TokenStream {
-    let mut text = prose.to_owned();
-    // A signature's parameters speak for themselves.
-    for table in TableName::BOTH.into_iter().filter(|_| input.written.parameters.is_empty()) {
-        for (index, entry) in input.contract.tables[table].entries.iter().enumerate() {
-            let (suffix, template) = match &entry.form {
-                Form::One => ("", String::new()),
-                Form::Omittable => ("?", String::new()),
-                Form::List => ("..", String::new()),
-                Form::Template(pieces) => {
-                    ("", format!(" = {}", pieces.iter().map(spell).collect::<String>()))
-                }
-            };
-            let description = if entry.description.is_empty() {
-                String::new()
-            } else {
-                format!(": {}", entry.description)
-            };
-            _ = write!(
-                text,
-                "\n- `{}[{}{suffix}]` `{}`{}",
-                table.lua(),
-                index + 1,
-                entry.name,
-                escape(&(template + &description))
-            );
-        }
-    }
     // The first line is blank, which ends the declaration's own last paragraph.
-    let text = format!("\n{text}");
+    let text = format!("\n{prose}{}{}", parameters(input), reply(input));
     quote!(#[doc = ""] #[doc = #text])
 }
 
 /// The docs of a field or a variant.
 pub(super) fn item(description: &str, otherwise: &str) -> TokenStream {
     let text = if description.is_empty() { otherwise.to_owned() } else { escape(description) };
+    quote!(#[doc = #text])
+}
+
+/// The docs of a template's function.
+pub(super) fn key(entry: &Entry, pieces: &[Piece]) -> TokenStream {
+    let mut text = match entry.description.as_str() {
+        "" => format!("The key {}.", template(pieces)),
+        description => format!("The key {}: {}", template(pieces), escape(description)),
+    };
+    if pieces.iter().any(|piece| matches!(piece, Piece::Hole(..))) {
+        text += "\n\n# Panics\nLike `format!`, when a value cannot be encoded.";
+    }
     quote!(#[doc = #text])
 }
 
@@ -58,15 +44,87 @@ pub(super) fn prose(input: &Input<'_>) -> String {
     paragraphs.chain([source]).collect::<Vec<_>>().join("\n\n")
 }
 
-fn spell(piece: &Piece) -> String {
-    match piece {
+fn parameters(input: &Input<'_>) -> String {
+    let row = |table: TableName, index: usize, entry: &Entry| {
+        let suffix = match entry.form {
+            Form::One | Form::Template(_) => "",
+            Form::List => "..",
+            Form::Omittable => "?",
+        };
+        let value = match (&entry.form, &entry.ty) {
+            (Form::Template(pieces), _) => format!("{} = {}", code(&entry.name), template(pieces)),
+            (_, Some(ty)) if input.written.parameters.is_empty() => {
+                code(&format!("{}: {}", entry.name, ty.text))
+            }
+            _ => code(&entry.name),
+        };
+        let written = input.written.parameters.iter().find(|one| one.name.unraw() == entry.name);
+        let description = written.map_or_else(|| escape(&entry.description), |one| cell(&one.docs));
+        [value, format!("`{}[{}{suffix}]`", table.lua(), index + 1), description]
+    };
+    let rows = TableName::BOTH.into_iter().flat_map(|table| {
+        let entries = input.contract.tables[table].entries.iter().enumerate();
+        entries.map(move |(index, entry)| row(table, index, entry))
+    });
+    table(["Parameter", "In Lua"], &rows.collect::<Vec<_>>())
+}
+
+fn reply(input: &Input<'_>) -> String {
+    let row = |case: &Case| {
+        let name = if case.name.is_empty() { "Reply" } else { &case.name };
+        [code(name), code(&case.text), escape(&case.description)]
+    };
+    let rows = match &input.contract.reply {
+        Some(Reply::Type(ty, Some(_))) => {
+            return match input.contract.reply_description.as_str() {
+                "" => format!("\nThe reply is {}.\n", code(&ty.text)),
+                description => {
+                    format!("\nThe reply is {}: {}\n", code(&ty.text), escape(description))
+                }
+            };
+        }
+        Some(Reply::Struct(case)) => vec![row(case)],
+        Some(Reply::Enum(cases)) => cases.iter().map(row).collect(),
+        _ => Vec::new(),
+    };
+    table(["Reply", "In Lua"], &rows)
+}
+
+/// The third column holds descriptions, and is left out when there is none.
+fn table([first, second]: [&str; 2], rows: &[[String; 3]]) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let width = if rows.iter().all(|row| row[2].is_empty()) { 2 } else { 3 };
+    let head = [[first, second, "Description"], ["---"; 3]].map(|row| row.map(str::to_owned));
+    let lines = head.iter().chain(rows).map(|row| format!("\n| {} |", row[..width].join(" | ")));
+    lines.chain(["\n".to_owned()]).collect()
+}
+
+/// A parameter's own doc comment, on one line. Its links are relative to `Params`, so it is plain text here.
+fn cell(docs: &[Attribute]) -> String {
+    let lines = docs.iter().filter_map(|doc| match &doc.meta.require_name_value().ok()?.value {
+        Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) => Some(line.value().trim().to_owned()),
+        _ => None,
+    });
+    escape(&lines.collect::<Vec<_>>().join(" "))
+}
+
+fn template(pieces: &[Piece]) -> String {
+    let spell = |piece: &Piece| match piece {
         Piece::Text(text) => text.clone(),
         Piece::Hole(name, _) => format!("<{name}>"),
-    }
+    };
+    code(&pieces.iter().map(spell).collect::<String>())
+}
+
+/// Unlike backticks, this holds any text, also in a table.
+pub(super) fn code(text: &str) -> String {
+    format!("<code>{}</code>", escape(text))
 }
 
 /// Markdown that shows `text` as it is: no link, no HTML, and above all no code block to run as a test.
-pub(super) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len() + 8);
     for c in text.chars() {
         if c.is_ascii_punctuation() && c != ',' {

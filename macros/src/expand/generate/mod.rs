@@ -3,6 +3,7 @@
 mod docs;
 mod encode;
 mod findings;
+mod keys;
 mod names;
 mod parameters;
 mod params;
@@ -51,6 +52,7 @@ pub(super) fn items(declaration: &Declaration, report: &Report) -> TokenStream {
     let reply::Reply { ty: reply, items: reply_items } = reply::generate(&input, &mut aliases);
     let params::Params { definition, call } =
         params::generate(&input, &parameters, &reply, &mut aliases);
+    let keys = keys::module(&input, &parameters, &mut aliases);
     let prose = docs::prose(&input);
     let function_docs = docs::function(&input, &prose);
     let (body, script) = (encode::body(&input, &parameters), script::items(&input));
@@ -76,6 +78,7 @@ pub(super) fn items(declaration: &Declaration, report: &Report) -> TokenStream {
             #script
             #definition
             #reply_items
+            #keys
         }
 
         #call

@@ -12,6 +12,9 @@ const PRIMITIVES: [&str; 16] = [
     "u64", "u128", "usize",
 ];
 
+const DERIVES: [&str; 9] =
+    ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
+
 /// Keywords of any edition. Those of the first line cannot be raw identifiers.
 #[rustfmt::skip]
 const KEYWORDS: [&[&str]; 2] = [
@@ -83,6 +86,17 @@ impl<'a> Aliases<'a> {
     /// `ty` as the module must spell it. It mentions exactly these generic parameters.
     pub(super) fn inside(
         &mut self,
+        ty: Type,
+        lifetime: Option<&Lifetime>,
+        generics: &[Ident],
+    ) -> TokenStream {
+        self.at_depth(1, ty, lifetime, generics)
+    }
+
+    /// The same for code that is `depth` modules away.
+    pub(super) fn at_depth(
+        &mut self,
+        depth: usize,
         mut ty: Type,
         lifetime: Option<&Lifetime>,
         generics: &[Ident],
@@ -104,13 +118,29 @@ impl<'a> Aliases<'a> {
         if portable.0 {
             return ty.into_token_stream();
         }
-        // Inside a function `super` cannot reach the alias, and the compiler then prints its name.
-        let (function, index) = (self.function.unraw(), self.items.len());
-        let alias = ident(&format!("__{function}_must_be_declared_at_module_level_{index}"));
-        let lifetime = lifetime.into_iter();
+        let (alias, lifetime) = (self.next_name(), lifetime.into_iter());
         let alias = quote!(#alias<#(#lifetime,)* #(#generics),*>);
         self.items.push(quote!(#[allow(non_camel_case_types, dead_code)] type #alias = #ty;));
+        let up = std::iter::repeat_n(quote!(super::), depth);
+        quote!(#(#up)* #alias)
+    }
+
+    /// A derive macro's `path` as the module must spell it.
+    pub(super) fn derive(&mut self, path: &syn::Path) -> TokenStream {
+        let is_built_in =
+            path.get_ident().is_some_and(|name| DERIVES.iter().any(|one| name == one));
+        if is_built_in || path.leading_colon.is_some() {
+            return path.to_token_stream();
+        }
+        let alias = self.next_name();
+        self.items.push(quote!(use #path as #alias;));
         quote!(super::#alias)
+    }
+
+    /// Inside a function `super` cannot reach the alias, and the compiler then prints its name.
+    fn next_name(&self) -> Ident {
+        let (function, index) = (self.function.unraw(), self.items.len());
+        ident(&format!("__{function}_must_be_declared_at_module_level_{index}"))
     }
 }
 

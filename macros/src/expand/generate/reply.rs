@@ -8,6 +8,9 @@ use syn::Ident;
 use super::names::{Aliases, header_type, ident};
 use super::{Input, docs};
 
+/// What a `Reply` has without being asked, so `derive(…)` may name it to no effect.
+const STANDARD: [&str; 4] = ["Debug", "Clone", "PartialEq", "Eq"];
+
 pub(super) struct Reply {
     /// As the function spells it.
     pub(super) ty: TokenStream,
@@ -26,7 +29,7 @@ struct Shape<'a> {
 
 pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
     let (runtime, module) = (&input.runtime, &input.head.name);
-    let plain = |ty| Reply { ty, items: TokenStream::new() };
+    let plain = |ty| Reply { ty, items: nothing_to_derive(input) };
     let cases = match (&input.written.reply, &input.contract.reply) {
         (Some(written), _) => return plain(written.to_token_stream()),
         (_, Some(contract::Reply::Type(ty, _))) => {
@@ -57,7 +60,20 @@ pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
         }
     };
     let (decoding, standard) = (decoding(input, &shapes), standard_traits(&shapes));
-    Reply { ty: quote!(#module::Reply), items: quote!(#definition #decoding #standard) }
+    let is_standard = |path: &&syn::Path| {
+        path.segments.last().is_some_and(|last| STANDARD.iter().any(|name| last.ident == name))
+    };
+    let derives = input.attribute.derives.iter().filter(|path| !is_standard(path));
+    let derives = derives.map(|path| aliases.derive(path));
+    let items = quote!(#[derive(#(#derives),*)] #definition #decoding #standard);
+    Reply { ty: quote!(#module::Reply), items }
+}
+
+fn nothing_to_derive(input: &Input<'_>) -> TokenStream {
+    let message = "`derive(…)` is for the generated `Reply`, and this script has none\n\
+                   a `Reply` comes from patterns in the header, such as `RETURN Found = <value: String>`";
+    let error = |path| syn::Error::new_spanned(path, message).into_compile_error();
+    input.attribute.derives.first().map(error).unwrap_or_default()
 }
 
 impl<'a> Shape<'a> {
@@ -82,7 +98,7 @@ impl<'a> Shape<'a> {
     fn docs(&self) -> TokenStream {
         docs::item(
             &self.case.description,
-            &format!("The script returned {}.", docs::escape(&self.case.text)),
+            &format!("The script returned {}.", docs::code(&self.case.text)),
         )
     }
 
@@ -166,21 +182,25 @@ fn standard_traits(shapes: &[Shape<'_>]) -> TokenStream {
     }
     let otherwise = (shapes.len() > 1).then(|| quote!(_ => false));
     quote! {
+        #[automatically_derived]
         impl ::core::fmt::Debug for Reply where #(for<'a> #types: ::core::fmt::Debug),* {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 match self { #(#debug,)* }
             }
         }
+        #[automatically_derived]
         impl ::core::clone::Clone for Reply where #(for<'a> #types: ::core::clone::Clone),* {
             fn clone(&self) -> Self {
                 match self { #(#clone,)* }
             }
         }
+        #[automatically_derived]
         impl ::core::cmp::PartialEq for Reply where #(for<'a> #types: ::core::cmp::PartialEq),* {
             fn eq(&self, other: &Self) -> bool {
                 match (self, other) { #(#equal,)* #otherwise }
             }
         }
+        #[automatically_derived]
         impl ::core::cmp::Eq for Reply where #(for<'a> #types: ::core::cmp::Eq),* {}
     }
 }

@@ -1,0 +1,50 @@
+//! Tests of the generated function's documentation.
+
+use std::path::Path;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+/// The Markdown above the first function, as it reads once it is rendered.
+fn docs_of(path: &str, declaration: TokenStream) -> String {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/compiler/lua");
+    let output = crate::expand::expand(&root, quote!(#path), declaration);
+    let is_fn = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "fn");
+    let lines = output.into_iter().take_while(|token| !is_fn(token)).filter_map(|token| {
+        let TokenTree::Group(attribute) = token else { return None };
+        let value = syn::parse2::<syn::MetaNameValue>(attribute.stream()).ok()?.value;
+        syn::parse2::<syn::LitStr>(quote!(#value)).ok().map(|text| text.value())
+    });
+    let text = lines.collect::<String>().replace("<code>", "`").replace("</code>", "`");
+    text.replace("\\|", "¦").replace('\\', "").trim().to_owned()
+}
+
+#[test]
+fn a_header_gives_the_description_and_two_tables() {
+    let expected = "\
+Counts a vote.
+
+The Lua script is documented.lua.
+
+| Parameter | In Lua | Description |
+| --- | --- | --- |
+| `tally` = `vote¦<article>` | `KEYS[1]` | one ¦ for each article |
+| `weight: u32` | `ARGV[1]` |  |
+| `note` | `ARGV[2?]` |  |
+
+| Reply | In Lua | Description |
+| --- | --- | --- |
+| `Counted` | `{<total: u64>}` | with this vote |
+| `TooSoon` | `nil` |  |";
+    assert_eq!(docs_of("documented.lua", quote! { fn vote(); }), expected);
+}
+
+#[test]
+fn a_signature_gives_its_own_table() {
+    let declaration = quote! {
+        fn vote(#[key] tally: &str, #[doc = " Two for a VIP."] weight: u32, #[args] notes: &[&str]);
+    };
+    let docs = docs_of("documented.lua", declaration);
+    let rows = "| `weight` | `ARGV[1]` | Two for a VIP. |\n| `notes` | `ARGV[2..]` |  |";
+    assert!(docs.contains(rows) && !docs.contains("allow") && !docs.contains('@'), "{docs}");
+}

@@ -1,0 +1,2 @@
+-- RETURN Counted = {<total: Option<u8>>}
+return {3}
