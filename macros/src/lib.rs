@@ -8,6 +8,7 @@ mod rustdoc;
 use std::path::PathBuf;
 
 use proc_macro::TokenStream;
+use redis_script_analyzer::Location;
 
 /// Checks a Lua script at compile time, and turns a function declaration into a typed call of it.
 ///
@@ -16,8 +17,21 @@ use proc_macro::TokenStream;
 /// pub fn vote();
 /// ```
 ///
-/// The path is relative to the package's `Cargo.toml`. The declaration is a free function at module
-/// level, without a body; its attributes are kept. It becomes a function that returns a `Call`, and
+/// The path is relative to the package's `Cargo.toml`. Without a path, the function's body is the
+/// script, as one string literal:
+///
+/// ```text
+/// #[redis_script]
+/// pub fn unlock(#[key] lock: &str, token: &str) -> bool {
+///     r#"
+///     if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
+///     return redis.call('DEL', KEYS[1])
+///     "#
+/// }
+/// ```
+///
+/// The declaration is a free function at module level, and its attributes are kept.
+/// It becomes a function that returns a `Call`, and
 /// beside it a module of the same name and visibility:
 ///
 /// | Item | Is |
@@ -67,10 +81,19 @@ use proc_macro::TokenStream;
 /// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
 /// | `derive(Serialize, …)` | more derives for `Reply` |
 /// | `crate = path` | where to find `redis_script`, if the dependency is renamed |
+///
+/// `[package.metadata.redis-script]` in `Cargo.toml` sets `redis`, `cluster`, `checks`, `allow`, `warn`
+/// and `deny` for every script of a package. A declaration's own option wins; `cluster = false` is one.
 #[proc_macro_attribute]
 pub fn redis_script(options: TokenStream, declaration: TokenStream) -> TokenStream {
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    expand::expand(&root, options.into(), declaration.into()).into()
+    expand::expand(&root, options.into(), declaration.into(), locate).into()
+}
+
+fn locate(span: proc_macro2::Span) -> Location {
+    // This gives the compiler's own span, and cannot fail inside a macro.
+    let span = span.unwrap();
+    Location { file: span.file(), line: span.line(), column: span.column() }
 }
 
 /// Lets an id or an enum of your own be a key, an argument or a template's hole, by value or by reference.

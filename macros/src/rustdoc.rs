@@ -8,7 +8,9 @@ use quote::quote;
 /// The Markdown above the first function, as it reads once it is rendered.
 fn docs_of(path: &str, declaration: TokenStream) -> String {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/compiler/lua");
-    let output = crate::expand::expand(&root, quote!(#path), declaration);
+    let output = crate::expand::expand(&root, quote!(#path), declaration, |_| {
+        unreachable!("the script is a file")
+    });
     let is_fn = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "fn");
     let lines = output.into_iter().take_while(|token| !is_fn(token)).filter_map(|token| {
         let TokenTree::Group(attribute) = token else { return None };

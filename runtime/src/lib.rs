@@ -83,5 +83,5 @@ pub mod __private {
     pub use crate::call::load;
     pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
-    pub use crate::script::{Origin, Script, Table};
+    pub use crate::script::{Labels, LineRun, Script};
 }

@@ -5,18 +5,18 @@
 pub struct Script {
     /// The function's name.
     pub name: &'static str,
-    /// The path as the declaration spells it.
+    /// The path as the declaration spells it or, for inline Lua, the Rust file.
     pub path: &'static str,
     /// The text that is sent.
     pub source: &'static str,
     /// The SHA-1 of `source`, in hex.
     pub sha1: &'static str,
     /// Where each stretch of `source` came from. Empty when it is all from `path`.
-    pub origins: &'static [Origin],
+    pub line_runs: &'static [LineRun],
     /// The declared `KEYS`.
-    pub keys: Table,
+    pub keys: Labels,
     /// The declared `ARGV`.
-    pub args: Table,
+    pub args: Labels,
     /// The shebang says `no-writes`.
     pub read_only: bool,
     /// The `cluster` option.
@@ -27,16 +27,16 @@ pub struct Script {
 
 /// The entries of `KEYS` or `ARGV`, as error messages call them.
 #[derive(Debug)]
-pub struct Table {
+pub struct Labels {
     /// A label per entry; a list's is last.
     pub labels: &'static [&'static str],
     /// The script passes the whole list to `unpack`.
     pub unpacked: bool,
 }
 
-/// Line `start` of the sent text is line `line` of `file`, and so on until the next origin.
+/// Line `start` of the sent text is line `line` of `file`, and so on until the next run.
 #[derive(Debug)]
-pub struct Origin {
+pub struct LineRun {
     /// A line of the sent text.
     pub start: u32,
     /// The file that it came from.
@@ -48,8 +48,8 @@ pub struct Origin {
 impl Script {
     /// The file and line behind a line number that the server reports.
     pub(crate) fn locate(&self, line: u32) -> (&'static str, u32) {
-        match self.origins.iter().rfind(|origin| origin.start <= line) {
-            Some(origin) => (origin.file, origin.line.saturating_add(line - origin.start)),
+        match self.line_runs.iter().rfind(|run| run.start <= line) {
+            Some(run) => (run.file, run.line.saturating_add(line - run.start)),
             None => (self.path, line),
         }
     }
@@ -60,7 +60,7 @@ impl Script {
     }
 }
 
-impl Table {
+impl Labels {
     /// The label of the value at `position`, counted from 0.
     pub(crate) fn label(&self, position: usize) -> &'static str {
         let label = self.labels.get(position).or(self.labels.last());

@@ -59,6 +59,7 @@ fn main() {
                 quote!(
                     fn a();
                 ),
+                |_| unreachable!("the script is a file"),
             )
         };
         assert!(!expand().to_string().contains("compile_error"));

@@ -1,21 +1,13 @@
 //! `--- @include`.
 
-use std::fs;
-
 use redis_script_analyzer::contract::Signature;
 use redis_script_analyzer::{Options, Report, check_file};
 
-use crate::{assert_says, names};
+use crate::{assert_says, folder_of, names};
 
 /// Checks the first file.
 fn check_files(files: &[(&str, &str)]) -> Report {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    check_file(folder.path(), files[0].0, &Signature::default(), &Options::default())
+    check_file(folder_of(files).path(), files[0].0, &Signature::default(), &Options::default())
 }
 
 #[test]
@@ -94,4 +86,35 @@ fn a_header_of_ones_own_declares_a_vendored_script() {
         names(&check_files(&[("own.lua", &own), ("lib/len.lua", vendored)]))
     };
     assert_eq!([findings("u64"), findings("Done = 'done'")], [vec![], vec!["reply"]]);
+}
+
+#[test]
+fn an_included_scripts_shebang_moves_to_the_first_line() {
+    let vendored = ("lib.lua", "#!lua flags=no-writes\nreturn #KEYS[1]\n");
+    let header = "-- KEYS[1] jobs\n";
+    for above in ["", "#!lua  flags=no-writes\n"] {
+        let own = format!("{above}{header}--- @include 'lib'\n");
+        let report = check_files(&[("own.lua", &own), vendored]);
+        let first = if above.is_empty() { "#!lua flags=no-writes\n" } else { above };
+        assert_eq!(report.source.text, format!("{first}{header}return #KEYS[1]\n"));
+        assert!(report.findings.is_empty() && report.behaviour.read_only);
+        let last = report.source.line_runs().pop().unwrap();
+        assert_eq!((last.start, last.file, last.line), (3, "lib.lua", 2));
+    }
+    let differs = check_files(&[("own.lua", "#!lua\n--- @include 'lib'"), vendored]);
+    assert_says(&differs, &["two different shebangs", "lib.lua:1:1", "own.lua:1:1"]);
+    let wrong = check_files(&[("own.lua", "\n--- @include 'lib'"), ("lib.lua", "#!lua flags=x\n")]);
+    assert_says(&wrong, &["not a shebang flag", "lib.lua:1:13"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_refused_without_waiting_for_it() {
+    let folder = folder_of(&[("a.lua", "--- @include 'pipe'")]);
+    let made = std::process::Command::new("mkfifo").arg(folder.path().join("pipe.lua")).status();
+    assert!(made.unwrap().success());
+    for name in ["pipe.lua", "a.lua"] {
+        let report = check_file(folder.path(), name, &Signature::default(), &Options::default());
+        assert_says(&report, &["cannot read `pipe.lua`: it is not a regular file"]);
+    }
 }

@@ -3,13 +3,16 @@
 mod cases;
 mod header;
 mod includes;
+mod inline;
 mod manual;
 mod messages;
+mod package;
 mod properties;
 mod signature;
 mod syntax;
 mod tables;
 
+use std::fs;
 use std::path::Path;
 
 use redis_script_analyzer::contract::Signature;
@@ -42,6 +45,17 @@ fn parse_options(words: &str) -> Options {
         }
     }
     options
+}
+
+/// A temporary folder with these paths and texts.
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
 }
 
 /// The name of each finding's check.

@@ -1,5 +1,7 @@
 //! What the compiler and Cargo make of the macro.
 
+mod inline;
+mod lints;
 mod outside;
 
 use std::fs;

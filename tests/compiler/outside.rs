@@ -55,7 +55,7 @@ fn app_from_packages() -> App {
 }
 
 #[test]
-fn the_packages_run_the_vote_and_rebuild_when_lua_changes() {
+fn the_packages_run_the_vote_and_rebuild_when_lua_or_options_change() {
     let (app, server) = (app_from_packages(), Server::start(&Program::newest()));
     let run = || {
         server.run::<()>("FLUSHALL");
@@ -74,6 +74,23 @@ fn the_packages_run_the_vote_and_rebuild_when_lua_changes() {
     assert!(run().unwrap_err().contains("part.lua:2:14"));
     app.write("part.lua", "return 500");
     assert_eq!(run().unwrap(), "TooSoon");
+
+    let manifest = std::fs::read_to_string(app.folder().join("Cargo.toml")).unwrap();
+    let with_table = |table: &str| app.write("Cargo.toml", &format!("{manifest}{table}"));
+    app.write("part.lua", "return 500, 1");
+    assert_eq!(run().unwrap(), "TooSoon");
+    // The packaged crates lie inside this workspace, and its table must not reach their scripts.
+    with_table(
+        "[workspace.metadata.redis-script]\ndeny = ['warnings', 'aliased_key']\nredis = '6.2'\n",
+    );
+    let errors = run().unwrap_err();
+    assert!(
+        errors.contains("error: [lossy_reply]") && errors.contains("compile `app`"),
+        "{errors}"
+    );
+    with_table("[package.metadata.redis-script]\nclutser = true\n");
+    assert!(run().unwrap_err().contains("Cargo.toml`: `clutser`"));
+    with_table("");
 
     app.write("src/main.rs", &MAIN.replace("invoke(&mut con)?", "invoke_async(&mut con)"));
     assert!(run().unwrap_err().contains("`invoke_async` needs redis-script's feature `aio`"));

@@ -11,17 +11,21 @@ mod diagnostic;
 mod lex;
 mod load;
 mod options;
+mod package;
 mod parse;
 mod report;
 mod server;
 mod span;
 
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::thread;
 
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
-pub use load::{File, LineRun, Source};
-pub use options::{Options, Selector};
+pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical};
+pub use options::{Options, Selector, oldest_server};
+pub use package::Package;
 pub use server::Version;
 pub use span::Span;
 
@@ -62,7 +66,7 @@ pub struct Behaviour {
 /// Checks the script at `path`, which is relative to `root`.
 #[must_use]
 pub fn check_file(root: &Path, path: &str, signature: &Signature, options: &Options) -> Report {
-    check(load::file(root, path), signature, options)
+    check(Loader::new(root).file(path), signature, options)
 }
 
 /// Checks `text` as if it were the file at `path`.
@@ -74,10 +78,30 @@ pub fn check_text(
     signature: &Signature,
     options: &Options,
 ) -> Report {
-    check(load::text(root, path, text), signature, options)
+    check(Loader::new(root).bytes(path, text.as_bytes()), signature, options)
 }
 
-fn check((source, failure): load::Loaded, signature: &Signature, options: &Options) -> Report {
+/// Runs `work`, and turns a panic in it into a message.
+///
+/// # Errors
+/// When it panics.
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| bug(&*panic))
+}
+
+fn bug(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+    format!("this is a bug in redis-script ({text})")
+}
+
+/// Checks a script that has been loaded.
+#[must_use]
+pub fn check(
+    Loaded { source, failure }: Loaded,
+    signature: &Signature,
+    options: &Options,
+) -> Report {
     if let Some(failure) = failure {
         let findings = vec![(Level::Deny, failure)];
         return Report { source, contract: None, behaviour: Behaviour::default(), findings };
@@ -95,7 +119,7 @@ fn check((source, failure): load::Loaded, signature: &Signature, options: &Optio
         let worker =
             thread::Builder::new().stack_size(stack).spawn_scoped(scope, || script.check());
         match worker {
-            Ok(worker) => worker.join().map_err(|_| "this is a bug in redis-script".to_owned()),
+            Ok(worker) => worker.join().map_err(|panic| bug(&*panic)),
             Err(error) => Err(format!("no thread could be started: {error}")),
         }
     });

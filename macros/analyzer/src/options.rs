@@ -19,9 +19,31 @@ pub struct Options {
 }
 
 impl Options {
+    /// Adds the levels of a place that overrides all earlier ones, as a declaration does its package.
+    pub fn add_levels(&mut self, levels: Vec<(Selector, Level)>) {
+        // What an earlier place made a warning is one of this place's `warnings`.
+        if let Some(&(_, level)) = levels.iter().rfind(|(name, _)| *name == Selector::Warnings) {
+            let warnings = self.levels.iter_mut().filter(|(_, given)| *given == Level::Warn);
+            warnings.for_each(|(_, given)| *given = level);
+        }
+        self.levels.extend(levels);
+    }
+
     /// The level that was last given to `selector`.
     pub(crate) fn level_of(&self, selector: Selector) -> Option<Level> {
         self.levels.iter().rfind(|(given, _)| *given == selector).map(|&(_, level)| level)
+    }
+}
+
+/// Reads the value of the option `redis`.
+///
+/// # Errors
+/// What is wrong with it.
+pub fn oldest_server(text: &str) -> Result<Version, String> {
+    match text.parse() {
+        Ok(version) if version >= Version::OLDEST => Ok(version),
+        Ok(_) => Err(format!("the oldest supported server is Redis {}", Version::OLDEST)),
+        Err(_) => Err("expected a Redis version in quotes, such as \"7.0\"".to_owned()),
     }
 }
 

@@ -4,16 +4,46 @@ mod generate;
 
 use std::path::Path;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use redis_script_analyzer::declaration::{Declaration, Head};
+use redis_script_analyzer::{Loader, Location, Package, check, guarded};
+use syn::Error;
 
-pub(crate) fn expand(root: &Path, arguments: TokenStream, item: TokenStream) -> TokenStream {
+pub(crate) fn expand(
+    root: &Path,
+    arguments: TokenStream,
+    item: TokenStream,
+    locate: impl Fn(Span) -> Location,
+) -> TokenStream {
     let head: Head = match syn::parse2(item) {
         Ok(head) => head,
         Err(error) => return error.into_compile_error(),
     };
-    match Declaration::parse(arguments, head.clone()) {
-        Ok(declaration) => generate::items(&declaration, &declaration.check(root)),
-        Err(error) => generate::stub(&head, &error.into_compile_error()),
+    let at_attribute = |message| Error::new(Span::call_site(), message);
+    let items = guarded(|| {
+        let package = Package::read(root).map_err(at_attribute)?;
+        let declaration = Declaration::parse(arguments, head.clone(), &package.options)?;
+        let loaded = declaration.load(Loader::new(root), locate);
+        let report =
+            check(loaded, &declaration.written.signature(), &declaration.attribute.options);
+        Ok(generate::items(&declaration, &package, &report))
+    });
+    let items = items.unwrap_or_else(|bug| Err(at_attribute(bug)));
+    items.unwrap_or_else(|error| generate::stub(&head, &error.into_compile_error()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_becomes_an_error_beside_a_stub() {
+        let item = quote::quote!(
+            fn ping() {
+                "return 1"
+            }
+        );
+        let tokens =
+            super::expand("".as_ref(), quote::quote!(), item, |_| panic!("lost")).to_string();
+        assert!(tokens.contains("this is a bug in redis-script (lost)"), "{tokens}");
+        assert!(tokens.contains("use __ping_failed :: ping"), "{tokens}");
     }
 }

@@ -3,7 +3,7 @@
 use super::list::Tuple;
 use super::{Arg, Declared, Group, Item, Unsendable};
 use crate::call::{Mark, Packer, Request, Target};
-use crate::script::{Script, Table};
+use crate::script::{Labels, Script};
 use crate::{Call, Error, FromReply};
 
 /// Lua's stack holds 8,000 values, and Redis 6.2.6 exits when a call comes within six of that.
@@ -148,7 +148,7 @@ impl Encoder {
     }
 
     /// The table being filled, and the next position in it.
-    fn place(&self) -> (&'static Table, usize) {
+    fn place(&self) -> (&'static Labels, usize) {
         match self.key_count {
             None => (&self.script.keys, self.packer.len()),
             Some(keys) => (&self.script.args, self.packer.len() - keys),

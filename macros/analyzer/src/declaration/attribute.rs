@@ -1,16 +1,17 @@
-//! The attribute's arguments.
+//! The attribute's options.
 
 use proc_macro2::Span;
 use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, LitInt, LitStr, Path, Token};
+use syn::parse::ParseStream;
+use syn::{Error, Ident, LitBool, LitInt, LitStr, Path, Token};
 
-use crate::{Level, Options, Selector, Version};
+use crate::{Level, Options, Selector, Version, oldest_server};
 
-/// What stands in the parentheses of `#[redis_script(…)]`.
+const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
+                     `warn(…)`, `deny(…)`, `derive(…)` and `crate = path`";
+
+/// The options in `#[redis_script(…)]`, laid over the package's.
 pub struct ScriptAttribute {
-    /// The script's file, relative to the package.
-    pub path: LitStr,
     /// What is asked of the checks.
     pub options: Options,
     /// Where generated code finds the runtime, unless that is `::redis_script`.
@@ -21,59 +22,46 @@ pub struct ScriptAttribute {
     pub warnings: Vec<(Span, String)>,
 }
 
-impl Parse for ScriptAttribute {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let path = input.parse().map_err(|error| {
-            Error::new(
-                error.span(),
-                "expected the script's path: `#[redis_script(\"script.lua\")]`",
-            )
-        })?;
-        let mut attribute = Self {
-            path,
-            options: Options::default(),
-            runtime: None,
-            derives: Vec::new(),
-            warnings: Vec::new(),
-        };
-        let mut given = Vec::new();
+impl ScriptAttribute {
+    pub(super) fn parse(input: ParseStream<'_>, options: Options) -> syn::Result<Self> {
+        let mut attribute =
+            Self { options, runtime: None, derives: Vec::new(), warnings: Vec::new() };
+        let (mut given, mut levels) = (Vec::new(), Vec::new());
         while !input.is_empty() {
-            input.parse::<Token![,]>()?;
+            let name = input.call(Ident::parse_any)?;
+            match name.to_string().as_str() {
+                "allow" => levels.extend(attribute.levels(input, Level::Allow)?),
+                "warn" => levels.extend(attribute.levels(input, Level::Warn)?),
+                "deny" => levels.extend(attribute.levels(input, Level::Deny)?),
+                "derive" => attribute.derives(input)?,
+                _ if given.contains(&name) => {
+                    return Err(Error::new(name.span(), format!("`{name}` is given twice")));
+                }
+                _ => attribute.option(&name, input)?,
+            }
+            given.push(name);
             if !input.is_empty() {
-                attribute.option(input, &mut given)?;
+                input.parse::<Token![,]>()?;
             }
         }
+        attribute.options.add_levels(levels);
         Ok(attribute)
     }
-}
 
-impl ScriptAttribute {
-    fn option(&mut self, input: ParseStream<'_>, given: &mut Vec<Ident>) -> syn::Result<()> {
-        let name = input.call(Ident::parse_any)?;
+    fn option(&mut self, name: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
         let value = || input.parse::<Token![=]>().map(|_| input);
         match name.to_string().as_str() {
-            "cluster" => self.options.cluster = true,
+            "cluster" if !input.peek(Token![=]) => self.options.cluster = true,
+            "cluster" => self.options.cluster = value()?.parse::<LitBool>()?.value,
             "numkeys" => self.options.numkeys = Some(value()?.parse::<LitInt>()?.base10_parse()?),
             "redis" => self.options.redis = Some(version(value()?)?),
             "checks" => self.options.checks = value()?.parse::<LitInt>()?.base10_parse()?,
             "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
-            "derive" => return self.derives(input),
-            "allow" => return self.levels(input, Level::Allow),
-            "warn" => return self.levels(input, Level::Warn),
-            "deny" => return self.levels(input, Level::Deny),
             _ => {
-                let known = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
-                             `warn(…)`, `deny(…)`, `derive(…)` and `crate = path`";
-                return Err(Error::new(
-                    name.span(),
-                    format!("there is no option `{name}`; the options are {known}"),
-                ));
+                let message = format!("there is no option `{name}`; the options are {KNOWN}");
+                return Err(Error::new(name.span(), message));
             }
         }
-        if given.contains(&name) {
-            return Err(Error::new(name.span(), format!("`{name}` is given twice")));
-        }
-        given.push(name);
         Ok(())
     }
 
@@ -84,27 +72,26 @@ impl ScriptAttribute {
         Ok(())
     }
 
-    fn levels(&mut self, input: ParseStream<'_>, level: Level) -> syn::Result<()> {
+    fn levels(
+        &mut self,
+        input: ParseStream<'_>,
+        level: Level,
+    ) -> syn::Result<Vec<(Selector, Level)>> {
         let names;
         syn::parenthesized!(names in input);
+        let mut levels = Vec::new();
         for name in names.parse_terminated(Ident::parse_any, Token![,])? {
             match Selector::parse(&name.to_string(), level) {
-                Ok(selector) => self.options.levels.push((selector, level)),
+                Ok(selector) => levels.push((selector, level)),
                 Err(warning) => self.warnings.push((name.span(), warning)),
             }
         }
-        Ok(())
+        Ok(levels)
     }
 }
 
 fn version(input: ParseStream<'_>) -> syn::Result<Version> {
     let span = input.span();
-    match input.parse::<LitStr>().ok().and_then(|text| text.value().parse().ok()) {
-        Some(version) if version >= Version::OLDEST => Ok(version),
-        Some(_) => Err(Error::new(
-            span,
-            format!("the oldest supported server is Redis {}", Version::OLDEST),
-        )),
-        None => Err(Error::new(span, "expected a Redis version in quotes, such as \"7.0\"")),
-    }
+    let text = input.parse::<LitStr>().map(|text| text.value()).unwrap_or_default();
+    oldest_server(&text).map_err(|why| Error::new(span, why))
 }

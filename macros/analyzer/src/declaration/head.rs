@@ -15,7 +15,7 @@ pub struct Head {
     pub fn_token: Token![fn],
     /// Its name.
     pub name: Ident,
-    /// The generics, the parameters and the return type.
+    /// The generics, the parameters the return type, and the body or `;`.
     pub(super) rest: TokenStream,
 }
 
@@ -28,7 +28,7 @@ impl Parse for Head {
             );
         }
         let fn_token = input.parse().map_err(|error| {
-            syn::Error::new(error.span(), "expected a plain function without a body: `fn name();`")
+            syn::Error::new(error.span(), "expected a plain function: `fn name();`")
         })?;
         Ok(Self { attributes, visibility, fn_token, name: input.parse()?, rest: input.parse()? })
     }

@@ -4,43 +4,63 @@
 
 mod attribute;
 mod head;
+mod lua;
 mod signature;
 
-use std::path::Path;
-
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
 
 pub use attribute::ScriptAttribute;
 pub use head::Head;
+pub use lua::Lua;
 pub use signature::{WrittenParameter, WrittenSignature, item_type};
 
-use crate::Report;
+use crate::{Loaded, Loader, Location, Options};
 
 /// A function under `#[redis_script]`.
 pub struct Declaration {
     /// All up to its name.
     pub head: Head,
-    /// The attribute's arguments.
+    /// Where its script is.
+    pub lua: Lua,
+    /// The attribute's options.
     pub attribute: ScriptAttribute,
     /// The parameters and the return type.
     pub written: WrittenSignature,
 }
 
 impl Declaration {
-    /// Reads the attribute's `arguments`, and what follows `head`.
+    /// Reads what follows `head`, and the attribute's `arguments`, which override the package's options.
     ///
     /// # Errors
     /// When either is malformed.
-    pub fn parse(arguments: TokenStream, head: Head) -> syn::Result<Self> {
-        let attribute = syn::parse2(arguments)?;
-        let written = WrittenSignature::parse(head.rest.clone())?;
-        Ok(Self { head, attribute, written })
+    pub fn parse(arguments: TokenStream, head: Head, package: &Options) -> syn::Result<Self> {
+        let function = |input: ParseStream<'_>| Ok((input.parse()?, input.parse()?));
+        let (written, end): (_, TokenStream) = function.parse2(head.rest.clone())?;
+        let attribute = |input: ParseStream<'_>| {
+            Ok((Lua::parse(input, end)?, ScriptAttribute::parse(input, package.clone())?))
+        };
+        let (lua, attribute) = attribute.parse2(arguments)?;
+        Ok(Self { head, lua, attribute, written })
     }
 
-    /// Checks the script of a package whose `Cargo.toml` is in `root`.
+    /// Reads the script. Only the caller can tell where in its Rust file a token stands.
+    pub fn load(&self, loader: Loader<'_>, locate: impl Fn(Span) -> Location) -> Loaded {
+        match &self.lua {
+            Lua::File(path) => loader.file(&path.value()),
+            Lua::Inline(text) => {
+                loader.inline(&text.to_token_stream().to_string(), locate(text.span()))
+            }
+        }
+    }
+
+    /// Where the compiler shows the script's findings. They bring their own excerpts of the Lua.
     #[must_use]
-    pub fn check(&self, root: &Path) -> Report {
-        let ScriptAttribute { path, options, .. } = &self.attribute;
-        crate::check_file(root, &path.value(), &self.written.signature(), options)
+    pub fn span(&self) -> Span {
+        match &self.lua {
+            Lua::File(path) => path.span(),
+            Lua::Inline(_) => self.head.name.span(),
+        }
     }
 }

@@ -1,9 +1,8 @@
 //! The parameters and the return type that a declaration spells out.
 
-use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::{Parse, ParseStream};
 use syn::{
     Attribute, Error, GenericArgument, Generics, Ident, PathArguments, ReturnType, Token, Type,
     TypeParamBound,
@@ -35,34 +34,30 @@ pub struct WrittenParameter {
     pub form: Form,
 }
 
-impl WrittenSignature {
-    pub(super) fn parse(tokens: TokenStream) -> syn::Result<Self> {
-        let parse = |input: ParseStream<'_>| {
-            let generics: Generics = input.parse()?;
-            if generics.lifetimes().count() != generics.params.len() {
-                return Err(Error::new_spanned(
-                    generics,
-                    "write `impl Trait` in the parameter's type instead of a generic",
-                ));
-            }
-            let list;
-            syn::parenthesized!(list in input);
-            let parameters =
-                list.parse_terminated(WrittenParameter::parse, Token![,])?.into_iter().collect();
-            let reply = match input.parse()? {
-                ReturnType::Type(_, ty) => Some(*ty),
-                ReturnType::Default => None,
-            };
-            if input.parse::<Token![;]>().is_err() {
-                return Err(input.error("end the declaration with `;`: the macro writes the body"));
-            }
-            Ok(Self { generics, parameters, reply })
+impl Parse for WrittenSignature {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let generics: Generics = input.parse()?;
+        if generics.lifetimes().count() != generics.params.len() {
+            return Err(Error::new_spanned(
+                generics,
+                "write `impl Trait` in the parameter's type instead of a generic",
+            ));
+        }
+        let list;
+        syn::parenthesized!(list in input);
+        let parameters =
+            list.parse_terminated(WrittenParameter::parse, Token![,])?.into_iter().collect();
+        let reply = match input.parse()? {
+            ReturnType::Type(_, ty) => Some(*ty),
+            ReturnType::Default => None,
         };
-        let written = parse.parse2(tokens)?;
+        let written = Self { generics, parameters, reply };
         written.check_order()?;
         Ok(written)
     }
+}
 
+impl WrittenSignature {
     /// Nothing may come after what has no fixed length.
     fn check_order(&self) -> syn::Result<()> {
         let mut last = PerTable::<Option<&WrittenParameter>>::default();

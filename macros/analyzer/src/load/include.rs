@@ -4,36 +4,51 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use super::{File, SIZE_LIMIT, Source, read};
-use crate::lex::{Comment, lex};
-use crate::{Check, Diagnostic};
+use super::directive::directives;
+use super::{File, Loaded, Loader, SIZE_LIMIT, Source, canonical};
+use crate::Diagnostic;
 
 const DEPTH_LIMIT: usize = 100;
 
 pub(super) struct Expander<'a> {
-    root: &'a Path,
-    pub(super) source: Source,
-    /// The files being expanded, outermost first, each with its true path.
+    loader: Loader<'a>,
+    source: Source,
+    /// The files being expanded, outermost first, each with its canonical path.
     chain: Vec<(usize, PathBuf)>,
     done: HashSet<PathBuf>,
+    /// The first file with a shebang, and that line's length.
+    shebang: Option<(usize, usize)>,
 }
 
 impl<'a> Expander<'a> {
-    pub(super) fn new(root: &'a Path) -> Self {
-        Self { root, source: Source::default(), chain: Vec::new(), done: HashSet::new() }
+    pub(super) fn new(loader: Loader<'a>) -> Self {
+        let (source, done) = Default::default();
+        Self { loader, source, chain: Vec::new(), done, shebang: None }
+    }
+
+    pub(super) fn expand(mut self, file: File) -> Loaded {
+        let path = canonical(&file.path);
+        let failure = self.add(file, path).err();
+        // The server takes a shebang only on the first line, even if a header stands above its file.
+        if let (Some((file, length)), None) = (self.shebang, &failure)
+            && !self.source.text.starts_with("#!")
+        {
+            self.source.prepend(file, 0..length);
+        }
+        Loaded { source: self.source, failure }
     }
 
     /// Appends a file's text with its includes in place.
-    pub(super) fn add(&mut self, name: String, bytes: &[u8]) -> Result<(), Diagnostic> {
-        self.within_limit(&name, bytes.len())?;
-        let (file, path) = (self.source.files.len(), self.root.join(&name));
-        self.chain.push((file, true_path(&path)));
-        self.source.files.push(File::new(name, path, &String::from_utf8_lossy(bytes)));
-        if let Err(error) = str::from_utf8(bytes) {
-            return Err(self.not_utf8(file, bytes[error.valid_up_to()]));
+    fn add(&mut self, new: File, path: PathBuf) -> Result<(), Diagnostic> {
+        self.within_limit(&new.name, new.size)?;
+        let (file, bad_byte) = (self.source.files.len(), new.bad_byte);
+        self.chain.push((file, path));
+        self.source.files.push(new);
+        if let Some(byte) = bad_byte {
+            return Err(self.not_utf8(file, byte));
         }
 
-        let mut copied = 0;
+        let mut copied = self.take_shebang(file)?;
         for (line, target) in directives(&self.source.files[file].text) {
             self.source.append(file, copied..line.start);
             copied = line.end;
@@ -47,6 +62,26 @@ impl<'a> Expander<'a> {
         self.source.append(file, copied..self.source.files[file].text.len());
         self.done.extend(self.chain.pop().map(|(_, path)| path));
         self.within_limit(&self.source.files[file].name, 0)
+    }
+
+    /// Notes the file's shebang, and returns how much of the file to leave out here.
+    fn take_shebang(&mut self, file: usize) -> Result<usize, Diagnostic> {
+        let text = &self.source.files[file].text;
+        let Some(end) = text.starts_with("#!").then(|| text.find('\n')).flatten() else {
+            return Ok(0);
+        };
+        let (first, length) = *self.shebang.get_or_insert((file, end + 1));
+        let earlier = &self.source.files[first].text[..length];
+        if !earlier.split_whitespace().eq(text[..end].split_whitespace()) {
+            let earlier = self.source.append(first, 0..length - 1);
+            return Err(self
+                .failure(file, 0..end, "the script has two different shebangs")
+                .at(earlier, "the first")
+                .help(
+                    "make them the same, or remove one: an included file's counts for the script",
+                ));
+        }
+        Ok(if self.source.text.is_empty() { 0 } else { end + 1 })
     }
 
     fn include(
@@ -63,23 +98,21 @@ impl<'a> Expander<'a> {
         if Path::new(&target).extension().is_none_or(|extension| extension != "lua") {
             target.push_str(".lua");
         }
-        let folder = Path::new(&self.source.files[from].name).parent().unwrap_or(Path::new(""));
-        let written = self.root.join(folder).join(&target);
-        let path = true_path(&written);
-        let name = tidy(&folder.join(&target));
-        // `..` after a symbolic link cannot be tidied away.
-        let name =
-            if true_path(&self.root.join(&name)) == path { name } else { folder.join(&target) };
-        let name = name.to_string_lossy().into_owned();
-
+        let relative = self.source.files[from].folder().join(&target);
+        let written = self.loader.root.join(&relative);
+        let path = canonical(&written);
         if self.done.contains(&path) {
             return Ok(());
         }
-        let chain = format!("included as {}", self.chain_to(&name));
+        let tidied = tidy(&relative);
+        // `..` after a symbolic link cannot be tidied away.
+        let is_same = tidied == relative || canonical(&self.loader.root.join(&tidied)) == path;
+        let name = if is_same { tidied } else { relative }.to_string_lossy().into_owned();
+
         if self.chain.iter().any(|(_, open)| *open == path) {
             return Err(self
                 .failure(from, line, format!("`{name}` includes itself"))
-                .note(chain)
+                .note(format!("included as {}", self.chain_to(&name)))
                 .help("move what both files need into a third one"));
         }
         if self.chain.len() == DEPTH_LIMIT {
@@ -89,12 +122,15 @@ impl<'a> Expander<'a> {
                 format!("includes nest more than {DEPTH_LIMIT} deep"),
             ));
         }
-        match read(&path) {
-            Ok(bytes) => self.add(name, &bytes),
+        match self.loader.read(&path) {
+            Ok(bytes) => {
+                let named = self.loader.root.join(&name);
+                self.add(File::new(name, named, &bytes), path)
+            }
             Err(error) => Err(self
                 .failure(from, line, format!("cannot read `{name}`: {error}"))
                 .note(format!("tried `{}`", written.display()))
-                .note(chain)
+                .note(format!("included as {}", self.chain_to(&name)))
                 .help("the path is relative to the including file, and `.lua` is implied")),
         }
     }
@@ -124,38 +160,8 @@ impl<'a> Expander<'a> {
     }
 
     fn failure(&mut self, file: usize, at: Range<usize>, title: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Check::Syntax, title).at(self.source.append(file, at), "")
+        Diagnostic::syntax(self.source.append(file, at), title)
     }
-}
-
-/// Each directive's line, and its path unless it is malformed. Strings and block comments hold none.
-fn directives(text: &str) -> Vec<(Range<usize>, Option<String>)> {
-    if !text.contains("@include") {
-        return Vec::new();
-    }
-    let directive = |comment: &Comment| {
-        let line_start = text[..comment.span.start].trim_end_matches([' ', '\t']);
-        let body = text[comment.span.range()].strip_prefix("--")?;
-        let rest = body
-            .strip_prefix('-')
-            .unwrap_or(body)
-            .trim_start()
-            .strip_prefix("@include")?
-            .trim_start();
-        // Without a quote it is prose, as in `-- @includes nothing`.
-        let quote = rest.chars().next().filter(|&quote| quote == '"' || quote == '\'')?;
-        let target = rest[1..].split_once(quote).and_then(|(path, after)| {
-            let after = after.trim_start_matches([';', ' ', '\t']);
-            (after.is_empty() || after.starts_with("--")).then(|| path.to_owned())
-        });
-        (line_start.is_empty() || line_start.ends_with('\n'))
-            .then_some((line_start.len()..comment.span.end, target))
-    };
-    lex(text).comments.iter().filter_map(directive).collect()
-}
-
-fn true_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// Takes `.` and `..` out of a path, for messages.

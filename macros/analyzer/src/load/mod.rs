@@ -1,47 +1,102 @@
-//! Reads a script and the files that it includes.
+//! Reads a script, from a file or a Rust string, and the files that it includes.
 
+mod directive;
+mod file;
 mod include;
+mod inline;
 mod source;
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use source::{File, LineRun, Source};
+pub use file::File;
+pub use inline::Location;
+pub use source::{LineRun, Source};
 
 use crate::Diagnostic;
+use include::Expander;
 
 /// The most text that is checked, includes counted.
 const SIZE_LIMIT: usize = 2 << 20;
 
-/// After a failure, the source holds enough to show it.
-pub(crate) type Loaded = (Source, Option<Diagnostic>);
+/// Where scripts are read from.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    /// The folder that names are relative to.
+    pub root: &'a Path,
+    /// An editor's texts, by canonical path. They take the place of the files on disk.
+    pub unsaved: Option<&'a HashMap<PathBuf, String>>,
+}
 
-pub(crate) fn file(root: &Path, name: &str) -> Loaded {
-    match read(&root.join(name)) {
-        Ok(bytes) => expand(root, name, &bytes),
-        Err(error) => {
-            let failure = Diagnostic::unnamed(format!("cannot read `{name}`: {error}"))
-                .note(format!("tried `{}`", root.join(name).display()))
-                .help("the path is relative to the folder that holds the package's `Cargo.toml`");
-            (Source::default(), Some(failure))
+/// A script's text, as far as it could be read.
+#[derive(Debug)]
+pub struct Loaded {
+    /// After a failure, it holds enough to show that.
+    pub source: Source,
+    /// Why the text is not whole.
+    pub failure: Option<Diagnostic>,
+}
+
+impl<'a> Loader<'a> {
+    /// Reads from the disk alone.
+    #[must_use]
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, unsaved: None }
+    }
+
+    /// Loads the file `name`.
+    #[must_use]
+    pub fn file(self, name: &str) -> Loaded {
+        let path = self.root.join(name);
+        match self.read(&canonical(&path)) {
+            Ok(bytes) => self.bytes(name, &bytes),
+            Err(error) => {
+                let failure = Diagnostic::unnamed(format!("cannot read `{name}`: {error}"))
+                    .note(format!("tried `{}`", path.display()))
+                    .help(
+                        "the path is relative to the folder that holds the package's `Cargo.toml`",
+                    );
+                Loaded { source: Source::default(), failure: Some(failure) }
+            }
         }
+    }
+
+    /// Loads `bytes` as if they were the file `name`.
+    #[must_use]
+    pub fn bytes(self, name: &str, bytes: &[u8]) -> Loaded {
+        Expander::new(self).expand(File::new(name.to_owned(), self.root.join(name), bytes))
+    }
+
+    /// Loads the Rust string literal that stands at `at`, spelled with its quotes and escapes.
+    #[must_use]
+    pub fn inline(self, literal: &str, at: Location) -> Loaded {
+        let (value, file) = inline::read(literal, at, self.root);
+        let mut loaded = Expander::new(self).expand(file);
+        if loaded.source.files.len() == 1 {
+            loaded.source.literal_value = Some(value);
+        }
+        loaded
+    }
+
+    /// Stops one byte past the limit, so that a huge file is refused quickly.
+    fn read(self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Some(text) = self.unsaved.and_then(|unsaved| unsaved.get(path)) {
+            return Ok(text.clone().into_bytes());
+        }
+        // Opening a named pipe would wait for a writer.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let mut bytes = Vec::new();
+        fs::File::open(path)?.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 }
 
-pub(crate) fn text(root: &Path, name: &str, text: &str) -> Loaded {
-    expand(root, name, text.as_bytes())
-}
-
-fn expand(root: &Path, name: &str, bytes: &[u8]) -> Loaded {
-    let mut expander = include::Expander::new(root);
-    let failure = expander.add(name.to_owned(), bytes).err();
-    (expander.source, failure)
-}
-
-/// Stops one byte past the limit, so that a huge file is refused quickly.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// The one path of a file that exists.
+#[must_use]
+pub fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -1,34 +1,21 @@
-//! The text that is sent, and the way back from it to the files.
+//! The script as one text, and the way back from it to the files.
 
-use std::ops::Range;
-use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::ops::{Range, RangeInclusive};
 
+use super::File;
 use crate::Span;
 
 /// A script with its includes expanded.
 #[derive(Debug, Default)]
 pub struct Source {
-    /// What is sent to the server.
+    /// What is checked. Spans point into it.
     pub text: String,
     /// The script's own file, then the included ones.
     pub files: Vec<File>,
-    /// Consecutive stretches of `text`.
+    /// Inline Lua without includes is sent as it is, whatever its line ends.
+    pub(super) literal_value: Option<String>,
+    /// Consecutive parts of `text`.
     stretches: Vec<Stretch>,
-}
-
-/// One file that was read.
-#[derive(Debug)]
-pub struct File {
-    /// Its path as messages show it: relative to the package.
-    pub name: String,
-    /// Where it is.
-    pub path: PathBuf,
-    /// Its text, without a byte-order mark and with LF line ends.
-    pub text: String,
-    /// Whether `text` is the file byte for byte.
-    pub verbatim: bool,
-    line_starts: OnceLock<Vec<usize>>,
 }
 
 #[derive(Debug)]
@@ -50,24 +37,13 @@ pub struct LineRun<'a> {
     pub line: usize,
 }
 
-impl File {
-    pub(super) fn new(name: String, path: PathBuf, saved: &str) -> Self {
-        // Lua takes a lone CR for a line end too.
-        let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name, path, verbatim: text == saved, text, line_starts: OnceLock::new() }
-    }
-
-    /// The line that holds `offset`, counted from 1, and its bytes without the line end.
-    pub(crate) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
-        let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
-        let line = starts.partition_point(|&start| start <= offset);
-        (line, starts[line - 1]..starts.get(line).map_or(self.text.len(), |next| next - 1))
-    }
-}
-
 impl Source {
+    /// What is sent to the server.
+    #[must_use]
+    pub fn sent(&self) -> &str {
+        self.literal_value.as_ref().unwrap_or(&self.text)
+    }
+
     /// Appends a stretch of a file, and returns where it now is.
     pub(super) fn append(&mut self, file: usize, range: Range<usize>) -> Span {
         let start = self.text.len();
@@ -78,43 +54,59 @@ impl Source {
         Span::new(start, self.text.len())
     }
 
-    /// The index of the file that `span` starts in, and the span's bytes there.
+    /// Puts a stretch of a file before all others.
+    pub(super) fn prepend(&mut self, file: usize, range: Range<usize>) {
+        for stretch in &mut self.stretches {
+            stretch.start += range.len();
+        }
+        self.stretches.insert(0, Stretch { start: 0, file, offset: range.start });
+        self.text.insert_str(0, &self.files[file].text[range]);
+    }
+
+    /// The index of the file that `span` starts in, and the span's bytes in what that file shows.
     pub(crate) fn locate(&self, span: Span) -> (usize, Range<usize>) {
         let index = self.stretches.partition_point(|stretch| stretch.start <= span.start) - 1;
-        let stretch = &self.stretches[index];
+        let Stretch { start, file, offset } = self.stretches[index];
         let end = self.stretches.get(index + 1).map_or(span.end, |next| span.end.min(next.start));
-        let in_file = |at: usize| {
-            (at - stretch.start + stretch.offset).min(self.files[stretch.file].text.len())
-        };
-        (stretch.file, in_file(span.start)..in_file(end))
+        let in_file = |at: usize| (at - start + offset).min(self.files[file].text.len());
+        (file, self.files[file].show(in_file(span.start)..in_file(end)))
+    }
+
+    /// The file that `span` starts in, and the line and column of each of its ends, counted from 1.
+    #[must_use]
+    pub fn extent(&self, span: Span) -> (&File, RangeInclusive<(usize, usize)>) {
+        let (file, range) = self.locate(span);
+        let file = &self.files[file];
+        (file, file.line_and_column(range.start)..=file.line_and_column(range.end))
     }
 
     /// The file, line and column at which `span` starts, counted from 1.
     #[must_use]
     pub fn position(&self, span: Span) -> (&str, usize, usize) {
-        let (file, range) = self.locate(span);
-        let file = &self.files[file];
-        let (line, bytes) = file.line_at(range.start);
-        (&file.name, line, file.text[bytes.start..range.start].chars().count() + 1)
+        let (file, extent) = self.extent(Span::new(span.start, span.start));
+        (&file.name, extent.start().0, extent.start().1)
     }
 
-    /// The map from the server's line numbers to the files'. It is empty without includes.
+    /// The map from the server's line numbers to the files'. It is empty for one Lua file.
     #[must_use]
     pub fn line_runs(&self) -> Vec<LineRun<'_>> {
-        let (mut start, mut counted) = (1, 0);
-        let run = |stretch: &Stretch| {
-            start += self.text[counted..stretch.start].matches('\n').count();
-            counted = stretch.start;
-            let file = &self.files[stretch.file];
-            // After a file without a last line end, the stretch only ends that file's line.
-            let skip =
-                usize::from(stretch.start > 0 && !self.text[..stretch.start].ends_with('\n'));
-            LineRun {
-                start: start + skip,
-                file: &file.name,
-                line: file.line_at(stretch.offset).0 + skip,
+        let (mut runs, mut at) = (Vec::<LineRun<'_>>::new(), 0);
+        if matches!(&self.files[..], [file] if !file.is_inline()) {
+            return runs;
+        }
+        for (start, text) in (1..).zip(self.text.split_inclusive('\n')) {
+            // After a `\` in a literal, the indentation and the code may be on different lines.
+            let code = at + text.len() - text.trim_start_matches([' ', '\t']).len();
+            let (file, shown) = self.locate(Span::new(code, code));
+            let (file, line) = (&self.files[file].name, self.files[file].line_at(shown.start).0);
+            if runs
+                .last()
+                .is_none_or(|run| run.file != file || run.line + start != line + run.start)
+            {
+                runs.push(LineRun { start, file, line });
             }
-        };
-        if self.files.len() > 1 { self.stretches.iter().map(run).collect() } else { Vec::new() }
+            at += text.len();
+        }
+        runs
     }
 }

@@ -52,7 +52,7 @@ fn excerpt<'a>(
         let label = Some(label.as_str()).filter(|label| !label.is_empty());
         kind.span(range.start - first.start..range.end - first.start).label(label)
     });
-    Snippet::source(&file.text[first.start..last.end])
+    Snippet::source(&file.shown()[first.start..last.end])
         .path(&file.name)
         .line_start(line)
         .annotations(annotations)

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use redis_script_analyzer::contract::{Case, Entry, Form, Piece, Reply, TableName};
+use redis_script_analyzer::declaration::Lua;
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, Lit};
 
@@ -40,7 +41,10 @@ pub(super) fn prose(input: &Input<'_>) -> String {
         .split(String::is_empty)
         .filter(|lines| !lines.is_empty())
         .map(|lines| lines.join("  \n"));
-    let source = format!("The Lua script is {}.\n", escape(&input.attribute.path.value()));
+    let source = match input.lua {
+        Lua::File(path) => format!("The Lua script is {}.\n", escape(&path.value())),
+        Lua::Inline(_) => "The Lua script is the module's `SOURCE`.\n".to_owned(),
+    };
     paragraphs.chain([source]).collect::<Vec<_>>().join("\n\n")
 }
 

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece};
 
 use super::names::{Aliases, ident, lifetime, name_lifetimes};
-use super::parameters::{Parameter, Parameters};
+use super::parameters::{ParameterCode, Parameters};
 use super::{Input, docs};
 
 /// A guess at a hole's size. A larger one only makes the key grow.
@@ -44,7 +44,7 @@ fn function(
     parameters: &Parameters,
     aliases: &mut Aliases<'_>,
 ) -> TokenStream {
-    let (mut holes, mut steps, mut size) = (Vec::<&Parameter>::new(), Vec::new(), 0);
+    let (mut holes, mut steps, mut size) = (Vec::<&ParameterCode>::new(), Vec::new(), 0);
     for piece in pieces {
         match piece {
             Piece::Text(text) => {
@@ -52,7 +52,9 @@ fn function(
                 steps.push(quote!(.text(#text)));
             }
             Piece::Hole(label, _) => {
-                let Some(hole @ Parameter { name, .. }) = parameters.named(label) else { continue };
+                let Some(hole @ ParameterCode { name, .. }) = parameters.named(label) else {
+                    continue;
+                };
                 size += HOLE_ROOM;
                 steps.push(quote!(.hole(#label, &#name)));
                 if holes.iter().all(|known| known.key != hole.key) {
@@ -63,7 +65,7 @@ fn function(
     }
     let mut generics = None;
     let mut typed = Vec::new();
-    for Parameter { name, ty, .. } in &holes {
+    for ParameterCode { name, ty, .. } in &holes {
         // No alias can stand for `impl Trait`, and a hole needs nothing of its value but `Arg`.
         let ty = if has_impl(ty.to_token_stream()) {
             quote!(impl #runtime::Arg)

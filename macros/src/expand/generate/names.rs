@@ -120,7 +120,7 @@ impl<'a> Aliases<'a> {
         }
         let (alias, lifetime) = (self.next_name(), lifetime.into_iter());
         let alias = quote!(#alias<#(#lifetime,)* #(#generics),*>);
-        self.items.push(quote!(#[allow(non_camel_case_types, dead_code)] type #alias = #ty;));
+        self.items.push(quote!(type #alias = #ty;));
         let up = std::iter::repeat_n(quote!(super::), depth);
         quote!(#(#up)* #alias)
     }

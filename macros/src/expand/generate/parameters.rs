@@ -12,10 +12,10 @@ use super::{Input, docs};
 
 pub(super) struct Parameters {
     pub(super) generics: TokenStream,
-    pub(super) list: Vec<Parameter>,
+    pub(super) list: Vec<ParameterCode>,
 }
 
-pub(super) struct Parameter {
+pub(super) struct ParameterCode {
     /// As the contract spells it.
     pub(super) key: String,
     pub(super) name: Ident,
@@ -42,12 +42,14 @@ impl Parameters {
         Self { generics: if borrows { quote!(<#lifetime>) } else { TokenStream::new() }, list }
     }
 
-    pub(super) fn named(&self, key: &str) -> Option<&Parameter> {
+    pub(super) fn named(&self, key: &str) -> Option<&ParameterCode> {
         self.list.iter().find(|parameter| parameter.key == key)
     }
 }
 
-fn from_signature(WrittenParameter { docs, name, ty, form, .. }: &WrittenParameter) -> Parameter {
+fn from_signature(
+    WrittenParameter { docs, name, ty, form, .. }: &WrittenParameter,
+) -> ParameterCode {
     let key = name.unraw().to_string();
     // `impl Trait` cannot be named again in the body.
     let item = item_type(ty).filter(|item| {
@@ -58,7 +60,7 @@ fn from_signature(WrittenParameter { docs, name, ty, form, .. }: &WrittenParamet
     } else {
         quote!(#(#docs)*)
     };
-    Parameter { key, name: name.clone(), ty: ty.clone(), item, docs }
+    ParameterCode { key, name: name.clone(), ty: ty.clone(), item, docs }
 }
 
 /// A lifetime inside `impl Trait` must have a name; `borrows` is set when one is needed.
@@ -66,7 +68,7 @@ fn from_header(
     parameter: &contract::Parameter,
     runtime: &TokenStream,
     borrows: &mut bool,
-) -> Parameter {
+) -> ParameterCode {
     let mut declared = parameter.ty.as_ref().map(header_type);
     let is_option = parameter.ty.as_ref().is_some_and(|ty| matches!(ty.shape, Shape::Option(_)));
     let is_named = parameter.ty.as_ref().is_some_and(|ty| ty.text.contains('\''));
@@ -90,7 +92,7 @@ fn from_header(
         _ => one(),
     };
     let docs = docs::item(&parameter.description, &format!("The parameter `{}`.", parameter.name));
-    Parameter {
+    ParameterCode {
         key: parameter.name.clone(),
         name: ident(&parameter.name),
         ty,

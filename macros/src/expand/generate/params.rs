@@ -6,9 +6,9 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Type, parse_quote};
 
 use super::names::{Aliases, lifetime, name_lifetimes};
-use super::{Input, Parameters};
+use super::{Input, Parameters, lints};
 
-pub(super) struct Params {
+pub(super) struct ParamsCode {
     /// Goes inside the module.
     pub(super) definition: TokenStream,
     /// Goes beside the function, where the bounds' types are in scope.
@@ -39,7 +39,7 @@ pub(super) fn generate(
     parameters: &Parameters,
     reply: &TokenStream,
     aliases: &mut Aliases<'_>,
-) -> Params {
+) -> ParamsCode {
     let (runtime, function, lifetime) = (&input.runtime, &input.head.name, lifetime());
     let mut generics = Generics::default();
     let (mut borrows, mut field_borrows) = (false, false);
@@ -67,8 +67,10 @@ pub(super) fn generate(
         /// The parameters by name.
         pub struct Params<#on_struct #(#names),*> { #(#fields),* }
     };
+    let deprecation = lints::deprecation(input);
     let call = quote! {
-        #[allow(dead_code, deprecated)]
+        #deprecation
+        #[allow(dead_code)]
         impl<#on_struct #(#names),*> #function::Params<#on_struct #(#names),*> {
             /// Builds the call, as the function does.
             pub fn call<#on_method>(self) -> #runtime::Call<#reply> where #(#names: #bounds),* {
@@ -76,5 +78,5 @@ pub(super) fn generate(
             }
         }
     };
-    Params { definition, call }
+    ParamsCode { definition, call }
 }

@@ -11,7 +11,7 @@ use super::{Input, docs};
 /// What a `Reply` has without being asked, so `derive(…)` may name it to no effect.
 const STANDARD: [&str; 4] = ["Debug", "Clone", "PartialEq", "Eq"];
 
-pub(super) struct Reply {
+pub(super) struct ReplyCode {
     /// As the function spells it.
     pub(super) ty: TokenStream,
     /// Go inside the module.
@@ -19,7 +19,7 @@ pub(super) struct Reply {
 }
 
 /// A variant, or the struct.
-struct Shape<'a> {
+struct Variant<'a> {
     case: &'a Case,
     /// `Self` or `Self::Name`
     path: TokenStream,
@@ -27,9 +27,9 @@ struct Shape<'a> {
     types: Vec<TokenStream>,
 }
 
-pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
+pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> ReplyCode {
     let (runtime, module) = (&input.runtime, &input.head.name);
-    let plain = |ty| Reply { ty, items: nothing_to_derive(input) };
+    let plain = |ty| ReplyCode { ty, items: nothing_to_derive(input) };
     let cases = match (&input.written.reply, &input.contract.reply) {
         (Some(written), _) => return plain(written.to_token_stream()),
         (_, Some(contract::Reply::Type(ty, _))) => {
@@ -39,34 +39,34 @@ pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> Reply {
         (_, Some(contract::Reply::Struct(case))) => std::slice::from_ref(case),
         (_, Some(contract::Reply::Enum(cases))) => cases,
     };
-    let shapes: Vec<_> = cases.iter().map(|case| Shape::of(case, runtime, aliases)).collect();
-    let definition = match &shapes[..] {
+    let variants: Vec<_> = cases.iter().map(|case| Variant::of(case, runtime, aliases)).collect();
+    let definition = match &variants[..] {
         [only] if only.case.name.is_empty() => {
             let (docs, fields) = (only.docs(), only.definition(&quote!(pub)));
             let end = only.fields.is_empty().then(|| quote!(;));
             quote!(#docs pub struct Reply #fields #end)
         }
         _ => {
-            let variants = shapes.iter().map(|shape| {
+            let definitions = variants.iter().map(|variant| {
                 let (docs, name, fields) =
-                    (shape.docs(), ident(&shape.case.name), shape.definition(&quote!()));
+                    (variant.docs(), ident(&variant.case.name), variant.definition(&quote!()));
                 quote!(#docs #name #fields)
             });
             quote! {
                 /// What the script returns.
                 #[must_use = "the reply says what the script did"]
-                pub enum Reply { #(#variants),* }
+                pub enum Reply { #(#definitions),* }
             }
         }
     };
-    let (decoding, standard) = (decoding(input, &shapes), standard_traits(&shapes));
+    let (decoding, standard) = (decoding(input, &variants), standard_traits(&variants));
     let is_standard = |path: &&syn::Path| {
         path.segments.last().is_some_and(|last| STANDARD.iter().any(|name| last.ident == name))
     };
     let derives = input.attribute.derives.iter().filter(|path| !is_standard(path));
     let derives = derives.map(|path| aliases.derive(path));
     let items = quote!(#[derive(#(#derives),*)] #definition #decoding #standard);
-    Reply { ty: quote!(#module::Reply), items }
+    ReplyCode { ty: quote!(#module::Reply), items }
 }
 
 fn nothing_to_derive(input: &Input<'_>) -> TokenStream {
@@ -76,7 +76,7 @@ fn nothing_to_derive(input: &Input<'_>) -> TokenStream {
     input.attribute.derives.first().map(error).unwrap_or_default()
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Variant<'a> {
     fn of(case: &'a Case, runtime: &TokenStream, aliases: &mut Aliases<'_>) -> Self {
         let holes = case.pattern.holes();
         let types = holes.iter().map(|hole| {
@@ -86,10 +86,10 @@ impl<'a> Shape<'a> {
                 quote!(#runtime::__private::Value)
             }
         });
-        let variant = (!case.name.is_empty()).then(|| ident(&case.name)).into_iter();
+        let name = (!case.name.is_empty()).then(|| ident(&case.name)).into_iter();
         Self {
             case,
-            path: quote!(Self #(::#variant)*),
+            path: quote!(Self #(::#name)*),
             fields: holes.iter().map(|hole| ident(&hole.name)).collect(),
             types: types.collect(),
         }
@@ -117,14 +117,14 @@ impl<'a> Shape<'a> {
     }
 }
 
-fn decoding(input: &Input<'_>, shapes: &[Shape<'_>]) -> TokenStream {
+fn decoding(input: &Input<'_>, variants: &[Variant<'_>]) -> TokenStream {
     let runtime = &input.runtime;
-    let declared = shapes
+    let declared = variants
         .iter()
-        .map(|shape| format!("`{}`", shape.case.text))
+        .map(|variant| format!("`{}`", variant.case.text))
         .collect::<Vec<_>>()
         .join(" or ");
-    let cases = shapes.iter().map(|Shape { case, path, fields, .. }| {
+    let cases = variants.iter().map(|Variant { case, path, fields, .. }| {
         let pattern = pattern(&case.pattern, input.report.behaviour.resp3);
         let (indices, names) =
             (0..fields.len(), case.pattern.holes().into_iter().map(|hole| &hole.name));
@@ -168,19 +168,19 @@ fn pattern(written: &Pattern, resp3: bool) -> TokenStream {
 /// `Debug`, `Clone`, `PartialEq` and `Eq`, each if the holes' types have it.
 ///
 /// A derive would demand them all. Under `for<'a>`, a bound that does not hold disables the impl instead.
-fn standard_traits(shapes: &[Shape<'_>]) -> TokenStream {
-    let types: Vec<_> = shapes.iter().flat_map(|shape| &shape.types).collect();
+fn standard_traits(variants: &[Variant<'_>]) -> TokenStream {
+    let types: Vec<_> = variants.iter().flat_map(|variant| &variant.types).collect();
     let (mut debug, mut clone, mut equal) = (Vec::new(), Vec::new(), Vec::new());
-    for shape in shapes {
-        let Shape { path, fields, case, .. } = shape;
-        let ((this, a), (that, b)) = (shape.bind("a"), shape.bind("b"));
+    for variant in variants {
+        let Variant { path, fields, case, .. } = variant;
+        let ((this, a), (that, b)) = (variant.bind("a"), variant.bind("b"));
         let name = if case.name.is_empty() { "Reply" } else { &case.name };
         let labels = case.pattern.holes().into_iter().map(|hole| &hole.name);
         debug.push(quote!(#this => f.debug_struct(#name)#(.field(#labels, #a))*.finish()));
         clone.push(quote!(#this => #path { #(#fields: ::core::clone::Clone::clone(#a)),* }));
         equal.push(quote!((#this, #that) => true #(&& #a == #b)*));
     }
-    let otherwise = (shapes.len() > 1).then(|| quote!(_ => false));
+    let otherwise = (variants.len() > 1).then(|| quote!(_ => false));
     quote! {
         #[automatically_derived]
         impl ::core::fmt::Debug for Reply where #(for<'a> #types: ::core::fmt::Debug),* {

@@ -9,23 +9,20 @@ use super::Input;
 
 pub(super) fn items(input: &Input<'_>) -> TokenStream {
     let Input { runtime, report, contract, attribute, .. } = input;
-    let (source, name, path) =
-        (&report.source.text, input.head.name.unraw().to_string(), &attribute.path);
+    let (source, name) = (report.source.sent(), input.head.name.unraw().to_string());
+    let path = &report.source.files[0].name;
     let sha1 = sha1_smol::Sha1::from(source).digest().to_string();
     let keys = &contract.tables.keys;
     let num_keys = keys.list().is_none().then(|| keys.fixed()).into_iter();
     let [keys, args] = TableName::BOTH.map(|table| {
         let (labels, unpacked) =
             (contract.tables[table].entries.iter().map(label), report.behaviour.unpacked[table]);
-        quote!(#runtime::__private::Table { labels: &[#(#labels),*], unpacked: #unpacked })
+        quote!(#runtime::__private::Labels { labels: &[#(#labels),*], unpacked: #unpacked })
     });
-    let origins = report.source.line_runs().into_iter().map(|origin| {
-        let (start, file, line) = (
-            Literal::usize_unsuffixed(origin.start),
-            origin.file,
-            Literal::usize_unsuffixed(origin.line),
-        );
-        quote!(#runtime::__private::Origin { start: #start, file: #file, line: #line })
+    let line_runs = report.source.line_runs().into_iter().map(|run| {
+        let (start, file, line) =
+            (Literal::usize_unsuffixed(run.start), run.file, Literal::usize_unsuffixed(run.line));
+        quote!(#runtime::__private::LineRun { start: #start, file: #file, line: #line })
     });
     let (read_only, one_slot) = (report.behaviour.read_only, attribute.options.cluster);
     let self_contained = matches!(&report.source.files[..], [file] if file.verbatim);
@@ -47,7 +44,7 @@ pub(super) fn items(input: &Input<'_>) -> TokenStream {
             path: #path,
             source: SOURCE,
             sha1: SHA1,
-            origins: &[#(#origins),*],
+            line_runs: &[#(#line_runs),*],
             keys: #keys,
             args: #args,
             read_only: #read_only,

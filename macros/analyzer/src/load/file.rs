@@ -1,0 +1,98 @@
+//! One file of a script, and the lines that its user sees.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::inline::Spelling;
+
+/// One file that was read, or the string literal in one.
+#[derive(Debug)]
+pub struct File {
+    /// Its path as messages show it.
+    pub name: String,
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its Lua, without a byte-order mark and with LF line ends.
+    pub text: String,
+    /// Whether `text` is the file byte for byte.
+    pub verbatim: bool,
+    /// How many bytes were read.
+    pub(super) size: usize,
+    /// The first byte that is not UTF-8.
+    pub(super) bad_byte: Option<u8>,
+    /// How a Rust file writes `text`.
+    spelling: Option<Spelling>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl File {
+    pub(super) fn new(name: String, path: PathBuf, bytes: &[u8]) -> Self {
+        let saved = String::from_utf8_lossy(bytes);
+        // Lua takes a lone CR for a line end too.
+        let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let bad_byte = str::from_utf8(bytes).err().map(|error| bytes[error.valid_up_to()]);
+        let (verbatim, size) = (text == saved, bytes.len());
+        Self {
+            name,
+            path,
+            text,
+            verbatim,
+            size,
+            bad_byte,
+            spelling: None,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn inline(name: String, path: PathBuf, text: String, spelling: Spelling) -> Self {
+        Self {
+            size: text.len(),
+            text,
+            verbatim: false,
+            spelling: Some(spelling),
+            ..Self::new(name, path, &[])
+        }
+    }
+
+    /// Whether the Lua is a string in a Rust file.
+    #[must_use]
+    pub fn is_inline(&self) -> bool {
+        self.spelling.is_some()
+    }
+
+    /// The folder that its includes are relative to.
+    pub(super) fn folder(&self) -> &Path {
+        Path::new(&self.name).parent().filter(|_| !self.is_inline()).unwrap_or(Path::new(""))
+    }
+
+    /// What the user sees: `text`, or the literal with its quotes and escapes.
+    pub(crate) fn shown(&self) -> &str {
+        self.spelling.as_ref().map_or(&self.text, |spelling| &spelling.shown)
+    }
+
+    /// Where these bytes of `text` are in what is shown.
+    pub(super) fn show(&self, range: Range<usize>) -> Range<usize> {
+        match &self.spelling {
+            Some(spelling) => spelling.show(range),
+            None => range,
+        }
+    }
+
+    /// The number of the line that holds a shown byte, and its bytes without the line end.
+    pub(crate) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let shown = self.shown();
+        let starts = self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(shown.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let index = starts.partition_point(|&start| start <= offset) - 1;
+        let first = self.spelling.as_ref().map_or(1, |spelling| spelling.first_line);
+        (first + index, starts[index]..starts.get(index + 1).map_or(shown.len(), |next| next - 1))
+    }
+
+    /// The line and column of a shown byte, counted from 1. A column counts characters.
+    pub(super) fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let (line, bytes) = self.line_at(offset);
+        (line, self.shown()[bytes.start..offset].chars().count() + 1)
+    }
+}

@@ -1,0 +1,2 @@
+-- Included by inline Lua.
+if step == 3 then error('three') end
