@@ -1,75 +1,23 @@
-//! Runs `cases/*.lua`. A line `=== options` starts a script, and `--! name` marks each finding on its
-//! line (`--^ name` on the line above). Every other line must stay silent.
+//! Runs `cases/*.lua`, whose format `redis_script_tools::cases` describes.
 //!
 //! Each script also runs on a real server: one with an error must fail there, and one with no finding
-//! must succeed. A script without annotations gets `DEFAULT_HEADER`.
+//! must succeed.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
 
 use redis_script_analyzer::{Check, Level, Report};
+use redis_script_tools::cases;
 use test_servers::{Program, Release, Server};
 
 use crate::{check_with, rendered};
 
-const DEFAULT_HEADER: &str = "-- allow(unused)\n-- KEYS[1] first\n-- KEYS[2] second\n-- ARGV[1] number: u32\n-- ARGV[2] text: &str\ndo end\n";
-
 /// These break a contract that only a typed call or a cluster enforces; `runtime/proofs.rs` shows that.
 const NEED_A_CALLER: [Check; 3] = [Check::Reply, Check::CrossSlot, Check::UndeclaredKey];
-
-struct Case {
-    file: String,
-    options: String,
-    text: String,
-    expected: BTreeSet<(usize, String)>,
-}
-
-fn cases() -> Vec<Case> {
-    let mut cases = Vec::new();
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("checks/cases")).unwrap() {
-        let path = file.unwrap().path();
-        for part in fs::read_to_string(&path).unwrap().split("===").skip(1) {
-            let (options, body) = part.split_once('\n').unwrap();
-            let is_annotated =
-                ["-- KEYS[", "-- ARGV[", "-- bare"].iter().any(|mark| body.contains(mark));
-            let (above, below) =
-                body.split_at(if body.starts_with("#!") || body.starts_with("-- RETURN") {
-                    first_code(body)
-                } else {
-                    0
-                });
-            let marked = [above, if is_annotated { "" } else { DEFAULT_HEADER }, below].concat();
-            let (mut text, mut expected) = (String::new(), BTreeSet::new());
-            for (number, line) in (1..).zip(marked.lines()) {
-                let (code, names, number) = match (line.split_once("--! "), line.split_once("--^ "))
-                {
-                    (Some((code, names)), _) => (code, names, number),
-                    (_, Some((code, names))) => (code, names, number - 1),
-                    _ => (line, "", number),
-                };
-                expected.extend(names.split_whitespace().map(|name| (number, name.to_owned())));
-                text = text + code + "\n";
-            }
-            cases.push(Case {
-                file: path.display().to_string(),
-                options: options.to_owned(),
-                text,
-                expected,
-            });
-        }
-    }
-    cases
-}
-
-fn first_code(body: &str) -> usize {
-    body.split_inclusive('\n').take_while(|line| line.starts_with(['#', '-'])).map(str::len).sum()
-}
 
 #[test]
 fn findings_are_exactly_the_marked_ones() {
     let (mut failures, mut reported) = (Vec::new(), BTreeSet::new());
-    for case in cases() {
+    for case in cases::all() {
         let report = check_with(&case.text, &case.options);
         let found = report.findings.iter().map(|(_, finding)| {
             (
@@ -98,6 +46,7 @@ fn findings_are_exactly_the_marked_ones() {
 fn errors_fail_on_a_server_and_silent_scripts_run() {
     let releases = [
         ("redis=6.2", Release::Redis6_2),
+        ("redis=7.0", Release::Redis7_0),
         ("redis=7.", Release::Redis7_2),
         ("", Release::Redis8_8),
     ];
@@ -105,7 +54,7 @@ fn errors_fail_on_a_server_and_silent_scripts_run() {
         (option, Program::of(release).map(|program| Server::start(&program)))
     });
     let mut failures = Vec::new();
-    for case in cases() {
+    for case in cases::all() {
         let report = check_with(&case.text, &case.options);
         let errors: Vec<_> = report
             .findings

@@ -8,6 +8,7 @@ mod manual;
 mod messages;
 mod package;
 mod properties;
+mod released;
 mod signature;
 mod syntax;
 mod tables;
@@ -16,35 +17,15 @@ use std::fs;
 use std::path::Path;
 
 use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::{Check, Level, Options, Report, Selector, check_text};
+use redis_script_analyzer::{Check, Report, check_text};
+use redis_script_tools::cases::parse_options;
 
 fn check(text: &str) -> Report {
     check_with(text, "")
 }
 
-/// `options` are words: `cluster`, `redis=7.0`, `numkeys=2`, `checks=2`, `allow=name`, `warn=name` and `deny=name`.
 fn check_with(text: &str, options: &str) -> Report {
     check_text(Path::new(""), "test.lua", text, &Signature::default(), &parse_options(options))
-}
-
-fn parse_options(words: &str) -> Options {
-    let mut options = Options::default();
-    for word in words.split_whitespace() {
-        let (name, value) = word.split_once('=').unwrap_or((word, ""));
-        let mut set =
-            |level| options.levels.push((Selector::parse(value, Level::Deny).unwrap(), level));
-        match name {
-            "allow" => set(Level::Allow),
-            "warn" => set(Level::Warn),
-            "deny" => set(Level::Deny),
-            "cluster" => options.cluster = true,
-            "redis" => options.redis = Some(value.parse().unwrap()),
-            "checks" => options.checks = value.parse().unwrap(),
-            "numkeys" => options.numkeys = Some(value.parse().unwrap()),
-            _ => panic!("no option {word}"),
-        }
-    }
-    options
 }
 
 /// A temporary folder with these paths and texts.

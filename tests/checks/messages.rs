@@ -109,3 +109,15 @@ fn levels_follow_the_options() {
     assert_eq!(levels("-- ARGV[1] a\nreturn (redis.call('ECHO', ARGV[1]) or 0) > 1", ""), [Deny]);
     assert_eq!(levels("-- KEYS[1] a\nreturn (redis.call('GET', KEYS[1]) or 0) > 1", ""), [Warn]);
 }
+
+#[test]
+fn the_same_script_always_gives_the_same_findings() {
+    // Whichever of these is analysed first decides whether the other's read counts as tested.
+    let text = "-- KEYS[1] key\n-- ARGV[1] name\nlocal actions = {
+        probe = function() return redis.call('EXISTS', KEYS[1]) end,
+        add = function() return redis.call('GET', KEYS[1]) + 1 end }
+        return actions[ARGV[1]]()";
+    let all: std::collections::HashSet<_> =
+        (0..40).map(|_| crate::rendered(&crate::check(text))).collect();
+    assert_eq!(all.len(), 1);
+}

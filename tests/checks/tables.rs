@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use redis_script_analyzer::Level;
 use test_servers::on_each_server;
 
 #[test]
@@ -16,6 +17,17 @@ fn the_generated_tables_are_what_the_servers_say() {
             path.display()
         );
     }
+}
+
+#[test]
+fn no_call_that_a_server_accepts_is_an_error() {
+    let Some(calls) = redis_script_tools::tables::accepted_calls() else { return };
+    assert!(calls.len() > 500, "{}", calls.len());
+    let lines = calls.iter().map(|call| format!("redis.call('{}')\n", call.join("', '")));
+    let report = crate::check_with(&lines.collect::<String>(), "checks=2 allow=warnings ");
+    let errors = report.findings.iter().filter(|(level, _)| *level == Level::Deny);
+    let errors: String = errors.map(|(_, error)| error.render(&report.source) + "\n").collect();
+    assert!(errors.is_empty(), "{errors}");
 }
 
 const REPLIES: &str = include_str!("../../macros/analyzer/src/server/replies.txt");

@@ -8,6 +8,7 @@ mod checks;
 pub mod contract;
 pub mod declaration;
 mod diagnostic;
+mod kinds;
 mod lex;
 mod load;
 mod options;
@@ -22,6 +23,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::thread;
 
+pub use checks::Behaviour;
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
 pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical};
 pub use options::{Options, Selector, oldest_server};
@@ -29,9 +31,7 @@ pub use package::Package;
 pub use server::Version;
 pub use span::Span;
 
-use contract::{Contract, PerTable, Signature};
-use lex::Lexed;
-use parse::Shebang;
+use contract::{Contract, Signature};
 
 /// `full_moon` recurses on nesting and, when it drops a tree, on every link of an `a + b + …` chain.
 const BASE_STACK: usize = 64 << 20;
@@ -48,19 +48,6 @@ pub struct Report {
     pub behaviour: Behaviour,
     /// The errors and warnings, in the order of the text.
     pub findings: Vec<(Level, Diagnostic)>,
-}
-
-/// What a script does, as far as calling it is concerned.
-#[derive(Clone, Debug, Default)]
-pub struct Behaviour {
-    /// The shebang says `no-writes`.
-    pub read_only: bool,
-    /// It calls `redis.setresp(3)`, after which `false` is returned as 0.
-    pub resp3: bool,
-    /// It passes the table's whole list to `unpack`.
-    pub unpacked: PerTable<bool>,
-    /// The stretches of text that no call can reach.
-    pub unreachable: Vec<Span>,
 }
 
 /// Checks the script at `path`, which is relative to `root`.
@@ -112,12 +99,13 @@ pub fn check(
     let header = contract::header_lines(&source, &lexed);
     // Types go through `syn`, which inside a macro works only on the macro's own thread.
     let contract = contract::build(&header, signature, &mut found);
-    let script = Script { source: &source, lexed: &lexed, shebang, contract: &contract, options };
+    let input =
+        checks::Input { source: &source, lexed: &lexed, shebang, contract: &contract, options };
 
     let stack = BASE_STACK + lexed.tokens.len() * STACK_PER_TOKEN;
     let body = thread::scope(|scope| {
         let worker =
-            thread::Builder::new().stack_size(stack).spawn_scoped(scope, || script.check());
+            thread::Builder::new().stack_size(stack).spawn_scoped(scope, || checks::run(input));
         match worker {
             Ok(worker) => worker.join().map_err(|panic| bug(&*panic)),
             Err(error) => Err(format!("no thread could be started: {error}")),
@@ -128,7 +116,7 @@ pub fn check(
             "`{}` could not be checked: {why}",
             source.files[0].name
         )));
-        Body::default()
+        checks::Outcome::default()
     });
     found.extend(body.found);
     let allowed = report::allow_comments(&source, &lexed, &header, &body.statements, &mut found);
@@ -136,45 +124,4 @@ pub fn check(
     let lacks_header = body.needs_header && findings.iter().any(|&(level, _)| level == Level::Deny);
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
     Report { source, contract, behaviour: body.behaviour, findings }
-}
-
-/// What is known before the body is parsed.
-#[derive(Clone, Copy)]
-struct Script<'a> {
-    source: &'a Source,
-    lexed: &'a Lexed,
-    shebang: Option<Shebang>,
-    contract: &'a Contract,
-    options: &'a Options,
-}
-
-/// What the thread with the large stack hands back.
-#[derive(Default)]
-struct Body {
-    found: Vec<Diagnostic>,
-    behaviour: Behaviour,
-    statements: Vec<Span>,
-    needs_header: bool,
-}
-
-impl Script<'_> {
-    fn check(self) -> Body {
-        let mut body = Body::default();
-        body.behaviour.read_only = self.shebang.is_some_and(|shebang| shebang.no_writes.is_some());
-        checks::declaration(self, &mut body.found);
-        match parse::chunk(&self.source.text, self.lexed) {
-            Ok(chunk) => {
-                let facts = analyse::run(&chunk, self.contract);
-                checks::body(self, &chunk, &facts, &mut body.found);
-                body.needs_header =
-                    self.contract.declares_nothing() && checks::reads_any_entry(&facts);
-                body.behaviour.resp3 = facts.resp3;
-                body.behaviour.unpacked = analyse::unpacked(&chunk, &facts);
-                body.behaviour.unreachable = facts.unreachable(&chunk);
-                body.statements = chunk.statements.iter().map(|statement| statement.span).collect();
-            }
-            Err(errors) => body.found.extend(errors),
-        }
-        body
-    }
 }

@@ -180,3 +180,11 @@ return redis.call('ZADD', KEYS[1], tonumber(ARGV[2]), 'a', 2) --! command
 ===
 redis.call('HTTL', KEYS[1], 'FIELDS', 1, 'fields')
 return redis.call('HGETEX', KEYS[1], 'EX', 60, 'FIELDS', 1, 'px')
+=== redis=7.0
+return redis.call('BLPOP', KEYS[1], 0) --! version
+===
+-- KEYS[1] events
+redis.call('XGROUP', 'CREATE', KEYS[1], 'streams', 0, 'MKSTREAM')
+return redis.call('XREADGROUP', 'GROUP', 'streams', 'streams', 'STREAMS', KEYS[1], '>')
+===
+return redis.call('XREAD', 'STREAMS', 'streams', 0) --! undeclared_key

@@ -11,8 +11,12 @@ use std::{env, fmt};
 pub enum Release {
     /// Redis 6.2
     Redis6_2,
+    /// Redis 7.0, which only the tables need
+    Redis7_0,
     /// Redis 7.2
     Redis7_2,
+    /// Redis 7.4, which only the tables need
+    Redis7_4,
     /// Redis 8.8
     Redis8_8,
     /// Valkey 9.1
@@ -20,13 +24,25 @@ pub enum Release {
 }
 
 impl Release {
-    /// All of them, oldest first.
+    /// Those that the tests run on, oldest first.
     pub const ALL: [Self; 4] = [Self::Redis6_2, Self::Redis7_2, Self::Redis8_8, Self::Valkey9_1];
+
+    /// Those that the tables are generated from, oldest first.
+    pub const FOR_TABLES: [Self; 6] = [
+        Self::Redis6_2,
+        Self::Redis7_0,
+        Self::Redis7_2,
+        Self::Redis7_4,
+        Self::Redis8_8,
+        Self::Valkey9_1,
+    ];
 
     fn product_and_version(self) -> (&'static str, &'static str) {
         match self {
             Self::Redis6_2 => ("redis", "6.2"),
+            Self::Redis7_0 => ("redis", "7.0"),
             Self::Redis7_2 => ("redis", "7.2"),
+            Self::Redis7_4 => ("redis", "7.4"),
             Self::Redis8_8 => ("redis", "8.8"),
             Self::Valkey9_1 => ("valkey", "9.1"),
         }

@@ -1,7 +1,7 @@
 //! What the analysis hands to the checks.
 
-use super::command::CommandCall;
-use super::value::{Marks, Value};
+use super::CommandCall;
+use super::value::Value;
 use crate::Span;
 use crate::contract::{PerTable, TableName};
 use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId};
@@ -89,10 +89,6 @@ impl<'a> Facts<'a> {
 
     pub(crate) fn value(&self, id: ExprId) -> Value<'a> {
         self.values[id.0]
-    }
-
-    pub(crate) fn has(&self, id: ExprId, marks: Marks) -> bool {
-        self.values[id.0].marks.contains(marks)
     }
 
     pub(crate) fn reach(&self, id: ExprId) -> Reach {

@@ -4,32 +4,27 @@
 //! a loop is repeated until nothing changes, and a local function is entered at each call. The result
 //! always covers what can really happen, so a check may treat "never a number" as a proof.
 
-mod branch;
-mod command;
-mod entries;
-mod env;
-mod expression;
+mod entry_point;
+mod eval;
 mod facts;
-mod fields;
-mod function;
-mod library;
-mod loops;
-mod operators;
-mod presence;
-mod statement;
+mod flow;
 mod unpacked;
 mod value;
 
-pub(crate) use command::{CommandCall, Lookup};
+pub(crate) use entry_point::EntryPoint;
+pub(crate) use eval::command::{CommandCall, Lookup};
+pub(crate) use eval::library::reserved_code;
+pub(crate) use eval::operators::to_number;
 pub(crate) use facts::{Facts, Reach, Read};
-pub(crate) use library::reserved_code;
-pub(crate) use operators::to_number;
 pub(crate) use unpacked::unpacked;
-pub(crate) use value::{Constant, Depth, Kinds, Marks, Origin, Value};
+pub(crate) use value::{Constant, Depends, Depth, Numeric, Origin, Sources, Value};
 
 use crate::contract::{Contract, PerTable};
+use crate::kinds::Kinds;
 use crate::parse::ast::{Chunk, ExprKind, FunctionId};
-use env::Env;
+use eval::{fields, presence};
+use flow::env::Env;
+use flow::function;
 use value::Values;
 
 /// How many times over the script may be evaluated before functions are no longer entered again and
@@ -39,6 +34,7 @@ const EFFORT_FOR_ANY_SCRIPT: usize = 2000;
 
 struct Analyser<'a> {
     chunk: &'a Chunk<'a>,
+    entry: EntryPoint<'a>,
     contract: &'a Contract,
     facts: Facts<'a>,
     env: Env<'a>,
@@ -55,7 +51,7 @@ struct Analyser<'a> {
     escaped: Vec<FunctionId>,
     /// Some `pcall` calls a function that the analysis lost track of.
     protects_unknown: bool,
-    shelf: fields::Shelf<'a>,
+    stored: fields::StoredFunctions<'a>,
     /// A table inside a reply may have been changed.
     edits_replies: bool,
     presence: presence::Presence,
@@ -64,12 +60,17 @@ struct Analyser<'a> {
     depth: usize,
 }
 
-pub(crate) fn run<'a>(chunk: &'a Chunk<'a>, contract: &'a Contract) -> Facts<'a> {
+pub(crate) fn run<'a>(
+    chunk: &'a Chunk<'a>,
+    entry: EntryPoint<'a>,
+    contract: &'a Contract,
+) -> Facts<'a> {
     let resp3 = sets_resp3(chunk);
     let mut unstable = PerTable::default();
     loop {
         let mut analyser = Analyser {
             chunk,
+            entry,
             contract,
             facts: Facts::new(chunk, unstable, resp3),
             env: Env::new(vec![Value::UNKNOWN; chunk.variables.len()]),
@@ -77,17 +78,17 @@ pub(crate) fn run<'a>(chunk: &'a Chunk<'a>, contract: &'a Contract) -> Facts<'a>
             reach: Reach::Live,
             protection: 0,
             probes: 0,
-            frame: function::Frame::main(),
+            frame: function::Frame::top_level(entry),
             functions: vec![function::Status::default(); chunk.functions.len()],
             escaped: Vec::new(),
             protects_unknown: false,
-            shelf: fields::Shelf::default(),
+            stored: fields::StoredFunctions::default(),
             edits_replies: false,
             presence: presence::Presence::default(),
             fuel: EFFORT * chunk.exprs.len() + EFFORT_FOR_ANY_SCRIPT,
             depth: 0,
         };
-        analyser.script();
+        analyser.run_entry_point();
         // What was read from a table that then turned out to change must be worked out again.
         if analyser.facts.unstable == unstable {
             return analyser.facts;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Facts, Marks, Origin, Reach};
+use super::{Facts, Numeric, Origin, Reach};
 use crate::contract::{PerTable, TableName};
 use crate::parse::ast::{
     Assigned, Call, Chunk, ExprId, ExprKind, Loop, LoopKind, StmtKind, Unary, VarId,
@@ -120,11 +120,8 @@ impl Finder<'_> {
             StmtKind::Assign(targets, _) => match self.chunk[targets[0]].kind {
                 // A position that depends on an entry can repeat.
                 ExprKind::Index(table, key)
-                    if !self
-                        .facts
-                        .value(key)
-                        .marks
-                        .intersects(Marks::SOURCES | Marks::CONVERTED)
+                    if self.facts.value(key).sources.is_empty()
+                        && !self.facts.value(key).numeric.contains(Numeric::CONVERTED)
                         && self.facts.value(key).as_number().is_none() =>
                 {
                     self.chunk.variable(table)

@@ -2,168 +2,121 @@
 //!
 //! An error must be a proof, so a check that makes errors looks only at [`Reach::Live`] code.
 
-mod aliased_key;
-mod command;
-mod constant_condition;
-mod counts;
-mod cross_slot;
-mod escape;
-mod extra_value;
-mod global;
-mod header_mismatch;
-mod indices;
-mod key_as_value;
-mod lossy_reply;
-mod missing_value;
-mod native_cas;
-mod no_header;
-mod read_only;
+mod commands;
+mod context;
+mod entries;
+mod keys;
 mod reply;
-mod reserved_error;
-mod scan;
-mod swapped;
-mod text_order;
-mod types;
-mod undeclared_key;
-mod unknown_command;
-mod unused;
-mod version;
+mod values;
 
-pub(crate) use no_header::reads_any_entry;
-
-use crate::analyse::{CommandCall, Facts, Kinds, Marks, Origin, Reach, Value};
-use crate::contract::{Entry, Shape};
-use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId, StmtKind};
-use crate::{Diagnostic, Script, Span};
+use crate::analyse::{self, EntryPoint};
+use crate::contract::{Contract, PerTable};
+use crate::lex::Lexed;
+use crate::parse::{self, Shebang};
+use crate::{Diagnostic, Options, Source, Span};
+use context::{Context, is_accidental, is_text_or_default};
 
 type Found = Vec<Diagnostic>;
 
-/// The checks that need no syntax tree, and so run even when the body does not parse.
-pub(crate) fn declaration(script: Script<'_>, found: &mut Found) {
-    for check in
-        [counts::check, swapped::check, header_mismatch::check, cross_slot::check, escape::check]
-    {
-        check(script, found);
-    }
+/// These need no syntax tree, and so run even when the body does not parse.
+const OF_DECLARATION: &[fn(Input<'_>, &mut Found)] = &[
+    entries::counts::check,
+    entries::swapped::check,
+    entries::header_mismatch::check,
+    keys::cross_slot::check,
+    values::escape::check,
+];
+
+const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
+    entries::no_header::check,
+    entries::indices::check,
+    values::global::check,
+    commands::unknown_command::check,
+    commands::command::check,
+    commands::read_only::check,
+    commands::version::check,
+    values::types::check,
+    reply::declared::check,
+    reply::reserved_error::check,
+    keys::undeclared_key::check,
+    keys::key_as_value::check,
+    entries::unused::check,
+    values::constant_condition::check,
+    values::missing_value::check,
+    values::text_order::check,
+    reply::lossy_reply::check,
+    values::extra_value::check,
+    commands::scan::check,
+    commands::native_cas::check,
+    keys::aliased_key::check,
+];
+
+/// What is known before the body is parsed.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) source: &'a Source,
+    pub(crate) lexed: &'a Lexed,
+    pub(crate) shebang: Option<Shebang>,
+    pub(crate) contract: &'a Contract,
+    pub(crate) options: &'a Options,
 }
 
-pub(crate) fn body<'a>(
-    script: Script<'a>,
-    chunk: &'a Chunk<'a>,
-    facts: &'a Facts<'a>,
-    found: &mut Found,
-) {
-    let mut operations = Vec::new();
-    for (index, expr) in chunk.exprs.iter().enumerate() {
-        let is_leaf =
-            matches!(expr.kind, ExprKind::Local(_) | ExprKind::String(_) | ExprKind::Number(_));
-        if !is_leaf && !matches!(facts.reach(ExprId(index)), Reach::Dead) {
-            operations.push((ExprId(index), &expr.kind));
+/// What a script does, as far as calling it is concerned.
+#[derive(Clone, Debug, Default)]
+pub struct Behaviour {
+    /// The shebang says `no-writes`.
+    pub read_only: bool,
+    /// It calls `redis.setresp(3)`, after which `false` is returned as 0.
+    pub resp3: bool,
+    /// It passes the table's whole list to `unpack`.
+    pub unpacked: PerTable<bool>,
+    /// The stretches of text that no call can reach.
+    pub unreachable: Vec<Span>,
+}
+
+/// What the checks hand to the report.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) found: Found,
+    pub(crate) behaviour: Behaviour,
+    /// The places that an `allow` comment can cover.
+    pub(crate) statements: Vec<Span>,
+    /// It reads keys or arguments, and declares none.
+    pub(crate) needs_header: bool,
+}
+
+/// Parses, analyses and checks a script. It recurses, and so needs a large stack.
+pub(crate) fn run(input: Input<'_>) -> Outcome {
+    let mut outcome = Outcome::default();
+    outcome.behaviour.read_only = input.shebang.is_some_and(|shebang| shebang.no_writes.is_some());
+    for check in OF_DECLARATION {
+        check(input, &mut outcome.found);
+    }
+    match parse::chunk(&input.source.text, input.lexed) {
+        Ok(chunk) => {
+            outcome.statements = chunk.statements.iter().map(|statement| statement.span).collect();
+            check_entry_point(input, &chunk, EntryPoint::SCRIPT, &mut outcome);
         }
+        Err(errors) => outcome.found.extend(errors),
     }
-    let cx = Context { script, chunk, facts, operations };
-    for check in [
-        no_header::check,
-        indices::check,
-        global::check,
-        unknown_command::check,
-        command::check,
-        read_only::check,
-        version::check,
-        types::check,
-        reply::check,
-        reserved_error::check,
-        undeclared_key::check,
-        key_as_value::check,
-        unused::check,
-        constant_condition::check,
-        missing_value::check,
-        text_order::check,
-        lossy_reply::check,
-        extra_value::check,
-        scan::check,
-        native_cas::check,
-        aliased_key::check,
-    ] {
-        check(&cx, found);
-    }
+    outcome
 }
 
-struct Context<'a> {
-    script: Script<'a>,
-    chunk: &'a Chunk<'a>,
-    facts: &'a Facts<'a>,
-    /// The expressions that can run, other than locals, strings and numbers.
-    operations: Vec<(ExprId, &'a ExprKind<'a>)>,
-}
-
-impl<'a> Context<'a> {
-    fn span(&self, id: ExprId) -> Span {
-        self.chunk[id].span
+/// `input` has this entry point's own contract.
+fn check_entry_point(
+    input: Input<'_>,
+    chunk: &parse::ast::Chunk<'_>,
+    entry: EntryPoint<'_>,
+    outcome: &mut Outcome,
+) {
+    let facts = analyse::run(chunk, entry, input.contract);
+    let cx = Context::new(input, chunk, &facts);
+    for check in OF_BODY {
+        check(&cx, &mut outcome.found);
     }
-
-    fn text(&self, id: ExprId) -> &'a str {
-        &self.script.source.text[self.span(id).range()]
-    }
-
-    /// The expression's text in backticks, or `this` if it is long.
-    fn quote(&self, id: ExprId) -> String {
-        let text = self.text(id);
-        if text.len() > 48 || text.contains('\n') { "this".to_owned() } else { format!("`{text}`") }
-    }
-
-    fn value(&self, id: ExprId) -> Value<'a> {
-        self.facts.value(id)
-    }
-
-    fn is_live(&self, id: ExprId) -> bool {
-        matches!(self.facts.reach(id), Reach::Live)
-    }
-
-    fn live_commands(&self) -> impl Iterator<Item = &'a CommandCall<'a>> {
-        self.facts.commands.iter().filter(|call| call.reach == Reach::Live)
-    }
-
-    /// The statements that can run.
-    fn statements(&self) -> impl Iterator<Item = (StmtId, &'a StmtKind)> {
-        let all = self
-            .chunk
-            .statements
-            .iter()
-            .enumerate()
-            .map(|(index, statement)| (StmtId(index), &statement.kind));
-        all.filter(|&(id, _)| !matches!(self.facts.statement_reach(id), Reach::Dead))
-    }
-
-    /// The `return` statements that can give the reply, each with the value that Redis keeps.
-    fn returns(&self) -> impl Iterator<Item = (StmtId, Option<ExprId>)> {
-        self.facts.returns.iter().filter_map(|&id| match &self.chunk[id].kind {
-            StmtKind::Return(values) if self.facts.statement_reach(id) != Reach::Dead => {
-                Some((id, values.first().copied()))
-            }
-            _ => None,
-        })
-    }
-
-    /// The entry that a value is, and its declared type's shape.
-    fn declaration(&self, value: &Value<'_>) -> Option<(&'a Entry, &'a Shape)> {
-        let Origin::Entry(table, index) = value.origin else { return None };
-        let table = &self.script.contract.tables[table];
-        table.at(index).zip(table.shape_at(index))
-    }
-}
-
-/// Whether the value may be an accident of one call of a helper: an argument that was left out, or
-/// one that a flag guards in a way that the analysis cannot relate to it.
-fn is_accidental(value: &Value<'_>) -> bool {
-    value.marks.contains(Marks::UNSURE)
-        || (value.marks.contains(Marks::PASSED) && value.kinds.only(Kinds::BARE))
-}
-
-/// Whether the value is a reply's or an argument's text, or else the number in `text or 0`.
-fn is_text_or_default(value: &Value<'_>) -> bool {
-    let sources = value.marks & (Marks::SOURCES | Marks::CONVERTED);
-    value.kinds == Kinds::SCALAR
-        && value.marks.contains(Marks::DEFAULTED)
-        && (Marks::FROM_REPLY | Marks::FROM_ARGV).contains(sources)
+    outcome.needs_header =
+        input.contract.declares_nothing() && entries::no_header::reads_any_entry(&facts);
+    outcome.behaviour.resp3 = facts.resp3;
+    outcome.behaviour.unpacked = analyse::unpacked(chunk, &facts);
+    outcome.behaviour.unreachable = facts.unreachable(chunk);
 }

@@ -83,7 +83,6 @@ impl Diagnostic {
     }
 
     /// For a finding that its check did not make before `set`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no check has been sharpened yet"))]
     pub(crate) fn in_set(mut self, set: CheckSet) -> Self {
         self.set = self.set.max(set);
         self

@@ -53,6 +53,8 @@ pub(crate) struct CommandOption {
     /// How many words must follow it.
     pub(crate) operands: usize,
     pub(crate) since: Since,
+    /// A server may take one that its documentation omits.
+    pub(crate) is_documented: bool,
 }
 
 static TABLE: LazyLock<HashMap<&[u8], Command>> = LazyLock::new(|| {
@@ -113,6 +115,16 @@ fn parse(row: &'static str) -> Option<Command> {
                     token,
                     operands: operands.parse().ok()?,
                     since: Since::parse(since)?,
+                    is_documented: true,
+                });
+            }
+            [token, operands] => {
+                let operands = operands.parse().ok()?;
+                command.options.push(CommandOption {
+                    token,
+                    operands,
+                    since,
+                    is_documented: false,
                 });
             }
             _ => command.flags |= Flags::from_name(&word.to_ascii_uppercase())?,

@@ -7,6 +7,8 @@ pub(crate) mod sandbox;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::diagnostic::CheckSet;
+
 /// A Redis release, such as 7.2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(u32, u32);
@@ -37,7 +39,11 @@ impl fmt::Display for Version {
 /// Which servers have a command, an option or a global.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Since {
-    Redis(Version),
+    /// The first set of checks keeps to the release that it `assumed`, even where servers were `seen` to need a later one.
+    Redis {
+        assumed: Version,
+        seen: Version,
+    },
     OnlyValkey,
     OnlyOldest,
 }
@@ -47,29 +53,38 @@ impl Since {
         match word {
             "valkey" => Some(Self::OnlyValkey),
             "only-6.2" => Some(Self::OnlyOldest),
-            version => version.parse().ok().map(Self::Redis),
+            versions => {
+                let (assumed, seen) = versions.split_once('/').unwrap_or((versions, versions));
+                Some(Self::Redis { assumed: assumed.parse().ok()?, seen: seen.parse().ok()? })
+            }
         }
     }
 
-    pub(crate) fn is_on(self, server: Version) -> bool {
+    pub(crate) const fn redis(version: Version) -> Self {
+        Self::Redis { assumed: version, seen: version }
+    }
+
+    /// If the server lacks it: the first set of checks that says so.
+    pub(crate) fn lacking_on(self, server: Version) -> Option<CheckSet> {
         match self {
-            Self::Redis(since) => since <= server,
-            Self::OnlyValkey => false,
-            Self::OnlyOldest => server < Version::V7_0,
+            Self::Redis { assumed, .. } if assumed > server => Some(CheckSet::First),
+            Self::Redis { seen, .. } => (seen > server).then_some(CheckSet::Second),
+            Self::OnlyValkey => Some(CheckSet::First),
+            Self::OnlyOldest => (server >= Version::V7_0).then_some(CheckSet::First),
         }
     }
 
     pub(crate) fn is_everywhere(self) -> bool {
-        matches!(self, Self::Redis(since) if since <= Version::OLDEST)
+        matches!(self, Self::Redis { assumed, .. } if assumed <= Version::OLDEST)
     }
 }
 
 impl fmt::Display for Since {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Redis(since) => write!(f, "needs Redis {since}"),
+            Self::Redis { seen, .. } => write!(f, "needs Redis {seen}"),
             Self::OnlyValkey => f.write_str("is only in Valkey"),
-            Self::OnlyOldest => f.write_str("is gone since Redis 7.0"),
+            Self::OnlyOldest => f.write_str("is gone from later releases"),
         }
     }
 }

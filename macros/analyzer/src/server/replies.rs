@@ -4,20 +4,28 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::rows;
-use crate::analyse::{Kinds, Marks};
+use crate::kinds::Kinds;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ReplyShape {
     pub(crate) kinds: Kinds,
-    pub(crate) marks: Marks,
-    /// What it holds, if it is a table.
+    /// What it holds, if it is a table or a string.
     pub(crate) contents: Contents,
+}
+
+impl ReplyShape {
+    /// Whether it is `false` when its key is missing.
+    pub(crate) fn may_be_absent(&self) -> bool {
+        self.kinds.contains(Kinds::FALSE) && !self.kinds.contains(Kinds::TABLE)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Contents {
-    /// An array of anything.
     Any,
+    /// A cursor of `SCAN`.
+    Cursor,
+    Float,
     /// `{ok = '…'}`
     Status,
     /// An array of like items.
@@ -45,7 +53,7 @@ pub(crate) fn find(name: &'static str, arguments: Option<usize>) -> Option<&'sta
 }
 
 fn parse(text: &str) -> ReplyShape {
-    let table = |contents| ReplyShape { kinds: Kinds::TABLE, marks: Marks::empty(), contents };
+    let table = |contents| ReplyShape { kinds: Kinds::TABLE, contents };
     if let Some(item) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         return table(Contents::Each(Box::new(parse(item))));
     }
@@ -61,14 +69,12 @@ fn parse(text: &str) -> ReplyShape {
             other => Kinds::of_type(other.as_bytes()),
         };
         match word {
-            "cursor" => shape.marks |= Marks::CURSOR,
-            "fraction" => shape.marks |= Marks::FRACTION,
+            "cursor" => shape.contents = Contents::Cursor,
+            "fraction" => shape.contents = Contents::Float,
             "status" => shape.contents = Contents::Status,
             _ => {}
         }
     }
-    if shape.kinds.contains(Kinds::FALSE) && !shape.kinds.contains(Kinds::TABLE) {
-        shape.marks |= Marks::ABSENT;
-    }
+
     shape
 }

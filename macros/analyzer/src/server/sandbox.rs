@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{Since, rows};
-use crate::analyse::Kinds;
+use crate::kinds::Kinds;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Builtin {

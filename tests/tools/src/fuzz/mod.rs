@@ -2,7 +2,7 @@
 //!
 //! The tests run a few seeds of each; `cargo run --bin fuzz` runs them for as long as it is told.
 
-mod program;
+pub mod program;
 
 use std::fs;
 use std::path::Path;

@@ -39,7 +39,8 @@ struct Generator<'r> {
     functions: usize,
 }
 
-pub(super) fn generate(rng: &mut Rng) -> String {
+/// One program.
+pub fn generate(rng: &mut Rng) -> String {
     let lines = [
         "-- KEYS[1] key",
         "-- ARGV[1] one",

@@ -1,21 +1,24 @@
 //! The command table, from `COMMAND`, `COMMAND DOCS`, and trying each command in a read-only script.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 use test_servers::{Release, Server};
 
-use super::{GENERATED, ask, grammar, has_flag, items, keys, spell, text, version};
+use super::probe::{Probe, may_try};
+use super::{GENERATED, ask, grammar, has_flag, items, keys, observed, spell, text, version};
 
 const FORMAT: &str = "\
 #
 #   <NAME or NAME|SUBCOMMAND> <arity> <since> <word>...
 #
 # The arity counts the name, and is a minimum when negative. `since` is the first Redis in which a script
-# can call it, `valkey` or `only-6.2`. Positions count from the name, which is 0.
+# can call it, `valkey` or `only-6.2`. In `7.0/7.2` the servers show the second, and the first set of checks
+# keeps to the first. Positions count from the name, which is 0.
 #   write, noscript, container, variadic, pairs, more_keys   see `Flags` in commands.rs
 #   range:<first>:<last>:<step>, counted:<at>:<step>, streams   a run of keys
 #   fixed:<words before any option>, <OPTION>:<operands>:<since>
+#   <OPTION>:<operands>   an option that a server takes and no documentation has
 ";
 
 /// What one server says about one command.
@@ -78,12 +81,19 @@ pub(super) fn authority(sightings: &[Sighting]) -> &Sighting {
     redis.unwrap_or(&sightings[0])
 }
 
-pub(super) fn table(commands: &Commands) -> String {
-    let rows = commands.iter().map(|(name, sightings)| row(name, sightings) + "\n");
+pub(super) fn table(commands: &Commands, probes: &[Probe]) -> String {
+    let options: Vec<_> = commands
+        .iter()
+        .filter(|(name, sightings)| may_try(name, sightings))
+        .flat_map(|(_, sightings)| grammar::options(sightings).into_keys())
+        .collect();
+    let tokens = options.iter().map(String::as_str).collect();
+    let rows =
+        commands.iter().map(|(name, sightings)| row(name, sightings, &tokens, probes) + "\n");
     format!("{GENERATED}{FORMAT}{}", rows.collect::<String>())
 }
 
-fn row(name: &str, sightings: &[Sighting]) -> String {
+fn row(name: &str, sightings: &[Sighting], tokens: &BTreeSet<&str>, probes: &[Probe]) -> String {
     let main = authority(sightings);
     // Whatever some server accepts is accepted.
     let least =
@@ -104,9 +114,31 @@ fn row(name: &str, sightings: &[Sighting]) -> String {
     words.extend(flags.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag.to_owned()));
     words.extend(keys::runs(&main.info));
     if !is_exact && !is_container && !sightings.iter().all(is_noscript) {
-        words.extend(grammar::words(name, sightings));
+        words.extend(grammar::layout(name, sightings));
+        words.extend(option_words(name, sightings, tokens, probes));
     }
     words.join(" ")
+}
+
+fn option_words(
+    name: &str,
+    sightings: &[Sighting],
+    tokens: &BTreeSet<&str>,
+    probes: &[Probe],
+) -> Vec<String> {
+    let documented = grammar::options(sightings);
+    let (mut seen, mut more) = (BTreeMap::new(), BTreeMap::new());
+    if may_try(name, sightings) {
+        seen = observed::first_with_options(name, sightings, probes);
+        if !grammar::is_variadic(sightings) {
+            more = observed::more_options(name, sightings, tokens, probes);
+        }
+    }
+    more.retain(|token, _| !documented.contains_key(*token));
+    let documented = documented.iter().map(|(token, (operands, since))| {
+        format!("{token}:{operands}:{}", observed::since(since, seen.get(token).copied()))
+    });
+    documented.chain(more.iter().map(|(token, operands)| format!("{token}:{operands}"))).collect()
 }
 
 fn is_noscript(sighting: &Sighting) -> bool {
@@ -124,10 +156,16 @@ fn since(sightings: &[Sighting]) -> String {
         (Some(old), _) if is_noscript(old) => (7, 0),
         _ => (1, 0),
     };
-    match main.release {
+    let since = match main.release {
         Release::Valkey9_1 => "valkey".to_owned(),
         Release::Redis6_2 => "only-6.2".to_owned(),
         _ if on(Release::Redis6_2).is_some() => spell(documented.min((6, 2)).max(allowed)),
         _ => spell(documented.max(allowed)),
-    }
+    };
+    // Redis 6.2 lists no subcommands, so their absence there says nothing.
+    let seen = sightings.iter().find(|sighting| !is_noscript(sighting)).filter(|first| {
+        !is_noscript(main)
+            && (first.release > Release::Redis7_0 || !text(&first.info[0]).contains('|'))
+    });
+    observed::since(&since, seen.map(|first| first.release))
 }

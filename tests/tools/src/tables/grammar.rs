@@ -11,15 +11,13 @@ use super::{has_flag, items, spell, text, version};
 /// By token: its operands, and the release that the tree gives for it.
 type Options = BTreeMap<String, (usize, (u32, u32))>;
 
-pub(super) fn words(name: &str, sightings: &[Sighting]) -> Vec<String> {
+/// The words that say how the arguments are laid out.
+pub(super) fn layout(name: &str, sightings: &[Sighting]) -> Vec<String> {
     let main = authority(sightings);
     let arguments = items(&main.docs["arguments"]);
     let leading = arguments.iter().take_while(|argument| is_plain(argument)).count();
     let mut words = Vec::new();
-    if sightings
-        .iter()
-        .any(|sighting| items(&sighting.docs["arguments"]).iter().any(repeats_free_form))
-    {
+    if is_variadic(sightings) {
         words.push("variadic".to_owned());
     }
     if let [tail] = &arguments[leading..]
@@ -34,8 +32,15 @@ pub(super) fn words(name: &str, sightings: &[Sighting]) -> Vec<String> {
     }
     words.push(format!("fixed:{}", name.split('|').count() + leading));
 
+    words
+}
+
+/// By token: its operands, and its `since`.
+pub(super) fn options(sightings: &[Sighting]) -> BTreeMap<String, (usize, String)> {
+    let main = authority(sightings);
     let mut merged = BTreeMap::<String, (usize, String)>::new();
-    for sighting in sightings {
+    // The trees of the other releases add nothing, and that of 7.0 lacks options that it has.
+    for sighting in sightings.iter().filter(|sighting| Release::ALL.contains(&sighting.release)) {
         let mut options = Options::new();
         collect(items(&sighting.docs["arguments"]), 0, (1, 0), &mut options);
         for (token, (operands, since)) in options {
@@ -53,10 +58,13 @@ pub(super) fn words(name: &str, sightings: &[Sighting]) -> Vec<String> {
             known.0 = known.0.min(operands);
         }
     }
-    words.extend(
-        merged.into_iter().map(|(token, (operands, since))| format!("{token}:{operands}:{since}")),
-    );
-    words
+    merged
+}
+
+pub(super) fn is_variadic(sightings: &[Sighting]) -> bool {
+    sightings
+        .iter()
+        .any(|sighting| items(&sighting.docs["arguments"]).iter().any(repeats_free_form))
 }
 
 /// Exactly one free-form word.

@@ -1,9 +1,17 @@
 //! Generates the product's data files from real servers.
 
+mod accepted;
 mod commands;
+mod effects;
+mod examples;
 mod grammar;
 mod keys;
+mod observed;
+mod operands;
+mod probe;
 mod sandbox;
+
+pub use accepted::accepted_calls;
 
 use std::path::PathBuf;
 
@@ -13,13 +21,17 @@ use test_servers::{Program, Release, Server};
 const GENERATED: &str = "# Generated from real servers by `cargo run --bin tables`.\n";
 
 /// Each file's path and text, unless a supported server is missing.
-pub fn generate() -> Option<[(PathBuf, String); 3]> {
-    let programs: Vec<_> = Release::ALL.into_iter().map(Program::of).collect::<Option<_>>()?;
+pub fn generate() -> Option<[(PathBuf, String); 5]> {
+    let programs: Vec<_> =
+        Release::FOR_TABLES.into_iter().map(Program::of).collect::<Option<_>>()?;
     let servers: Vec<_> = programs.iter().map(Server::start).collect();
+    let probes: Vec<_> = servers.iter().map(probe::Probe::new).collect();
     let root = crate::workspace();
     let commands = commands::collect(&servers);
     Some([
-        (root.join("macros/analyzer/src/server/commands.txt"), commands::table(&commands)),
+        (root.join("macros/analyzer/src/server/commands.txt"), commands::table(&commands, &probes)),
+        (root.join("macros/analyzer/src/server/operands.txt"), operands::table(&commands, &probes)),
+        (root.join("macros/analyzer/src/server/effects.txt"), effects::table(&commands, &probes)),
         (root.join("macros/analyzer/src/server/sandbox.txt"), sandbox::table(&servers)),
         (root.join("runtime/src/batch/keys.txt"), keys::table(&commands)),
     ])
@@ -63,6 +75,17 @@ fn has_flag(flags: &Json, flag: &str) -> bool {
 fn version(text: &str) -> Option<(u32, u32)> {
     let mut numbers = text.split('.').map(str::parse);
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
+/// The first Redis that may have what `first` was the oldest server to show.
+fn earliest(first: Release) -> (u32, u32) {
+    match first {
+        Release::Redis6_2 => (1, 0),
+        Release::Redis7_0 => (7, 0),
+        Release::Redis7_2 => (7, 2),
+        Release::Redis7_4 => (7, 4),
+        Release::Redis8_8 | Release::Valkey9_1 => (8, 0),
+    }
 }
 
 fn spell((major, minor): (u32, u32)) -> String {

@@ -10,8 +10,7 @@ const FORMAT: &str = "\
 #
 #   <global or library.member> <type> <since>
 #
-# `since` is the first Redis that may have it (the release after the last one seen without it), `valkey`
-# or `only-6.2`. Valkey's `server` has the members of `redis`.
+# `since` is as in commands.txt. Valkey's `server` has the members of `redis`.
 ";
 
 const LIST: &str = "
@@ -36,10 +35,13 @@ pub(super) fn table(servers: &[Server]) -> String {
     }
     let rows = seen.iter().map(|(entry, releases)| {
         let since = match releases[..] {
-            [Release::Redis6_2] => "only-6.2",
+            // Security releases of the later lines removed these.
+            [Release::Redis6_2] | [Release::Redis6_2, Release::Redis7_0] => "only-6.2",
             [Release::Redis6_2, ..] => "6.2",
-            [Release::Redis7_2, ..] => "7.0",
-            [Release::Redis8_8, ..] => "7.4",
+            [Release::Redis7_0, ..] => "7.0",
+            [Release::Redis7_2, ..] => "7.0/7.2",
+            [Release::Redis7_4, ..] => "7.4",
+            [Release::Redis8_8, ..] => "7.4/8.0",
             _ => "valkey",
         };
         [entry, " ", since, "\n"].concat()

@@ -1,9 +1,10 @@
 //! Whether some value that an expression can have decodes as the declared reply.
 
-use super::Context;
-use crate::analyse::{Constant, Depth, Kinds, Marks, Origin, Value};
+use crate::analyse::{Constant, Depends, Depth, Origin, Value};
+use crate::checks::Context;
 use crate::contract::{Pattern, Shape};
 use crate::diagnostic::count;
+use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind, Field};
 use crate::server::replies::Contents;
 
@@ -168,13 +169,13 @@ impl<'a> Fit<'_, 'a> {
 
     fn item(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
         value.kinds.is_empty()
-            || value.marks.contains(Marks::UNSURE)
+            || value.depends.contains(Depends::UNSURE)
             || self.value(Value { kinds: value.kinds - Kinds::NIL, ..value }, wanted)
     }
 }
 
 /// A table with one of these fields is not sent as an array.
-pub(in crate::checks) fn is_special_field(name: &[u8]) -> bool {
+pub(super) fn is_special_field(name: &[u8]) -> bool {
     matches!(
         name,
         b"ok" | b"err" | b"map" | b"set" | b"double" | b"big_number" | b"verbatim_string"

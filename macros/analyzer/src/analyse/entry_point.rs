@@ -1,0 +1,113 @@
+//! The unit of analysis: the code that one call from a client runs.
+
+use super::flow::env::Env;
+use super::{Analyser, Reach, Value, Values};
+use crate::contract::TableName;
+use crate::parse::ast::{Assigned, ExprId, FunctionId, MAIN, VarId};
+
+/// A whole script, or one callback of a library.
+#[derive(Clone, Copy)]
+pub(crate) struct EntryPoint<'a> {
+    /// A callback runs after the top level, and its two parameters stand for `KEYS` and `ARGV`.
+    pub(crate) function: FunctionId,
+    /// Every callback of the library. The others have contracts of their own, and are left alone.
+    pub(crate) callbacks: &'a [FunctionId],
+}
+
+impl EntryPoint<'_> {
+    pub(crate) const SCRIPT: Self = Self { function: MAIN, callbacks: &[] };
+
+    pub(crate) fn is_script(self) -> bool {
+        self.function == MAIN
+    }
+
+    /// Whether the function's variables have one life in a call, unlike a helper's.
+    pub(super) fn runs_once(self, function: FunctionId) -> bool {
+        function == MAIN || function == self.function
+    }
+}
+
+impl<'a> Analyser<'a> {
+    pub(super) fn run_entry_point(&mut self) {
+        // As if they were done with, so that registering them does not count as an escape.
+        for callback in self.entry.callbacks {
+            self.functions[callback.0].entered = true;
+            self.functions[callback.0].escaped = Some(Reach::Live);
+        }
+        self.block(&self.chunk[MAIN].body);
+        self.facts.end = self.reach;
+        if !self.entry.is_script() {
+            self.forget_caller();
+            self.reach = Reach::Live;
+            let tables = TableName::BOTH.map(|table| (Value::entries(table), ExprId(0)));
+            self.enter(self.entry.function, Values { fixed: tables.to_vec(), rest: None }, None);
+        }
+
+        self.forget_caller();
+        while let Some((function, reach)) = self.next_escaped() {
+            self.protection = usize::from(self.protects_unknown);
+            self.enter_without_caller(function, reach);
+        }
+        // What never runs still counts as reading the entries that it names.
+        for function in (1..self.functions.len()).map(FunctionId) {
+            if !self.functions[function.0].entered {
+                self.enter_without_caller(function, Reach::Dead);
+            }
+        }
+    }
+
+    /// From here on only the entry point's own constants keep their values.
+    fn forget_caller(&mut self) {
+        let outside = |(index, first): (usize, &Value<'a>)| {
+            let variable = &self.chunk[VarId(index)];
+            let is_constant =
+                self.entry.runs_once(variable.owner) && variable.assigned == Assigned::Never;
+            if is_constant { *first } else { Value::UNKNOWN.depending(first.depends) }
+        };
+        self.env = Env::new(self.declared.iter().enumerate().map(outside).collect());
+    }
+
+    /// A function in a table that nothing live asks for comes last, and proves nothing.
+    fn next_escaped(&mut self) -> Option<(FunctionId, Reach)> {
+        if let Some(function) = self.escaped.pop() {
+            return Some((function, self.functions[function.0].escaped?));
+        }
+        let mut stored = std::iter::from_fn(|| self.stored.all.pop());
+        let function = stored.find(|function| self.functions[function.0].escaped.is_none())?;
+        self.functions[function.0].escaped = Some(Reach::Guarded);
+        Some((function, Reach::Guarded))
+    }
+
+    fn enter_without_caller(&mut self, function: FunctionId, reach: Reach) {
+        self.reach = reach;
+        self.enter(function, Values::any_number_of(Value::UNKNOWN, ExprId(0)), None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analyse::{Origin, run};
+    use crate::contract::{self, Signature};
+    use crate::{lex, parse};
+
+    #[test]
+    fn each_callback_is_analysed_alone_with_its_parameters_as_the_entries() {
+        let text = "local function send(name, key) return redis.call(name, key) end
+            redis.register_function('a', function(keys) return send('GET', keys[1]) end)
+            redis.register_function('b', function(k, args) send('DEL', args[2]) end)";
+        let Ok(chunk) = parse::chunk(text, &lex::lex(text)) else { panic!() };
+        let contract = contract::build(&[], &Signature::default(), &mut Vec::new());
+        let callbacks = [FunctionId(2), FunctionId(3)];
+        let expected = [
+            ("GET", Origin::Entry(TableName::Keys, 1), Reach::Dead),
+            ("DEL", Origin::Entry(TableName::Argv, 2), Reach::Live),
+        ];
+        for (function, (name, key, end)) in callbacks.into_iter().zip(expected) {
+            let facts = run(&chunk, EntryPoint { function, callbacks: &callbacks }, &contract);
+            let [call] = &facts.commands[..] else { panic!() };
+            assert!(call.is(name));
+            assert_eq!((call.words[1].0.origin, facts.end), (key, end));
+        }
+    }
+}

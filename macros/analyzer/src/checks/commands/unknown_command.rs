@@ -1,0 +1,37 @@
+//! `unknown_command`: a command that no supported server has.
+
+use crate::analyse::Lookup;
+use crate::checks::{Context, Found};
+use crate::diagnostic::closest;
+use crate::server::commands;
+use crate::{Check, Diagnostic};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    for call in cx.live_commands() {
+        let (position, prefix) = match call.lookup {
+            Lookup::NoSuchCommand => (0, String::new()),
+            Lookup::NoSuchSubcommand(container) => (1, format!("{}|", container.name)),
+            Lookup::Known(_) | Lookup::Unknown => continue,
+        };
+        let word = String::from_utf8_lossy(call.text(position).unwrap_or_default());
+        let siblings = commands::names()
+            .filter_map(|name| name.strip_prefix(&prefix))
+            .filter(|name| !name.contains('|'));
+        let guess = match closest(&word, siblings) {
+            _ if word.contains(' ') => "pass each word as an argument of its own\n".to_owned(),
+            Some(near) => format!("did you mean `{near}`?\n"),
+            None => String::new(),
+        };
+        found.push(
+            Diagnostic::new(
+                Check::UnknownCommand,
+                format!("no supported server has the command `{}{word}`", prefix.replace('|', " ")),
+            )
+            .at(cx.span(call.words[position].1), "unknown command")
+            .help(format!(
+                "{guess}if a newer server or a module has it, write `-- allow(unknown_command)` \
+                 above the statement"
+            )),
+        );
+    }
+}

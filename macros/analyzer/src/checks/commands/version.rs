@@ -1,0 +1,72 @@
+//! `version`: something that the server named by `redis =` does not have.
+
+use crate::analyse::Origin;
+use crate::checks::{Context, Found};
+use crate::parse::ast::ExprKind;
+use crate::server::{Since, Version};
+use crate::{Check, CheckSet, Diagnostic, Span};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    let Some(oldest) = cx.input.options.redis else { return };
+    let mut require = |since: Since, what: &dyn Fn() -> String, at: Span| {
+        if let Some(set) = since.lacking_on(oldest) {
+            let help = match since {
+                Since::Redis { seen: version, .. } => {
+                    format!("raise the option to `redis = \"{version}\"`, or do without")
+                }
+                Since::OnlyValkey | Since::OnlyOldest => {
+                    "do without, or remove the `redis` option".to_owned()
+                }
+            };
+            let title =
+                format!("{} {since}, but the script is declared `redis = \"{oldest}\"`", what());
+            found.push(
+                Diagnostic::new(Check::Version, title)
+                    .at(at, format!("not in Redis {oldest}"))
+                    .help(help)
+                    .in_set(set),
+            );
+        }
+    };
+
+    let syntax = [
+        ("a shebang", cx.input.shebang.map(|shebang| shebang.span)),
+        ("`...` outside a function", cx.chunk.top_level_vararg),
+        ("`[[` inside `[[ ]]`", cx.input.lexed.nested_bracket),
+    ];
+    for (what, at) in syntax {
+        if let Some(at) = at {
+            require(Since::redis(Version::V7_0), &|| what.to_owned(), at);
+        }
+    }
+
+    for call in cx.live_commands() {
+        let Some(command) = call.command() else { continue };
+        require(command.since, &|| format!("`{}`", command.spelling()), cx.span(call.words[0].1));
+        for (position, option) in call
+            .options()
+            .into_iter()
+            .filter(|_| command.since.lacking_on(oldest) != Some(CheckSet::First))
+        {
+            require(
+                option.since,
+                &|| format!("`{} … {}`", command.spelling(), option.token),
+                cx.span(call.words[position].1),
+            );
+        }
+    }
+
+    // Reading a global that a server lacks raises; a missing member is nil until it is called.
+    for &(id, kind) in cx.operations.iter().filter(|&&(id, _)| cx.is_live(id)) {
+        let used = match kind {
+            ExprKind::Global(_) => id,
+            ExprKind::Call(call) if matches!(cx.chunk.kind(call.callee), ExprKind::Index(..)) => {
+                call.callee
+            }
+            _ => continue,
+        };
+        if let Origin::Builtin(builtin) = cx.value(used).origin {
+            require(builtin.since, &|| format!("`{}`", builtin.path), cx.span(used));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Checks of `KEYS` and `ARGV` against their declaration.
+
+pub(super) mod counts;
+pub(super) mod header_mismatch;
+pub(super) mod indices;
+pub(super) mod no_header;
+pub(super) mod swapped;
+pub(super) mod unused;

@@ -1,0 +1,51 @@
+//! `unused`: a declared entry that is never read.
+
+use crate::analyse::Value;
+use crate::checks::{Context, Found};
+use crate::contract::{Form, TableName};
+use crate::{Check, Diagnostic};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    for name in TableName::BOTH {
+        let entries = &cx.input.contract.tables[name].entries;
+        let mut is_read = vec![false; entries.len()];
+        for read in cx.facts.reads.iter().filter(|read| read.table == name) {
+            let Some(index) = read.index else {
+                is_read.fill(true);
+                break;
+            };
+            let index = Value::number(index).as_count().and_then(|index| index.checked_sub(1));
+            let in_list =
+                entries.len().checked_sub(1).filter(|&last| entries[last].form == Form::List);
+            if let Some(position) =
+                index.and_then(|index| if index < entries.len() { Some(index) } else { in_list })
+            {
+                is_read[position] = true;
+            }
+        }
+        for (position, entry) in entries
+            .iter()
+            .enumerate()
+            .filter(|&(position, entry)| !is_read[position] && !entry.name.starts_with('_'))
+        {
+            // A signature's entry has no line, so the message points at the script's start.
+            let place = entry.span.or(cx.input.lexed.tokens.first().map(|token| token.span));
+            let label = if entry.span.is_some() {
+                "declared here"
+            } else {
+                "nothing from here on reads it"
+            };
+            found.push(
+                Diagnostic::new(
+                    Check::Unused,
+                    format!("{}[{}] `{}` is never read", name.lua(), position + 1, entry.name),
+                )
+                .at(place, label)
+                .help(
+                    "look for a wrong index in the script, or remove the entry; if it must stay, \
+                     start its name with `_`",
+                ),
+            );
+        }
+    }
+}

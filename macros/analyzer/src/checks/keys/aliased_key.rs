@@ -1,0 +1,33 @@
+//! `aliased_key`: a key that is not literally `KEYS[n]`, which some hosted cluster proxies refuse.
+
+use super::set_of;
+use crate::checks::{Context, Found};
+use crate::parse::ast::{ExprId, ExprKind};
+use crate::{Check, Diagnostic, Level, Selector};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    // It would otherwise make a finding of most keys in every script, only to drop them.
+    let is_on = |&(selector, level): &(Selector, Level)| {
+        selector == Selector::One(Check::AliasedKey) && level != Level::Allow
+    };
+    if !cx.input.options.levels.iter().any(is_on) {
+        return;
+    }
+    let is_literal = |id: ExprId| match cx.chunk[id].kind {
+        ExprKind::Index(table, _) => matches!(cx.chunk[table].kind, ExprKind::Global("KEYS")),
+        _ => false,
+    };
+    for call in &cx.facts.commands {
+        for position in call.key_positions().0 {
+            let Some(&(_, id)) = call.words.get(position).or(call.rest.as_ref()) else { continue };
+            if !is_literal(id) {
+                found.push(
+                    Diagnostic::new(Check::AliasedKey, "a key is not spelled `KEYS[n]`")
+                        .at(cx.span(id), "some cluster proxies refuse this")
+                        .help("write `KEYS[n]` in the call itself")
+                        .in_set(set_of(call, position)),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Checks of the keys that commands get.
+
+pub(super) mod aliased_key;
+pub(super) mod cross_slot;
+pub(super) mod key_as_value;
+pub(super) mod undeclared_key;
+
+use crate::CheckSet;
+use crate::analyse::CommandCall;
+
+/// The first set takes the last word `streams` for the keyword, and so sees no key up to it.
+fn set_of(call: &CommandCall<'_>, position: usize) -> CheckSet {
+    let is_keyword = |at| call.text(at).is_some_and(|word| word.eq_ignore_ascii_case(b"streams"));
+    let is_hidden =
+        (call.is("XREAD") || call.is("XREADGROUP")) && (position..call.words.len()).any(is_keyword);
+    if is_hidden { CheckSet::Second } else { CheckSet::First }
+}

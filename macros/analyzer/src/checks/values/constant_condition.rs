@@ -1,0 +1,255 @@
+//! `constant_condition`: a test that looks as if it could go either way, and cannot.
+
+use std::collections::BTreeMap;
+
+use crate::analyse::{Depends, Numeric, Origin, Sources, Value};
+use crate::checks::{Context, Found, is_accidental, is_text_or_default};
+use crate::contract::{Form, Shape};
+use crate::kinds::Kinds;
+use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId};
+use crate::{Check, Diagnostic};
+
+/// Only entries and replies, converted or not, have kinds that surprise people.
+fn is_surprising(value: &Value<'_>) -> bool {
+    value.sources.intersects(Sources::ARGV | Sources::KEYS | Sources::REPLY)
+        || value.numeric.contains(Numeric::CONVERTED)
+}
+
+/// One way in which the script tests something.
+#[derive(Clone, Copy)]
+enum Test {
+    /// For truth, as `if x` does.
+    Truth,
+    /// As `x or default` does.
+    Default,
+    /// For equality with this; the comparison comes first.
+    Equals(ExprId, ExprId),
+    /// With `<` or its like.
+    Order,
+}
+
+/// What is tested: a variable, or else whatever is spelled the same.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Tested<'a> {
+    Variable(VarId),
+    Spelled(&'a str),
+}
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    found.extend(cx.operations.iter().filter_map(|&(id, kind)| misplaced_not(cx, id, kind)));
+    for tests in tests_by_subject(cx).values() {
+        for &(id, test) in tests {
+            let value = cx.value(id);
+            let (at, finding) = match test {
+                Test::Equals(comparison, other) => (comparison, never_equal(cx, id, other, tests)),
+                // A test for truth beside a proper one is only caution.
+                _ if tests
+                    .iter()
+                    .any(|(_, other)| matches!(other, Test::Equals(..) | Test::Order)) =>
+                {
+                    continue;
+                }
+                _ => (id, always_true(cx, id, &value, test)),
+            };
+            found.extend(finding.map(|(title, label, help)| {
+                Diagnostic::new(Check::ConstantCondition, title).at(cx.span(at), label).help(help)
+            }));
+        }
+    }
+}
+
+fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<Tested<'a>, Vec<(ExprId, Test)>> {
+    let mut tests = BTreeMap::<_, Vec<_>>::new();
+    let mut add = |id: ExprId, test| {
+        if is_surprising(&cx.value(id)) {
+            let id = cx.chunk.bare(id);
+            tests
+                .entry(cx.chunk.variable(id).map_or(Tested::Spelled(cx.text(id)), Tested::Variable))
+                .or_default()
+                .push((id, test));
+        }
+    };
+    let mut conditions = Vec::new();
+    for (_, statement) in cx.statements() {
+        match statement {
+            StmtKind::If(arms, _) => {
+                conditions.extend(arms.iter().map(|&(condition, _)| condition));
+            }
+            StmtKind::Loop(repeated) => {
+                if let LoopKind::While(condition) | LoopKind::RepeatUntil(condition) = repeated.kind
+                {
+                    conditions.push(condition);
+                }
+            }
+            _ => {}
+        }
+    }
+    for &(id, kind) in &cx.operations {
+        match *kind {
+            // `x and #x > 0` is only caution.
+            ExprKind::Binary(Binary::And, left, right) if is_applied_to(cx, right, left) => {}
+            ExprKind::Unary(Unary::Not, operand) | ExprKind::Binary(Binary::And, operand, _) => {
+                conditions.push(operand);
+            }
+            ExprKind::Binary(Binary::Or, left, _)
+                if !matches!(cx.chunk.kind(left), ExprKind::Binary(..)) =>
+            {
+                add(left, Test::Default);
+            }
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
+                add(left, Test::Equals(id, right));
+                add(right, Test::Equals(id, left));
+            }
+            ExprKind::Binary(Binary::Order(_), left, right) => {
+                add(left, Test::Order);
+                add(right, Test::Order);
+            }
+            _ => {}
+        }
+    }
+    while let Some(condition) = conditions.pop() {
+        match *cx.chunk.kind(condition) {
+            ExprKind::Binary(Binary::And, _, right) => conditions.push(right),
+            ExprKind::Binary(Binary::Or, left, right) => conditions.extend([left, right]),
+            _ => add(condition, Test::Truth),
+        }
+    }
+    tests
+}
+
+/// Whether `id` starts by measuring or converting `subject`.
+fn is_applied_to(cx: &Context<'_>, id: ExprId, subject: ExprId) -> bool {
+    let operand = cx.text(id).strip_prefix('#').or(cx.text(id).strip_prefix("tonumber("));
+    operand.is_some_and(|operand| operand.starts_with(cx.text(subject)))
+}
+
+/// Whether `id` is `text or 0`, or a variable that never holds anything else.
+fn is_number_only_by_default(cx: &Context<'_>, id: ExprId) -> bool {
+    let is_constant = |variable: VarId| cx.chunk[variable].assigned == Assigned::Never;
+    is_text_or_default(&cx.value(id)) && cx.chunk.variable(id).is_none_or(is_constant)
+}
+
+/// Whether some `or` falls back to `id`: `(text or 0) == 0` is a way to ask if the text is missing.
+fn is_a_default(cx: &Context<'_>, id: ExprId) -> bool {
+    let number = cx.value(id).as_number();
+    cx.operations.iter().any(|&(_, kind)| match *kind {
+        ExprKind::Binary(Binary::Or, _, default) => {
+            cx.text(default) == cx.text(id)
+                || (number.is_some() && cx.value(default).as_number() == number)
+        }
+        _ => false,
+    })
+}
+
+/// `not a == b` is `(not a) == b`.
+fn misplaced_not(cx: &Context<'_>, id: ExprId, kind: &ExprKind<'_>) -> Option<Diagnostic> {
+    let ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) = *kind else {
+        return None;
+    };
+    let is_misplaced = matches!(cx.chunk[left].kind, ExprKind::Unary(Unary::Not, _))
+        && cx.value(right).kinds.only(!Kinds::BOOLEAN);
+    is_misplaced.then(|| {
+        Diagnostic::new(
+            Check::ConstantCondition,
+            format!("a boolean never equals {}", cx.quote(right)),
+        )
+        .at(cx.span(id), "`not` applies to the left side alone")
+        .help("write `a ~= b`, or `not (a == b)`")
+    })
+}
+
+/// A title, a label and a help line.
+type Finding = (String, &'static str, String);
+
+fn always_true(cx: &Context<'_>, id: ExprId, value: &Value<'_>, test: Test) -> Option<Finding> {
+    let title = format!("{} is always true", cx.quote(id));
+    let (label, help) = match (value.origin, cx.declaration(value)) {
+        (Origin::Reply(..), _) if value.kinds == Kinds::NUMBER && matches!(test, Test::Truth) => {
+            ("the reply is a number, and in Lua 0 is true", "compare it: `== 1` or `> 0`")
+        }
+        (_, Some((entry, Shape::Bool))) if entry.form == Form::One => {
+            ("a `bool` arrives as '1' or '0', and both are true", "compare it: `== '1'`")
+        }
+        (_, Some((entry, Shape::Option(_)))) if entry.form == Form::One => (
+            "`None` arrives as '', which is true",
+            "compare it with `''`, or leave `None` out with `ARGV[n?]` or `#[omit]`",
+        ),
+        _ => return None,
+    };
+    value.kinds.only(Kinds::TRUTHY).then(|| (title, label, help.to_owned()))
+}
+
+fn never_equal(
+    cx: &Context<'_>,
+    id: ExprId,
+    other_id: ExprId,
+    tests: &[(ExprId, Test)],
+) -> Option<Finding> {
+    let (value, other) = (cx.value(id), cx.value(other_id));
+    let title = format!("{} never equals {}", cx.quote(id), cx.quote(other_id));
+    let declared =
+        cx.declaration(&value).filter(|(entry, _)| entry.form == Form::One).map(|(_, shape)| shape);
+    if declared == Some(&Shape::Bool) && matches!(other.as_text(), Some(b"true" | b"false")) {
+        return Some((title, "a `bool` arrives as '1' or '0'", "compare it with `'1'`".to_owned()));
+    }
+    let is_text_and_number = value.kinds == Kinds::STRING && other.kinds == Kinds::NUMBER;
+    let only_by_default = is_number_only_by_default(cx, id)
+        && other.kinds.difference(Kinds::NIL) == Kinds::NUMBER
+        && !is_a_default(cx, other_id);
+    if value.kinds.is_empty()
+        || other.kinds.is_empty()
+        || (value.kinds.intersects(other.kinds) && !only_by_default)
+        || is_accidental(&other)
+        || (value.depends.contains(Depends::UNSURE) && !is_text_and_number)
+    {
+        return None;
+    }
+    // `x == 1 or x == '1'`, and `x == nil or x == false`, cover the real case too.
+    let is_covered = |kinds: Kinds, by_truth: bool| {
+        tests.iter().any(|&(_, test)| match test {
+            Test::Equals(_, with) => cx.value(with).kinds.intersects(kinds & value.kinds),
+            Test::Truth | Test::Default => by_truth,
+            Test::Order => false,
+        })
+    };
+    let (label, help) = match (value.kinds, other.kinds) {
+        _ if only_by_default && !is_covered(Kinds::STRING, false) => {
+            ("it is a string whenever the value exists", "write `tonumber(value) or default`")
+        }
+        (kinds, Kinds::NIL) if kinds.contains(Kinds::FALSE) && !is_covered(Kinds::FALSE, true) => {
+            ("a missing value is `false` in a script, not nil", "test it with `if not value`")
+        }
+        (_, Kinds::NIL)
+            if matches!(declared, Some(Shape::Option(_))) && !is_covered(Kinds::STRING, false) =>
+        {
+            (
+                "`None` arrives as '', not nil",
+                "compare it with `''`, or leave `None` out with `ARGV[n?]` or `#[omit]`",
+            )
+        }
+        (_, kinds)
+            if kinds.only(Kinds::FALSY)
+                && !matches!(declared, Some(Shape::Bool))
+                && value.kinds != Kinds::NUMBER =>
+        {
+            return None;
+        }
+        (_, Kinds::NIL) => return None,
+        _ if is_covered(Kinds::TRUTHY, false) => return None,
+        (kinds, _) if kinds.contains(Kinds::TABLE) && other.kinds.contains(Kinds::STRING) => (
+            "the reply is a table, such as `{ok = 'OK'}`",
+            "compare its field, `reply.ok`, or test the reply for truth",
+        ),
+        (_, kinds) if kinds.only(Kinds::BOOLEAN) => (
+            "it is never a boolean",
+            "compare a reply with `1` or `0`, and an argument with `'1'` or `'0'`",
+        ),
+        (kinds, _) if (kinds | other.kinds).contains(Kinds::SCALAR) => {
+            ("a string never equals a number", "convert the string with `tonumber`")
+        }
+        _ => return None,
+    };
+    // Both sides may be entries or replies, and one warning is enough.
+    let is_second = other_id < id && is_surprising(&other) && !value.kinds.contains(Kinds::TABLE);
+    (!is_second).then(|| (title, label, help.to_owned()))
+}

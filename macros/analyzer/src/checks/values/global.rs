@@ -1,0 +1,128 @@
+//! `global`: an undefined global, a global write, or a call of a missing library member.
+
+use crate::analyse::Origin;
+use crate::checks::{Context, Found};
+use crate::diagnostic::closest;
+use crate::parse::ast::{ExprId, ExprKind};
+use crate::server::sandbox::{self, Builtin};
+use crate::{Check, Diagnostic};
+
+/// What scripts reach for in vain, and what Redis has instead.
+const INSTEAD: [(&str, &str); 7] = [
+    ("table.unpack", "Redis runs Lua 5.1, where it is the global `unpack`"),
+    ("table.pack", "write `{...}`"),
+    ("os.time", "use `redis.call('TIME')`, or pass the time as an argument"),
+    ("os.date", "use `redis.call('TIME')`, or pass the time as an argument"),
+    (
+        "require",
+        "scripts cannot load modules: `cjson` and its like are globals, and `--- @include` \
+         inserts a file",
+    ),
+    ("io", "scripts cannot do I/O; `redis.log` writes to the server's log"),
+    ("null", "write `nil`"),
+];
+
+/// Looking for a likely name costs as much as there are names.
+const SUGGESTIONS: usize = 50;
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    if cx.facts.edits_globals {
+        return;
+    }
+    // Adding a member to a library is reported where it happens, not at every call.
+    let added_member = |&(id, kind): &(ExprId, &ExprKind<'_>)| match *kind {
+        ExprKind::Index(table, key)
+            if cx.chunk[id].is_target && matches!(cx.value(table).origin, Origin::Builtin(_)) =>
+        {
+            Some(cx.chunk.string(key))
+        }
+        _ => None,
+    };
+    let defined: Vec<_> = cx.operations.iter().filter_map(added_member).collect();
+    let mut budget = SUGGESTIONS;
+    for &(id, kind) in &cx.operations {
+        let is_target = cx.chunk[id].is_target;
+        let finding = match *kind {
+            _ if !cx.is_live(id) => continue,
+            ExprKind::Global(name) if is_target => {
+                let help = match likely(cx, id, name, &mut budget)
+                    .filter(|&near| near != name && sandbox::global(near.as_bytes()).is_none())
+                {
+                    Some(near) => {
+                        format!("did you mean `{near}`? Otherwise declare it with `local`")
+                    }
+                    None => "declare it with `local`".to_owned(),
+                };
+                Diagnostic::new(Check::Global, format!("a script may not set the global `{name}`"))
+                    .at(cx.span(id), "not a local")
+                    .help(help)
+            }
+            ExprKind::Global(name) if cx.value(id).origin == Origin::Unknown => {
+                let near =
+                    || Some(format!("did you mean `{}`?", likely(cx, id, name, &mut budget)?));
+                let help = instead(name)
+                    .or_else(near)
+                    .unwrap_or_else(|| "declare it with `local`, above its first use".to_owned());
+                Diagnostic::new(Check::Global, format!("`{name}` is not defined"))
+                    .at(cx.span(id), "reading an undefined global raises")
+                    .help(help)
+            }
+            ExprKind::Index(table, _)
+                if is_target && matches!(cx.value(table).origin, Origin::Builtin(_)) =>
+            {
+                Diagnostic::new(
+                    Check::Global,
+                    format!("a script may not change {}", cx.quote(table)),
+                )
+                .at(cx.span(id), "the libraries are read-only")
+                .help("use a local instead")
+            }
+            ExprKind::Call(ref call) => {
+                let callee = call.method.unwrap_or(call.callee);
+                let Origin::Missing(library, key) = cx.value(callee).origin else { continue };
+                if defined.contains(&cx.chunk.string(key)) {
+                    continue;
+                }
+                missing_member(cx, callee, library, key)
+            }
+            _ => continue,
+        };
+        found.push(finding);
+    }
+}
+
+fn instead(path: &str) -> Option<String> {
+    INSTEAD.iter().find(|(wanted, _)| *wanted == path).map(|(_, help)| (*help).to_owned())
+}
+
+fn likely<'a>(cx: &Context<'a>, at: ExprId, name: &str, budget: &mut usize) -> Option<&'a str> {
+    *budget = budget.checked_sub(1)?;
+    let earlier = cx
+        .chunk
+        .variables
+        .iter()
+        .filter(|variable| variable.span.start < cx.span(at).start && variable.name != name);
+    let globals = sandbox::names("").map(|name| -> &'a str { name });
+    closest(name, earlier.map(|variable| variable.name).chain(globals))
+}
+
+fn missing_member(cx: &Context<'_>, callee: ExprId, library: &Builtin, key: ExprId) -> Diagnostic {
+    let name = cx
+        .chunk
+        .string(key)
+        .or(cx.value(key).as_text())
+        .map(String::from_utf8_lossy)
+        .unwrap_or_default();
+    let path = format!("{}.{name}", library.path);
+    let help = instead(&path).unwrap_or_else(|| {
+        let mut members: Vec<_> = sandbox::names(library.path).collect();
+        members.sort_unstable();
+        closest(&name, members.iter().copied()).map_or_else(
+            || format!("`{}` has {}", library.path, members.join(", ")),
+            |near| format!("did you mean `{}.{near}`?", library.path),
+        )
+    });
+    Diagnostic::new(Check::Global, format!("there is no `{path}`"))
+        .at(cx.span(callee), "this is nil, so calling it raises")
+        .help(help)
+}

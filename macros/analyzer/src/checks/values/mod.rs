@@ -1,0 +1,9 @@
+//! Checks of what Lua does with the script's values.
+
+pub(super) mod constant_condition;
+pub(super) mod escape;
+pub(super) mod extra_value;
+pub(super) mod global;
+pub(super) mod missing_value;
+pub(super) mod text_order;
+pub(super) mod types;

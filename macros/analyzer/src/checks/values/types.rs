@@ -1,0 +1,180 @@
+//! `types`: an operation that must raise.
+
+use crate::analyse::{Depends, Origin, Reach, Value, to_number};
+use crate::checks::{Context, Found, is_accidental, is_text_or_default};
+use crate::kinds::Kinds;
+use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
+use crate::{Check, Diagnostic};
+
+/// What an operation accepts, and how a message words it.
+#[derive(Clone, Copy)]
+enum Need {
+    Number,
+    Concat,
+    Length,
+    Index,
+    Call,
+    Argument,
+    Table,
+}
+
+/// Their first argument must be a table.
+const TAKE_A_TABLE: [&str; 8] = [
+    "ipairs",
+    "pairs",
+    "next",
+    "unpack",
+    "table.concat",
+    "table.insert",
+    "table.remove",
+    "table.sort",
+];
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    let mut need = |id: ExprId, need| found.extend(unfit(cx, id, &cx.value(id), need));
+    let mut comparisons = Vec::new();
+    for &(id, kind) in &cx.operations {
+        match *kind {
+            _ if !cx.is_live(id) => {}
+            ExprKind::Binary(Binary::Arithmetic(_), left, right) => {
+                need(left, Need::Number);
+                need(right, Need::Number);
+            }
+            ExprKind::Binary(Binary::Concat, left, right) => {
+                need(left, Need::Concat);
+                need(right, Need::Concat);
+            }
+            ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
+                unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
+            ),
+            ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
+            ExprKind::Unary(Unary::Length, operand) => need(operand, Need::Length),
+            ExprKind::Index(table, _) => need(table, Need::Index),
+            ExprKind::Call(ref call) => {
+                need(call.callee, if call.method.is_some() { Need::Index } else { Need::Call });
+                if let (Some(&first), None, Origin::Builtin(builtin)) =
+                    (call.args.first(), call.method, cx.value(call.callee).origin)
+                    && TAKE_A_TABLE.contains(&builtin.path)
+                {
+                    need(first, Need::Table);
+                }
+            }
+            _ => {}
+        }
+    }
+    for (id, statement) in cx.statements() {
+        if let StmtKind::Loop(repeated) = statement
+            && let LoopKind::Numeric(_, bounds) = &repeated.kind
+            && cx.facts.statement_reach(id) == Reach::Live
+        {
+            for &bound in bounds {
+                need(bound, Need::Number);
+            }
+        }
+    }
+    found.extend(comparisons);
+    for call in cx.live_commands() {
+        found.extend(
+            call.words.iter().filter_map(|(value, id)| unfit(cx, *id, value, Need::Argument)),
+        );
+    }
+}
+
+fn may_overload(cx: &Context<'_>, value: &Value<'_>) -> bool {
+    cx.facts.has_metatables && value.kinds.intersects(Kinds::TABLE | Kinds::STRING)
+}
+
+fn unfit(cx: &Context<'_>, id: ExprId, value: &Value<'_>, need: Need) -> Option<Diagnostic> {
+    let (accepted, action) = match need {
+        Need::Number => (Kinds::SCALAR, "do arithmetic on"),
+        Need::Concat => (Kinds::SCALAR, "concatenate"),
+        Need::Length => (Kinds::STRING | Kinds::TABLE, "take the length of"),
+        Need::Index => (Kinds::STRING | Kinds::TABLE, "index"),
+        Need::Call => (Kinds::FUNCTION, "call"),
+        Need::Argument => (Kinds::SCALAR, "pass a command"),
+        Need::Table => (Kinds::TABLE, "use as a table"),
+    };
+    let is_word = matches!(need, Need::Number)
+        && value.as_text().is_some_and(|text| to_number(text).is_none());
+    if (value.kinds.intersects(accepted) && !is_word)
+        || value.kinds.is_empty() || is_accidental(value)
+        || (may_overload(cx, value) && !matches!(need, Need::Argument | Need::Table))
+        // `global` reports that one.
+        || matches!((need, value.origin), (Need::Call, Origin::Missing(..)))
+    {
+        return None;
+    }
+    let what =
+        if is_word { "a string that is no number".to_owned() } else { value.kinds.describe() };
+    let help = match need {
+        _ if value.kinds == Kinds::NIL => "give it a value first, or check its spelling",
+        Need::Argument if value.kinds.contains(Kinds::TABLE) => {
+            "spread it with `unpack(t)`, or serialise it with `cjson.encode(t)`"
+        }
+        Need::Argument | Need::Concat if value.kinds.intersects(Kinds::BOOLEAN) => {
+            "convert it: `flag and 1 or 0`"
+        }
+        Need::Number if is_word => "join strings with `..`",
+        Need::Number | Need::Concat if value.kinds.contains(Kinds::TABLE) => {
+            "use one of its items, such as `t[1]`, or its length `#t`"
+        }
+        _ => "check that this is the value that you meant",
+    };
+    Some(
+        Diagnostic::new(Check::Types, format!("a script cannot {action} {what}"))
+            .at(cx.span(id), format!("this is {what}"))
+            .help(help),
+    )
+}
+
+fn unordered(
+    cx: &Context<'_>,
+    id: ExprId,
+    left_id: ExprId,
+    right_id: ExprId,
+) -> Option<Diagnostic> {
+    let (left, right) = (cx.value(left_id), cx.value(right_id));
+    // A string against a number is worth a warning even where it is no proof.
+    let is_mixed = (left.kinds | right.kinds).contains(Kinds::SCALAR);
+    let is_excused = [left, right]
+        .iter()
+        .any(|side| side.kinds.is_empty() || (is_accidental(side) && !is_mixed));
+    let is_sure = !(left.depends | right.depends).contains(Depends::UNSURE);
+    if (left.kinds & right.kinds).intersects(Kinds::SCALAR)
+        || is_excused
+        || (may_overload(cx, &left) && left.kinds.intersects(right.kinds))
+    {
+        return None;
+    }
+    let text =
+        [left_id, right_id].into_iter().find(|&side| cx.value(side).kinds.contains(Kinds::STRING));
+    let help = match text.map(|side| cx.quote(side)) {
+        Some(quoted) if quoted.starts_with('`') => {
+            format!("write `tonumber({})`", quoted.trim_matches('`'))
+        }
+        Some(_) => "convert the string with `tonumber`".to_owned(),
+        None => "only two numbers or two strings can be ordered".to_owned(),
+    };
+    let [left, right] = [left, right].map(|side| side.kinds.describe());
+    let finding =
+        Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"));
+    Some(finding.at(cx.span(id), "this raises").help(help).unproven_if(!is_sure))
+}
+
+/// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.
+fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diagnostic> {
+    let is_mixed = |&(text, number): &(ExprId, ExprId)| {
+        is_text_or_default(&cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
+    };
+    let (text, _) = [(left, right), (right, left)].into_iter().find(is_mixed)?;
+    let finding = Diagnostic::new(
+        Check::Types,
+        "a string is compared with a number, unless its default applies",
+    );
+    Some(
+        finding
+            .at(cx.span(text), "this is a string whenever the value exists")
+            .help("write `tonumber(value) or default`")
+            .unproven(),
+    )
+}

@@ -1,0 +1,12 @@
+The first release reported a false error in each of these.
+===
+return redis.call('ZREVRANGE', KEYS[1], 0, 9, 'LIMIT', 0, -1)
+===
+-- KEYS[1] weights = weights
+redis.call('DEL', KEYS[1])
+return redis.call('ZUNION', 1, 'weights')
+=== deny=key_as_value
+-- KEYS[1] other
+-- KEYS[2] own = streams
+-- ARGV[1] id
+return redis.call('XREAD', 'STREAMS', KEYS[1], 'streams', KEYS[2], 0, 0, ARGV[1])
