@@ -26,6 +26,7 @@
 //!
 //! - [`redis_script`] describes the header and the options.
 //! - [`Call`] runs a script on any of the `redis` crate's connections, and [`batch`] runs several.
+//! - [`client`] runs it on another version of `redis`, on `fred`, or on any other client.
 //! - [`FromReply`] says which replies decode to which types.
 //! - [`cas`] and [`scan`] are ready-made: compare-and-set, and a paged search of key names.
 //!
@@ -38,18 +39,23 @@
 //! | `aio` | `invoke_async`. Pick the runtime with the `redis` crate's `tokio-comp` or `smol-comp` |
 //! | `cluster` | the `redis` crate's sync cluster connection |
 //! | `cluster-async` | its async cluster connection, and batches on it |
+//! | `fred-10` | `client::Fred`, for the clients and pools of `fred` 10 |
+//! | `tracing` | a span for each call, batch and operation |
 //! | `json` | `Json<T>` |
 //! | `msgpack` | `MsgPack<T>` |
 
 #[macro_use]
 mod tuples;
 #[macro_use]
-mod operation;
+mod trace;
+#[macro_use]
+pub mod client;
 
 mod args;
 mod batch;
 mod call;
 pub mod cas;
+mod command;
 mod error;
 #[cfg(any(feature = "json", feature = "msgpack"))]
 mod formats;
@@ -59,13 +65,16 @@ mod script;
 mod slot;
 mod wrappers;
 
+/// A reply as the server sent it. It is the `redis` 1.x type, whichever client is in use.
+#[doc(no_inline)]
+pub use redis::Value;
 pub use redis_script_macros::{Arg, FromReply, redis_script};
 
 pub use args::{Arg, Group, Item, Key};
-#[cfg(feature = "aio")]
-pub use batch::BatchConnection;
 pub use batch::{Batch, Member, Members, batch};
 pub use call::Call;
+#[cfg(feature = "aio")]
+pub use client::native::BatchConnection;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "json")]
 pub use formats::Json;
@@ -81,6 +90,7 @@ pub mod __private {
 
     pub use crate::args::{Declared, Encoder, KeyWriter, Unsendable, single};
     pub use crate::call::load;
+    pub use crate::client::bridge;
     pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
     pub use crate::script::{Labels, LineRun, Script};

@@ -1,5 +1,7 @@
 //! Cluster hash slots, as the server computes them.
 
+use std::sync::LazyLock;
+
 use crate::{Error, ErrorKind};
 
 const SLOTS: u16 = 16384;
@@ -51,6 +53,28 @@ pub(crate) fn key_in(target: u16) -> [u8; 2] {
     keys.find(|key| slot(key) == target % SLOTS).unwrap_or_default()
 }
 
+/// Appends four characters from `@` to `O` that put `name`, which has no hash tag, in slot `target`.
+pub(crate) fn steer(name: &mut Vec<u8>, target: u16) {
+    fn nibbles(number: u16) -> [u8; 4] {
+        [12, 8, 4, 0].map(|shift| (number >> shift).to_le_bytes()[0] & 0xf)
+    }
+
+    // CRC-16 is linear: flipping bits of a name flips the same bits of its slot, whatever the name.
+    // This maps each change of slot to the least flip that makes it.
+    static FLIPS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+        let mut flips = vec![0; usize::from(SLOTS)];
+        for flip in (0..=u16::MAX).rev() {
+            flips[usize::from(slot(&nibbles(flip)))] = flip;
+        }
+        flips
+    });
+
+    let start = name.len();
+    name.extend_from_slice(b"@@@@");
+    let flip = nibbles(FLIPS[usize::from(slot(name) ^ target)]);
+    name[start..].iter_mut().zip(flip).for_each(|(byte, bits)| *byte |= bits);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -61,5 +85,14 @@ mod tests {
             (0..=u16::MAX).map(|key| slot(&key.to_be_bytes())).collect();
         assert_eq!(reached.len(), usize::from(SLOTS));
         assert_eq!(slot(&key_in(5461)), 5461);
+    }
+
+    #[test]
+    fn a_name_can_be_steered_into_every_slot() {
+        for (target, name) in (0..SLOTS).zip(["", "app:", "{", "{}x}"].into_iter().cycle()) {
+            let mut name = name.as_bytes().to_vec();
+            steer(&mut name, target);
+            assert_eq!(slot(&name), target);
+        }
     }
 }

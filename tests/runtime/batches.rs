@@ -5,17 +5,13 @@ use redis_script::{ErrorKind, Result, batch, redis_script};
 use redis_script_tests::connect::{Counted, block_on, manager, multiplexed};
 use test_servers::{Server, on_each_server};
 
-use crate::{any_server, append, append_other, assert_says, run};
+use crate::{any_server, append, append_other, assert_says, command, run};
 
 #[redis_script("runtime/lua/unpack.lua")]
 fn push_all();
 
 #[redis_script("runtime/lua/patterns.lua")]
 fn patterns();
-
-fn command(words: &str) -> Cmd {
-    Cmd::new().arg(words.split(' ').collect::<Vec<_>>()).clone()
-}
 
 /// Sends the batch sync and async, plain and atomic, each time on an empty server with an empty cache.
 macro_rules! in_every_way {

@@ -47,7 +47,7 @@ fn step(rng: &mut Rng, cas: &Cas, con: &mut dyn ConnectionLike) -> String {
         }
     };
     let outcome =
-        outcome.map_err(|error| (error.code().map(String::from), error.message().to_owned()));
+        outcome.map_err(|error| (error.code().map(String::from), error.to_string(), error.kind()));
     let state = KEYS.map(|key| {
         let value =
             cas.read::<Vec<u8>>(key).invoke(con).map_err(|error| error.code().map(String::from));
@@ -193,6 +193,52 @@ fn many_keys_need_one_slot_but_have_no_other_limit() {
                 );
             }
         });
+    }
+}
+
+#[test]
+fn no_write_is_lost_after_its_slot_has_moved() {
+    type Write = fn(&Cas, &mut dyn ConnectionLike) -> redis_script::Result<Outcome>;
+    let writes: [(Write, Option<&str>); 8] = [
+        (|cas, con| cas.set_many([("{a}k", "b"), ("{a}l", "b")]).invoke(con), Some("b")),
+        (|cas, con| cas.set("{a}k", "b", Expect::value("a")).invoke(con), Some("b")),
+        (|cas, con| cas.set("{a}k", "b", Expect::not_value("c")).invoke(con), Some("b")),
+        (|cas, con| cas.set("{a}k", "b", Expect::digest(Digest::of("a"))).invoke(con), Some("b")),
+        (
+            |cas, con| cas.set("{a}k", "b", Expect::not_digest(Digest::of(""))).invoke(con),
+            Some("b"),
+        ),
+        (|cas, con| cas.delete("{a}k", Expect::value("a")).invoke(con), None),
+        (|cas, con| cas.delete("{a}k", Expect::not_value("c")).invoke(con), None),
+        (|cas, con| cas.delete("{a}k", Expect::digest(Digest::of("a"))).invoke(con), None),
+    ];
+    for program in Program::all() {
+        let (cluster, cas) = (Cluster::start(&program), Cas::new());
+        // What a `Cas` has learnt on one server must not mislead it here.
+        let single = Server::start(&program);
+        assert_eq!(writes[0].0(&cas, &mut single.connect()).unwrap(), Outcome::Applied);
+
+        let stale = writes.map(|_| cluster.connect());
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let client = connect::cluster(cluster.builder());
+        let mut stale_async = runtime.block_on(client.get_async_connection()).unwrap();
+        cluster.begin_migration("{a}", 2, 0);
+        cluster.finish_migration("{a}", 2, 0);
+
+        let stored = || cluster.nodes[0].run::<Option<String>>("GET {a}k");
+        for ((write, expected), mut con) in writes.into_iter().zip(stale) {
+            cluster.nodes[0].run::<()>("SET {a}k a");
+            assert_eq!(write(&cas, &mut con).unwrap(), Outcome::Applied);
+            assert_eq!(stored().as_deref(), expected, "{program}");
+        }
+        let many = cas.set_many([("{a}k", "c")]).invoke_async(&mut stale_async);
+        assert_eq!(runtime.block_on(many).unwrap(), Outcome::Applied);
+        assert_eq!(stored().as_deref(), Some("c"), "{program}");
+
+        // A plain connection to the old owner follows no redirect, so it must fail.
+        let direct = writes[0].0(&Cas::new(), &mut cluster.nodes[2].connect());
+        assert_eq!(direct.unwrap_err().code(), Some("MOVED"));
+        assert_eq!(cluster.nodes[2].run::<u32>("DBSIZE"), 0);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Every acknowledged call runs exactly once, whatever happens to the servers; and where the `redis`
 //! crate breaks that.
 
+use std::time::Duration;
+
 use redis::{Cmd, Value};
 use redis_script::{ErrorKind, batch, redis_script};
 use redis_script_tests::connect::{self, block_on, manager};
@@ -11,6 +13,9 @@ use crate::{any_server, append, append_other};
 
 #[redis_script("runtime/lua/lose_reply.lua")]
 fn lose_reply();
+
+#[redis_script("runtime/lua/lose_every_reply.lua")]
+fn lose_every_reply();
 
 /// On the third, third, first and second primary.
 const KEYS: [&str; 4] = ["{a}1", "{a}2", "{b}", "{c}"];
@@ -126,6 +131,36 @@ fn a_cluster_loses_its_scripts_a_primary_and_a_slot() {
     }
 }
 
+#[test]
+fn a_batch_gives_up_on_a_silent_node_early() {
+    let cluster = Cluster::start(&Program::newest());
+    let client = cluster.builder().retries(0).response_timeout(Duration::from_secs(1));
+    let con = &mut client.build().unwrap().get_connection().unwrap();
+    let keys: Vec<_> = (0..120).map(|number| format!("log{number}")).collect();
+    let is_silent: Vec<_> = keys.iter().map(|key| cluster.first_owner(key) == 1).collect();
+    cluster.nodes[1].run::<()>("CLIENT PAUSE 600000 WRITE");
+
+    let calls: Vec<_> = keys.iter().map(|key| append(key, 1)).collect();
+    let mut errors = Vec::new();
+    for (result, is_silent) in batch(calls).invoke(con).unwrap().into_iter().zip(is_silent) {
+        assert_eq!(result.is_err(), is_silent, "{result:?}");
+        errors.extend(result.err());
+    }
+    assert!(errors.len() > 30 && errors.iter().all(|error| error.kind() == ErrorKind::Connection));
+    let was_sent = |error: &&redis_script::Error| !error.message().starts_with("not sent");
+    // Usually one. The question who else is on that node may itself go to it, and is then asked again.
+    assert!(errors.iter().filter(was_sent).count() < 15, "{errors:?}");
+}
+
+#[test]
+fn a_cluster_connection_can_run_a_script_seventeen_times() {
+    let cluster = Cluster::start(&Program::newest());
+    cluster.nodes.iter().for_each(limit_output);
+    let con = &mut connect::cluster(cluster.builder()).get_connection().unwrap();
+    assert_eq!(lose_every_reply("k").invoke(con).unwrap_err().kind(), ErrorKind::Connection);
+    assert_eq!(Cmd::get("k").query(&mut cluster.connect()), Ok(17));
+}
+
 /// The server then drops a client instead of sending it a large reply.
 fn limit_output(server: &Server) {
     let mut set = redis::cmd("CONFIG");
@@ -209,7 +244,12 @@ async fn redirects_can_use_up_an_async_connections_retries() {
     // The calls on `{b}` go to the importing node too, and land between `ASKING` and its call.
     let mut results = Vec::new();
     for _ in 0..100 {
-        results.extend(batch(calls()).invoke_async(con).await.unwrap());
+        let mut tasks = tokio::task::JoinSet::new();
+        for call in calls() {
+            let mut con = con.clone();
+            tasks.spawn(async move { call.invoke_async(&mut con).await });
+        }
+        results.extend(tasks.join_all().await);
     }
     let failures: Vec<_> = results.iter().filter_map(|result| result.as_ref().err()).collect();
     assert!(!failures.is_empty());

@@ -1,5 +1,6 @@
 //! Generated functions and the runtime, against real servers.
 
+mod acl;
 mod arguments;
 mod batches;
 mod cas;
@@ -13,6 +14,7 @@ mod load;
 mod proofs;
 mod replies;
 mod scan;
+mod transactions;
 mod values;
 mod wrappers;
 
@@ -34,6 +36,11 @@ fn run();
 /// For what does not depend on the server's version.
 fn any_server() -> Server {
     Server::start(&Program::newest())
+}
+
+/// A command whose words are separated by spaces.
+fn command(words: &str) -> redis::Cmd {
+    redis::Cmd::new().arg(words.split(' ').collect::<Vec<_>>()).clone()
 }
 
 #[track_caller]

@@ -2,7 +2,8 @@
 
 use super::list::Tuple;
 use super::{Arg, Declared, Group, Item, Unsendable};
-use crate::call::{Mark, Packer, Request, Target};
+use crate::call::{Request, cross_slot};
+use crate::command::{Command, Mark, Packer};
 use crate::script::{Labels, Script};
 use crate::{Call, Error, FromReply};
 
@@ -107,19 +108,12 @@ impl Encoder {
 
     fn into_request(self) -> Request {
         let script = self.script;
-        let target = Target::Run(script);
-        let packed = match self.failure {
-            Some(error) => Err(error.in_script(script)),
-            None => Ok(self.packer.finish(script, self.key_count.unwrap_or_default())),
-        };
-        let packed = packed.and_then(|packed| {
-            if script.one_slot {
-                target.cross_slot(packed.keys()).map_or(Ok(packed), Err)
-            } else {
-                Ok(packed)
-            }
-        });
-        Request { target, packed }
+        if let Some(error) = self.failure {
+            return Request(Err(error.in_script(script)));
+        }
+        let command = Command::run(script, self.packer, self.key_count.unwrap_or_default());
+        let clash = if script.one_slot { cross_slot(&command) } else { None };
+        Request(clash.map_or(Ok(command), Err))
     }
 
     #[inline]

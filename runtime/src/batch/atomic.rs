@@ -1,90 +1,58 @@
 //! A batch as a transaction.
 
-use redis::{RedisError, Value};
-
-use super::pipeline::{Command, Pipe};
-use super::{Mode, Replies, Sendable, keys};
-use crate::call::{Target, with_body_as};
-use crate::error::server_error;
+use super::cached::Cached;
+use crate::client::{Failure, Link, Reply, transaction};
+use crate::command::Command;
 use crate::slot::Clash;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
-pub(super) async fn run(
-    members: &[Sendable<'_>],
-    on_cluster: bool,
-    mut pipe: impl Pipe,
-) -> Result<Replies> {
-    if members.is_empty() {
-        return Ok(Vec::new());
+pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Result<Vec<Reply>> {
+    if let Some(index) = commands.iter().position(|command| command.state_change().is_some()) {
+        return Err(Error::argument(format!(
+            "{} changes the connection's state, so it cannot be in an atomic batch; send it before \
+             or after the batch",
+            transaction::describe(commands, index)
+        )));
     }
-    let mut commands = Command::for_each_of(members);
-    if on_cluster {
-        require_one_slot(members)?;
+    // If the server refuses the member with the body, it runs none of the others.
+    let mut cached = Cached::default();
+    for command in &mut *commands {
+        if command.runs().is_some_and(|script| !cached.contains(script)) {
+            *command = command.with_body();
+        }
+        cached.record(command);
+    }
+    if link.is_cluster() {
+        require_one_slot(commands)?;
         // A sync connection routes by the first command, and `EVAL_RO` may go to a replica.
-        let only_reads =
-            |(target, _): &Sendable<'_>| target.script().is_some_and(|script| script.read_only);
-        if let (Target::Run(script), packed) = members[0]
-            && script.read_only
-            && !members.iter().all(only_reads)
-        {
-            commands[0] =
-                Command::WithBody(Box::new(with_body_as("EVAL", script, &packed.to_cmd())));
+        let only_reads = commands.iter().all(|one| one.runs().is_some_and(|one| one.read_only));
+        match commands {
+            [] => return unwatch(link).await,
+            [first, ..] if !only_reads => *first = first.for_primary().into_owned(),
+            _ => {}
         }
     }
-    let replies = pipe.exchange(&commands, Mode::Atomic).await;
-    match replies.map_err(|error| failed(members, error))?.pop() {
-        Some(Value::Array(replies)) => Ok(replies.into_iter().map(Ok).collect()),
-        Some(Value::ServerError(error)) => Err(failed(members, error.into())),
-        Some(Value::Nil) => {
-            Err(Error::new(ErrorKind::Aborted, "a watched key changed; nothing ran"))
-        }
-        _ => Err(Error::reply("expected an array from EXEC")),
-    }
+    link.send_transaction(commands).await.map_err(|failure| transaction::error(commands, failure))
 }
 
-fn require_one_slot(members: &[Sendable<'_>]) -> Result<()> {
+/// An empty transaction ends a `WATCH`, but on a cluster it would reach only one of the nodes.
+async fn unwatch(link: &mut impl Link) -> Result<Vec<Reply>> {
+    let reply = link.send(&Command::plain(&redis::cmd("UNWATCH"))).await;
+    let broken = reply.err().filter(Failure::is_connection);
+    broken.map_or(Ok(Vec::new()), |failure| Err(failure.into_error(None)))
+}
+
+fn require_one_slot(commands: &[Command]) -> Result<()> {
     let mut all = Vec::new();
-    for (index, &member) in members.iter().enumerate() {
-        all.extend(keys::of(member).into_iter().enumerate().map(|(at, key)| (index, at, key)));
+    for (index, command) in commands.iter().enumerate() {
+        all.extend(command.slot_keys().into_iter().enumerate().map(|(at, key)| (index, at, key)));
     }
     let name = |position: usize| {
         let (index, at, _) = all[position];
-        let key = match members[index].0 {
-            Target::Run(script) => script.key_name(at),
-            _ => format!("key {}", at + 1),
-        };
-        format!("{key} of {}", describe(members, index))
+        let script = commands[index].runs();
+        let key = script.map_or_else(|| format!("key {}", at + 1), |script| script.key_name(at));
+        format!("{key} of {}", transaction::describe(commands, index))
     };
     Clash::find(all.iter().map(|&(.., key)| key))
         .map_or(Ok(()), |clash| Err(clash.into_error(name)))
-}
-
-fn describe(members: &[Sendable<'_>], index: usize) -> String {
-    let name = members.get(index).map(|(target, packed)| match target {
-        Target::Run(script) => script.name.into(),
-        _ => String::from_utf8_lossy(packed.words().next().unwrap_or_default()),
-    });
-    format!("member {} (`{}`)", index + 1, name.unwrap_or_default())
-}
-
-fn failed(members: &[Sendable<'_>], source: RedisError) -> Error {
-    if source.code() == Some("EXECABORT") {
-        let refused = source.clone().into_server_errors().unwrap_or_default();
-        let reason = match refused.first() {
-            // Its text may go on to quote the arguments.
-            Some((index, error)) if error.code() != "EXECABORT" => {
-                let text = error.details().unwrap_or_default();
-                let text = text.split(", with args").next().unwrap_or_default();
-                format!("the server refused {}: {} {text}", describe(members, *index), error.code())
-            }
-            _ => source.detail().unwrap_or("the server refused the transaction").to_owned(),
-        };
-        let error = Error::new(ErrorKind::Aborted, format!("nothing ran, because {reason}"));
-        return error.with_code("EXECABORT").with_source(source);
-    }
-    // A sync cluster connection reports a member's failure here. Its text may hold the hash.
-    let mut scripts = members.iter().filter_map(|(target, _)| target.script());
-    let script =
-        scripts.find(|script| source.detail().is_some_and(|text| text.contains(script.sha1)));
-    server_error(source, script)
 }

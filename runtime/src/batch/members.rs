@@ -1,9 +1,13 @@
 //! What a batch can hold, and the typed results that it gives back.
 
+use std::iter::Zip;
+use std::vec;
+
 use redis::{Cmd, Value};
 
-use super::Replies;
-use crate::call::Request;
+use crate::call::{Request, conclude};
+use crate::client::Reply;
+use crate::command::Command;
 use crate::{Call, Error, FromReply, Result};
 
 /// One member of a [`batch`](crate::batch): a [`Call`] or a [`redis::Cmd`]. The trait is sealed.
@@ -27,13 +31,21 @@ impl<R: FromReply> Member for Call<R> {
     }
 }
 
+fn plain(cmd: &Cmd) -> Request {
+    // An empty command gets no reply, so whoever sent it would wait for ever.
+    Request(match cmd.args_iter().len() {
+        0 => Err(Error::argument("the command is empty")),
+        _ => Ok(Command::plain(cmd)),
+    })
+}
+
 macro_rules! commands {
     ($($type:ty),*) => {$(
         impl Member for $type {
             type Reply = Value;
 
             fn into_request(self) -> Request {
-                Request::plain(&self)
+                plain(&self)
             }
         }
     )*};
@@ -56,7 +68,7 @@ pub trait Members {
     fn into_requests(self) -> Vec<Request>;
 
     #[doc(hidden)]
-    fn results(answers: &mut Answers<'_>) -> Self::Results;
+    fn results(answers: &mut Answers) -> Self::Results;
 }
 
 impl<M: Member> Members for Vec<M> {
@@ -66,8 +78,8 @@ impl<M: Member> Members for Vec<M> {
         self.into_iter().map(M::into_request).collect()
     }
 
-    fn results(answers: &mut Answers<'_>) -> Self::Results {
-        (0..answers.requests.len()).map(|index| answers.take(index)).collect()
+    fn results(answers: &mut Answers) -> Self::Results {
+        (0..answers.len()).map(|_| answers.take()).collect()
     }
 }
 
@@ -78,7 +90,7 @@ impl<M: Member, const N: usize> Members for [M; N] {
         Vec::from(self).into_requests()
     }
 
-    fn results(answers: &mut Answers<'_>) -> Self::Results {
+    fn results(answers: &mut Answers) -> Self::Results {
         Vec::<M>::results(answers)
     }
 }
@@ -92,8 +104,8 @@ macro_rules! tuple {
                 vec![$(self.$index.into_request()),*]
             }
 
-            fn results(answers: &mut Answers<'_>) -> Self::Results {
-                ($(answers.take($index),)*)
+            fn results(answers: &mut Answers) -> Self::Results {
+                ($(answers.take::<$type::Reply>(),)*)
             }
         }
     };
@@ -101,23 +113,28 @@ macro_rules! tuple {
 
 for_each_tuple!(tuple);
 
-/// Pairs each request with its reply. A request that was never sent has none.
-pub struct Answers<'a> {
-    requests: &'a [Request],
-    replies: <Replies as IntoIterator>::IntoIter,
+/// What became of each member, in order.
+pub struct Answers {
+    /// For each member, why it was not sent, if it was not.
+    unsent: vec::IntoIter<Option<Error>>,
+    sent: Zip<vec::IntoIter<Command>, vec::IntoIter<Reply>>,
 }
 
-impl<'a> Answers<'a> {
-    pub(super) fn new(requests: &'a [Request], replies: Replies) -> Self {
-        Self { requests, replies: replies.into_iter() }
+impl Answers {
+    pub(super) fn new(unsent: Vec<Option<Error>>, sent: Vec<Command>, replies: Vec<Reply>) -> Self {
+        Self { unsent: unsent.into_iter(), sent: sent.into_iter().zip(replies) }
     }
 
-    /// Must be called for each index in turn.
-    fn take<R: FromReply>(&mut self, index: usize) -> Result<R> {
-        let request = &self.requests[index];
-        let packed = request.packed()?;
-        let reply =
-            self.replies.next().ok_or_else(|| Error::reply("the server sent too few replies"))?;
-        request.target.conclude(reply, || packed.to_cmd())
+    fn len(&self) -> usize {
+        self.unsent.len()
+    }
+
+    fn take<R: FromReply>(&mut self) -> Result<R> {
+        if let Some(error) = self.unsent.next().flatten() {
+            return Err(error);
+        }
+        let (command, reply) =
+            self.sent.next().ok_or_else(|| Error::reply("the server sent too few replies"))?;
+        conclude(&command, reply)
     }
 }

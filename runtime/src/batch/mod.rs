@@ -1,34 +1,35 @@
 //! Several calls at once, each with its own result.
 
 mod atomic;
-#[cfg(feature = "aio")]
-mod connection;
-mod keys;
-#[cfg(feature = "aio")]
-mod lanes;
+mod cached;
+mod cluster;
 mod members;
 mod pipeline;
 
 use std::fmt;
 
-use redis::{ConnectionLike, RedisResult, Value};
+use redis::ConnectionLike;
 
-#[cfg(feature = "aio")]
-pub use connection::BatchConnection;
+use members::Answers;
 pub use members::{Member, Members};
 
-use crate::Result;
 #[cfg(feature = "aio")]
-use crate::call::Async;
-use crate::call::{Blocking, Packed, Request, Target, finish_now};
+use crate::BatchConnection;
+use crate::Result;
+use crate::call::Request;
+use crate::client::{
+    AsyncOperation, AsyncTransport, Awaiting, Blocking, Link, Native, Operation, Transport,
+    finish_now,
+};
+use crate::trace::Subject;
 
 /// Groups calls, and plain [`redis::Cmd`]s, to be sent together.
 ///
 /// `members` is a tuple of up to twelve, or a `Vec` or array of one type. Invoking the batch gives a
 /// tuple or `Vec` with each member's own [`Result`], so one failure hides no other reply.
 ///
-/// - On one server a batch is one round trip. Each script's body goes with its first use, so an
-///   empty script cache does no harm.
+/// - On one server a batch is a pipeline. It carries its scripts' bodies, so an empty script cache
+///   does no harm.
 /// - On a cluster a batch may span slots. Calls on one slot run in order; an async connection runs
 ///   different slots concurrently.
 /// - A call that has run is never sent again by this crate.
@@ -55,22 +56,17 @@ pub struct Batch<M> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Mode {
+pub(crate) enum Mode {
     Plain,
     Atomic,
 }
 
-/// A member that can be sent.
-type Sendable<'a> = (Target, &'a Packed);
-
-/// A reply for each member that was sent, in order.
-type Replies = Vec<RedisResult<Value>>;
-
 impl<M: Members> Batch<M> {
     /// Wraps the batch in `MULTI` and `EXEC`, so that no other client's command runs between its members.
     ///
-    /// It is not rolled back: when one member fails, the others still run. If a member cannot be
-    /// encoded or, on a cluster, the keys span slots, nothing is sent.
+    /// It is not rolled back: when one member fails, the others still run. Nothing is sent if a
+    /// member cannot be encoded, or changes the connection's state as `WATCH` or `SUBSCRIBE` do, or
+    /// if on a cluster the keys span slots.
     pub fn atomic(mut self) -> Self {
         self.mode = Mode::Atomic;
         self
@@ -83,18 +79,7 @@ impl<M: Members> Batch<M> {
     /// sync cluster connection the `redis` crate also reduces an atomic batch in which one member
     /// failed to that error, although the others ran.
     pub fn invoke(self, con: &mut dyn ConnectionLike) -> Result<M::Results> {
-        let requests = self.members.into_requests();
-        let members = sendable(&requests, self.mode)?;
-        // Of the `redis` crate's sync connections, only the cluster's refuses pipelines.
-        let on_cluster = !con.supports_pipelining();
-        let replies = match self.mode {
-            Mode::Atomic => finish_now(atomic::run(&members, on_cluster, Blocking(con)))?,
-            Mode::Plain if on_cluster => {
-                members.iter().map(|(target, packed)| target.send(packed, con)).collect()
-            }
-            Mode::Plain => finish_now(pipeline::run(&members, Blocking(con)))?,
-        };
-        Ok(M::results(&mut members::Answers::new(&requests, replies)))
+        Native(con).run(self)
     }
 
     /// Sends the batch on an async connection. Needs the feature `aio`.
@@ -107,29 +92,56 @@ impl<M: Members> Batch<M> {
         con: &mut C,
     ) -> impl Future<Output = Result<M::Results>> + Send {
         let (requests, mode) = (self.members.into_requests(), self.mode);
-        async move {
-            let members = sendable(&requests, mode)?;
-            let replies = match mode {
-                Mode::Atomic => atomic::run(&members, C::IS_CLUSTER, Async(con)).await?,
-                Mode::Plain if C::IS_CLUSTER => lanes::run(&members, con).await,
-                Mode::Plain => pipeline::run(&members, Async(con)).await?,
-            };
-            Ok(M::results(&mut members::Answers::new(&requests, replies)))
-        }
+        run_async::<M>(requests, mode, crate::client::native::Known(con))
     }
 }
 
+impl<M: Members> Operation for Batch<M> {
+    type Output = M::Results;
+
+    fn run_on(self, transport: impl Transport) -> Result<M::Results> {
+        let answers = finish_now(run(self.members.into_requests(), self.mode, Blocking(transport)));
+        Ok(M::results(&mut answers?))
+    }
+}
+
+impl<M: Members> AsyncOperation for Batch<M> {
+    fn run_on_async(
+        self,
+        transport: impl AsyncTransport,
+    ) -> impl Future<Output = Result<M::Results>> + Send {
+        run_async::<M>(self.members.into_requests(), self.mode, transport)
+    }
+}
+
+/// It takes the members as requests, which are `Send` whatever the members are.
+async fn run_async<M: Members>(
+    requests: Vec<Request>,
+    mode: Mode,
+    transport: impl AsyncTransport,
+) -> Result<M::Results> {
+    Ok(M::results(&mut run(requests, mode, Awaiting(transport)).await?))
+}
+
 /// A plain batch goes on without the members that could not be encoded; an atomic one does not.
-fn sendable(requests: &[Request], mode: Mode) -> Result<Vec<Sendable<'_>>> {
-    let mut members = Vec::with_capacity(requests.len());
-    for request in requests {
-        match &request.packed {
-            Ok(packed) => members.push((request.target, packed)),
-            Err(error) if mode == Mode::Atomic => return Err(error.clone()),
-            Err(_) => {}
+async fn run(requests: Vec<Request>, mode: Mode, mut link: impl Link) -> Result<Answers> {
+    let mut commands = Vec::with_capacity(requests.len());
+    let mut unsent = Vec::with_capacity(requests.len());
+    for Request(command) in requests {
+        match command {
+            Err(error) if mode == Mode::Atomic => return Err(error),
+            command => unsent.push(command.map(|command| commands.push(command)).err()),
         }
     }
-    Ok(members)
+    let replies = traced!(Subject::Batch(mode, &commands), async {
+        match mode {
+            Mode::Atomic => atomic::run(&mut commands, &mut link).await,
+            Mode::Plain if link.is_cluster() => cluster::run(&commands, &mut link).await,
+            Mode::Plain => pipeline::run(&mut commands, &mut link).await,
+        }
+    })
+    .await?;
+    Ok(Answers::new(unsent, commands, replies))
 }
 
 impl<M> fmt::Debug for Batch<M> {

@@ -1,135 +1,104 @@
-//! A batch as one write and one read.
+//! A plain batch on one server.
+//!
+//! A call may leave out its script's body only if a `NOSCRIPT` cannot then break the order. An
+//! earlier member with the body is not enough, since the server may refuse that member.
 
-use redis::{Cmd, RedisResult, Value};
+use super::cached::Cached;
+use crate::call::is_miss;
+use crate::client::{Failure, Link, Reply};
+use crate::command::{Command, StateChange};
+use crate::{Error, Result};
 
-use super::{Mode, Replies, Sendable};
-use crate::Result;
-#[cfg(feature = "aio")]
-use crate::call::Async;
-use crate::call::{Blocking, Packed, Target, with_body};
-use crate::error::server_error;
-use crate::script::Script;
+/// When a pipeline would repeat more bytes of scripts than this, a second round trip is cheaper.
+const REPEATED_BYTES: usize = 64 << 10;
 
-/// Servers keep the 500 scripts last sent by `EVAL`. Counting on far fewer leaves room for other clients'.
-const TRUSTED_SCRIPTS: usize = 100;
+/// The server gives these before it looks for the script, so they are a member's own result.
+const REFUSALS: [&str; 5] = ["NOPERM", "CROSSSLOT", "MOVED", "ASK", "TRYAGAIN"];
 
-/// A member as it goes out.
-pub(super) enum Command<'a> {
-    AsIs(&'a Packed),
-    WithBody(Box<Cmd>),
+pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Result<Vec<Reply>> {
+    // Other tasks' commands must not land between a `MULTI` and its `EXEC`.
+    let limit = if has_transaction(commands)? { usize::MAX } else { REPEATED_BYTES };
+    let (mut replies, mut cached) = (Vec::new(), Cached::default());
+    while replies.len() < commands.len() {
+        let rest = &mut commands[replies.len()..];
+        let length = attach_bodies(rest, &cached, limit);
+        let part = &rest[..length];
+        match exchange(part, link).await {
+            Ok(answered) if replies.is_empty() && length == commands.len() => return Ok(answered),
+            Ok(answered) => {
+                let sent = commands[replies.len()..].iter().zip(&answered);
+                sent.filter(|(_, reply)| reply.is_ok()).for_each(|(one, _)| cached.record(one));
+                replies.extend(answered);
+            }
+            Err(failure) if replies.is_empty() => return Err(failure.into_error(None)),
+            Err(failure) => {
+                replies.resize(replies.len() + length, Err(failure));
+                replies.resize(commands.len(), Err(Failure::unsent("the connection had failed")));
+            }
+        }
+    }
+    Ok(replies)
 }
 
-impl<'a> Command<'a> {
-    fn with_body(script: &Script, packed: &Packed) -> Self {
-        Self::WithBody(Box::new(with_body(script, &packed.to_cmd())))
+/// Fails if the members would leave the connection inside a transaction.
+fn has_transaction(commands: &[Command]) -> Result<bool> {
+    let changes = commands.iter().filter_map(Command::state_change);
+    match changes.rev().find(|&change| change != StateChange::Other) {
+        Some(StateChange::OpensTransaction) => Err(Error::argument(
+            "the batch opens a transaction with `MULTI` and never closes it; add `EXEC`, or use \
+             `atomic()` instead",
+        )),
+        last => Ok(last.is_some() && commands.iter().any(Command::opens_transaction)),
     }
+}
 
-    /// Each script's body goes with its first use.
-    pub(super) fn for_each_of(members: &[Sendable<'a>]) -> Vec<Self> {
-        let mut cached: Vec<&Script> = Vec::new();
-        let command = |&(target, packed): &Sendable<'a>| match target {
-            Target::Run(script) if !cached.iter().any(|&sent| std::ptr::eq(sent, script)) => {
-                if cached.len() == TRUSTED_SCRIPTS {
-                    cached.clear();
+/// Gives a body to each call that needs one, and returns how many commands the pipeline takes.
+fn attach_bodies(commands: &mut [Command], cached: &Cached, limit: usize) -> usize {
+    // The last calls, if they are all of one script, miss together and can be sent again in order.
+    let script_of = |command: &Command| command.runs().map(std::ptr::from_ref);
+    let last = commands.last().and_then(script_of);
+    let tail = commands.iter().rposition(|one| script_of(one) != last).map_or(0, |at| at + 1);
+
+    let (mut attached, mut is_flushed, mut repeated) = (Cached::default(), false, 0);
+    for (index, command) in commands.iter_mut().enumerate() {
+        match command.runs() {
+            Some(script) if cached.contains(script) && !is_flushed => {}
+            Some(script) if attached.contains(script) && index >= tail => {}
+            Some(script) => {
+                repeated += if attached.contains(script) { script.source.len() } else { 0 };
+                if repeated > limit {
+                    return index;
                 }
-                cached.push(script);
-                Self::with_body(script, packed)
+                *command = command.with_body();
+                attached.record(command);
             }
-            Target::Plain if flushes_scripts(packed) => {
-                cached.clear();
-                Self::AsIs(packed)
-            }
-            _ => Self::AsIs(packed),
-        };
-        members.iter().map(command).collect()
-    }
-}
-
-fn flushes_scripts(packed: &Packed) -> bool {
-    packed
-        .words()
-        .zip(["SCRIPT", "FLUSH"])
-        .all(|(word, name)| word.eq_ignore_ascii_case(name.as_bytes()))
-}
-
-/// A connection that can carry a pipeline.
-pub(super) trait Pipe {
-    /// Returns a reply per command or, for a transaction, only the reply to `EXEC`.
-    async fn exchange(&mut self, commands: &[Command<'_>], mode: Mode) -> RedisResult<Vec<Value>>;
-}
-
-/// How many replies to skip, and how many to keep.
-fn wanted(commands: usize, mode: Mode) -> (usize, usize) {
-    match mode {
-        Mode::Plain => (0, commands),
-        Mode::Atomic => (commands + 1, 1),
-    }
-}
-
-impl Pipe for Blocking<'_> {
-    async fn exchange(&mut self, commands: &[Command<'_>], mode: Mode) -> RedisResult<Vec<Value>> {
-        let mut bytes = Vec::new();
-        if mode == Mode::Atomic {
-            redis::cmd("MULTI").write_packed_command(&mut bytes);
-        }
-        for command in commands {
-            match command {
-                Command::AsIs(packed) => bytes.extend_from_slice(packed.as_bytes()),
-                Command::WithBody(cmd) => cmd.write_packed_command(&mut bytes),
+            None => {
+                is_flushed |= command.starts_with(&["SCRIPT", "FLUSH"]);
+                attached.record(command);
             }
         }
-        if mode == Mode::Atomic {
-            redis::cmd("EXEC").write_packed_command(&mut bytes);
-        }
-        // `Pipeline::query` would copy every call again, and refuses cluster connections.
-        let (skip, keep) = wanted(commands.len(), mode);
-        self.0.req_packed_commands(&bytes, skip, keep)
     }
+    commands.len()
 }
 
-#[cfg(feature = "aio")]
-impl<C: redis::aio::ConnectionLike> Pipe for Async<'_, C> {
-    async fn exchange(&mut self, commands: &[Command<'_>], mode: Mode) -> RedisResult<Vec<Value>> {
-        let mut pipeline = redis::pipe();
-        if mode == Mode::Atomic {
-            pipeline.atomic();
-        }
-        for command in commands {
-            pipeline.add_command(match command {
-                Command::AsIs(packed) => packed.to_cmd(),
-                Command::WithBody(cmd) => Cmd::clone(cmd),
-            });
-        }
-        let (skip, keep) = wanted(commands.len(), mode);
-        self.0.req_packed_commands(&pipeline, skip, keep).await
-    }
-}
-
-/// Runs a plain batch on one server.
-pub(super) async fn run(members: &[Sendable<'_>], mut pipe: impl Pipe) -> Result<Replies> {
-    if members.is_empty() {
-        return Ok(Vec::new());
-    }
-    let commands = Command::for_each_of(members);
-    let replies = pipe.exchange(&commands, Mode::Plain).await;
-    let mut replies: Replies =
-        replies.map_err(|error| server_error(error, None))?.into_iter().map(Ok).collect();
-
-    // Another client's `SCRIPT FLUSH` can land inside the pipeline. The calls that it stopped are
-    // sent again only if nothing after them ran, so that the order holds.
-    let mut again = Vec::new();
-    for ((&(target, packed), command), reply) in members.iter().zip(&commands).zip(&replies).rev() {
-        match (command, target.missed(reply)) {
-            (Command::AsIs(_), Some(script)) => again.push(Command::with_body(script, packed)),
-            _ => break,
-        }
-    }
-    if !again.is_empty() {
-        again.reverse();
-        replies.truncate(replies.len() - again.len());
-        match pipe.exchange(&again, Mode::Plain).await {
-            Ok(late) => replies.extend(late.into_iter().map(Ok)),
-            Err(error) => replies.extend(again.iter().map(|_| Err(error.clone()))),
+/// Sends a pipeline. Calls that missed their script go again if nothing after them ran.
+async fn exchange(commands: &[Command], link: &mut impl Link) -> Result<Vec<Reply>, Failure> {
+    let mut replies = link.send_pipeline(commands).await?;
+    let is_refused = |reply: &Reply| {
+        reply.as_ref().err().and_then(Failure::code).is_some_and(|code| REFUSALS.contains(&code))
+    };
+    let mut missed: Vec<_> = (0..commands.len())
+        .rev()
+        .filter(|&index| !is_refused(&replies[index]))
+        .take_while(|&index| is_miss(&commands[index], &replies[index]))
+        .collect();
+    if !missed.is_empty() {
+        missed.reverse();
+        let again: Vec<_> = missed.iter().map(|&index| commands[index].with_body()).collect();
+        let late = link.send_pipeline(&again).await;
+        let late = late.unwrap_or_else(|failure| vec![Err(failure); again.len()]);
+        for (index, reply) in missed.into_iter().zip(late) {
+            replies[index] = reply;
         }
     }
     Ok(replies)

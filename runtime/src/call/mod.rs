@@ -1,8 +1,6 @@
 //! One call of a script.
 
-mod link;
-mod packed;
-mod request;
+mod send;
 mod shell;
 
 use std::fmt;
@@ -10,16 +8,28 @@ use std::marker::PhantomData;
 
 use redis::{ConnectionLike, Pipeline};
 
-#[cfg(feature = "aio")]
-pub(crate) use link::Async;
-pub(crate) use link::{Blocking, Link, finish_now};
-pub use packed::Mark;
-pub(crate) use packed::{Packed, Packer};
-pub use request::Request;
-pub(crate) use request::{Target, with_body, with_body_as, words};
+pub(crate) use send::{conclude, cross_slot, is_miss, run};
 
+use crate::client::{
+    AsyncOperation, AsyncTransport, Awaiting, Blocking, Link, Native, Operation, Transport,
+    finish_now,
+};
+use crate::command::Command;
 use crate::script::Script;
-use crate::{FromReply, Result};
+use crate::trace::Subject;
+use crate::{Error, FromReply, Result};
+
+/// A command, or the reason why it cannot be sent. Users cannot name it, which seals the traits that
+/// mention it.
+#[derive(Clone)]
+pub struct Request(pub(crate) Result<Command>);
+
+impl Request {
+    #[inline]
+    fn command(&self) -> Result<&Command> {
+        self.0.as_ref().map_err(Error::clone)
+    }
+}
 
 /// A script with its keys and arguments, ready to run. `R` is its reply.
 ///
@@ -38,8 +48,24 @@ impl<R> Call<R> {
         Self { request, reply: PhantomData }
     }
 
-    pub(crate) fn plain(cmd: &redis::Cmd) -> Self {
-        Self::new(Request::plain(cmd))
+    /// The name of the script's Rust function.
+    #[must_use]
+    pub fn name(&self) -> &'static str {
+        let name = match &self.request.0 {
+            Ok(command) => command.script().map(|script| script.name),
+            Err(error) => error.script_name(),
+        };
+        name.unwrap_or_default()
+    }
+
+    /// The bytes of the script's `KEYS`. There are none if an argument could not be encoded.
+    pub fn keys(&self) -> impl Iterator<Item = &[u8]> {
+        self.request.0.iter().flat_map(Command::keys)
+    }
+
+    /// The bytes of the script's `ARGV`. There are none if an argument could not be encoded.
+    pub fn args(&self) -> impl Iterator<Item = &[u8]> {
+        self.request.0.iter().filter(|command| !command.is_load()).flat_map(Command::args)
     }
 
     /// Appends the call to a pipeline of the `redis` crate.
@@ -52,11 +78,7 @@ impl<R> Call<R> {
     /// # Errors
     /// When an argument could not be encoded. The pipeline is then unchanged.
     pub fn add_to<'p>(&self, pipeline: &'p mut Pipeline) -> Result<&'p mut Pipeline> {
-        let cmd = self.request.packed()?.to_cmd();
-        Ok(pipeline.add_command(match self.request.target {
-            Target::Run(script) => with_body(script, &cmd),
-            Target::Load(_) | Target::Plain => cmd,
-        }))
+        Ok(pipeline.add_command(self.request.command()?.with_body().to_cmd().into_owned()))
     }
 
     /// The same call as a line for a POSIX shell: `redis-cli --eval vote.lua key , arg`.
@@ -68,19 +90,23 @@ impl<R> Call<R> {
     /// # Errors
     /// When an argument could not be encoded.
     pub fn to_redis_cli(&self) -> Result<String> {
-        Ok(shell::line(self.request.target, &self.request.packed()?.to_cmd()))
+        self.request.command().map(shell::line)
     }
 }
 
 impl<R: FromReply> Call<R> {
+    /// Runs it as a step of an operation.
+    pub(crate) async fn send(&self, link: &mut impl Link) -> Result<R> {
+        run(self.request.command()?, link).await
+    }
+
     /// Runs the script: `EVALSHA` and, if the server does not have the script, `EVAL` once.
     ///
     /// # Errors
     /// See [`ErrorKind`](crate::ErrorKind). Redis keeps the writes that a script made before it failed.
     #[inline]
     pub fn invoke(&self, con: &mut dyn ConnectionLike) -> Result<R> {
-        let (target, packed) = (self.request.target, self.request.packed()?);
-        target.conclude(target.send(packed, con), || packed.to_cmd())
+        Native(con).run(self)
     }
 
     /// Runs the script on an async connection, as [`invoke`](Self::invoke) does.
@@ -97,13 +123,34 @@ impl<R: FromReply> Call<R> {
     where
         C: redis::aio::ConnectionLike + Send + ?Sized,
     {
-        let (target, cmd) = (self.request.target, self.request.packed().map(Packed::to_cmd));
-        async move {
-            let cmd = cmd?;
-            target.conclude(target.send_async(&cmd, con).await, || &cmd)
-        }
+        let command = self.request.command().map(Command::copy_as_cmd);
+        Native(con).run_async(Self::new(Request(command)))
     }
 }
+
+/// Lets a transport run a call, or a reference to one.
+macro_rules! call_operation {
+    ($($call:ty),*) => {$(
+        impl<R: FromReply> Operation for $call {
+            type Output = R;
+
+            #[inline]
+            fn run_on(self, transport: impl Transport) -> Result<R> {
+                let (command, link) = (self.request.command()?, &mut Blocking(transport));
+                finish_now(traced!(Subject::Call(command), run(command, link)))
+            }
+        }
+
+        impl<R: FromReply> AsyncOperation for $call {
+            async fn run_on_async(self, transport: impl AsyncTransport) -> Result<R> {
+                let (command, link) = (self.request.command()?, &mut Awaiting(transport));
+                traced!(Subject::Call(command), run(command, link)).await
+            }
+        }
+    )*};
+}
+
+call_operation!(Call<R>, &Call<R>);
 
 /// Has no implementations. It turns "no method named `invoke_async`" into advice.
 #[cfg(not(feature = "aio"))]
@@ -120,8 +167,7 @@ impl<R> Call<R> {
 
 /// The call behind a script's `load()`.
 pub fn load(script: &'static Script) -> Call<()> {
-    let packed = Packed::from_cmd(redis::cmd("SCRIPT").arg("LOAD").arg(script.source));
-    Call::new(Request { target: Target::Load(script), packed: Ok(packed) })
+    Call::new(Request(Ok(Command::load(script))))
 }
 
 impl<R> Clone for Call<R> {
@@ -133,8 +179,9 @@ impl<R> Clone for Call<R> {
 impl<R> fmt::Debug for Call<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut call = f.debug_struct("Call");
-        if let Some(script) = self.request.target.script() {
-            call.field("script", &script.name).field("sha1", &script.sha1);
+        call.field("script", &self.name());
+        if let Some(script) = self.request.0.as_ref().ok().and_then(Command::script) {
+            call.field("sha1", &script.sha1);
         }
         call.finish_non_exhaustive()
     }

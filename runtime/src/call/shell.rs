@@ -2,18 +2,12 @@
 
 use std::fmt::Write;
 
-use redis::Cmd;
-
-use super::request::{Target, split, with_body, words};
+use crate::command::Command;
 use crate::script::Script;
 
-pub(super) fn line(target: Target, cmd: &Cmd) -> String {
-    let arguments = match target {
-        Target::Run(script) => {
-            by_file(script, cmd).unwrap_or_else(|| spelled_out(&with_body(script, cmd)))
-        }
-        Target::Load(_) | Target::Plain => spelled_out(cmd),
-    };
+pub(super) fn line(command: &Command) -> String {
+    let by_file = command.runs().and_then(|script| by_file(script, command));
+    let arguments = by_file.unwrap_or_else(|| spelled_out(&command.with_body()));
     let mut line = String::from("redis-cli");
     for argument in &arguments {
         // Quoting fails only on NUL, which neither form leaves in a word.
@@ -24,8 +18,8 @@ pub(super) fn line(target: Target, cmd: &Cmd) -> String {
     line
 }
 
-fn by_file(script: &Script, cmd: &Cmd) -> Option<Vec<String>> {
-    let (keys, args) = split(cmd);
+fn by_file(script: &Script, command: &Command) -> Option<Vec<String>> {
+    let (keys, args): (Vec<_>, Vec<_>) = (command.keys().collect(), command.args().collect());
     // redis-cli ends the keys at the first comma, and takes a leading dash for an option.
     let misread =
         keys.contains(&&b","[..]) || keys.first().is_some_and(|key| key.starts_with(b"-"));
@@ -39,7 +33,7 @@ fn by_file(script: &Script, cmd: &Cmd) -> Option<Vec<String>> {
 }
 
 /// Every word as a string in redis-cli's own syntax, which can hold any byte.
-fn spelled_out(cmd: &Cmd) -> Vec<String> {
+fn spelled_out(command: &Command) -> Vec<String> {
     let quote = |word: &[u8]| {
         if !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric) {
             return String::from_utf8_lossy(word).into_owned();
@@ -55,5 +49,5 @@ fn spelled_out(cmd: &Cmd) -> Vec<String> {
         }
         text + "\""
     };
-    std::iter::once("--quoted-input".to_owned()).chain(words(cmd).map(quote)).collect()
+    std::iter::once("--quoted-input".to_owned()).chain(command.words().map(quote)).collect()
 }

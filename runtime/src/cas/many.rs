@@ -4,12 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use super::expiry::Expiry;
-use super::native::Native;
+use super::native::{Lesson, Written};
 use super::{Cas, Outcome};
 use crate::args::to_bytes;
-use crate::call::Link;
+use crate::client::Link;
 use crate::slot::Clash;
-use crate::{Arg, Error, Result, redis_script};
+use crate::{Arg, Error, ErrorKind, Result, redis_script};
 
 #[redis_script("src/cas/set_many.lua", crate = crate, redis = "6.2", deny(warnings))]
 fn cas_set_many();
@@ -59,44 +59,50 @@ impl SetMany {
         Self { expiry: Expiry::Keep, ..self }
     }
 
-    invocable! {
-        /// Sets all the keys, or reports a conflict.
-        ///
-        /// # Errors
-        /// When there are no keys, they are in several cluster slots, the expiry is zero, or the
-        /// connection fails.
-        -> Outcome
+    async fn run(self, link: &mut impl Link) -> Result<Outcome> {
+        let pairs = self.pairs.as_ref().map_err(Error::clone)?;
+        self.write(pairs, link).await.map_err(|error| {
+            let clash = Clash::find(pairs.iter().map(|(key, _)| key.as_slice()));
+            match clash.filter(|_| error.kind() == ErrorKind::CrossSlot) {
+                Some(clash) => clash.into_error(|position| format!("key {}", position + 1)),
+                None => error,
+            }
+        })
     }
 
-    async fn run(self, link: &mut impl Link) -> Result<Outcome> {
-        let (pairs, options) = (self.pairs?, self.expiry.options()?);
+    async fn write(&self, pairs: &[(Vec<u8>, Vec<u8>)], link: &mut impl Link) -> Result<Outcome> {
+        let (lessons, options) = (&self.cas.lessons, self.expiry.options()?);
         if pairs.is_empty() {
             return Err(Error::argument("there are no keys to set"));
-        }
-        let keys = pairs.iter().map(|(key, _)| key.as_slice());
-        // Valkey 9.1.0 accepts an `MSETEX` across slots, and stores keys where nobody finds them.
-        if let Some(clash) = Clash::find(keys.clone())
-            && self.cas.lacking.is_cluster(link).await?
-        {
-            return Err(clash.into_error(|position| format!("key {}", position + 1)));
         }
         let condition = self.condition.map(|existence| match existence {
             Existence::None => "NX",
             Existence::All => "XX",
         });
-        let native = self.cas.lacking.attempt(
-            Native::MSetEx,
-            |cmd| cmd.arg("MSETEX").arg(pairs.len()).arg(&pairs).arg(condition).arg(&options),
+        lessons.vet_msetex(link).await?;
+        let native = lessons.attempt(
+            Lesson::NoMSetEx,
+            |cmd| cmd.arg("MSETEX").arg(pairs.len()).arg(pairs).arg(condition).arg(&options),
             link,
         );
-        if let Some(outcome) = native.await? {
+        if let Some(Written(outcome)) = native.await? {
             return Ok(outcome);
         }
+        let keys = pairs.iter().map(|(key, _)| key.as_slice());
         let values = pairs.iter().map(|(_, value)| value.as_slice());
         let call =
             cas_set_many(keys, condition, values.chain(options.iter().map(String::as_bytes)));
-        link.run(&call).await.map(Outcome::of)
+        lessons.fall_back(&call, link).await.map(Outcome::of)
     }
+}
+
+operation! {
+    /// Sets all the keys, or reports a conflict.
+    ///
+    /// # Errors
+    /// When there are no keys, they are in several cluster slots, the expiry is zero, or the
+    /// connection fails.
+    "cas.set_many": impl[] SetMany => Outcome
 }
 
 impl fmt::Debug for SetMany {

@@ -44,13 +44,13 @@ pub use write::{Delete, Set};
 use crate::args::to_bytes;
 use crate::{Arg, FromReply};
 
-/// Builds compare-and-set operations, and remembers which commands the server lacks.
+/// Builds compare-and-set operations, and remembers which commands the server lacks or denies.
 ///
 /// Keep one for each server or cluster. It can be shared between threads, and clones share what they
 /// learn. It learns from replies, not versions, so it stays right after a failover to an older server.
 #[derive(Clone, Debug, Default)]
 pub struct Cas {
-    lacking: Arc<native::Lacking>,
+    lessons: Arc<native::Lessons>,
 }
 
 /// Whether a conditional write happened.

@@ -1,48 +1,55 @@
-//! Tries the server's own commands, and remembers the ones that it lacks.
+//! Tries the server's own commands, and remembers the ones that cannot be used.
 
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use redis::{Cmd, Value};
 
 use super::Outcome;
-use crate::call::{Link, words};
-use crate::{Call, Error, Result};
+use crate::client::Link;
+use crate::command::Command;
+use crate::{Call, Error, FromReply, Result, call};
 
-/// A command, option or mode that only some servers have.
+/// Something that a `Cas` has found out.
 #[derive(Clone, Copy)]
-pub(super) enum Native {
-    SetIfEq,
-    SetIfNe,
-    SetIfDigest,
-    DelEx,
-    DelIfEq,
-    MSetEx,
-    Cluster,
+pub(super) enum Lesson {
+    NoSetIfEq,
+    NoSetIfNe,
+    NoSetIfDigest,
+    NoDelEx,
+    NoDelIfEq,
+    NoGetEx,
+    NoMSetEx,
+    SingleServer,
+    ClusterRedirectsMSetEx,
 }
 
-/// A bit per [`Native`]. None is ever cleared: the fallback is right on every server.
+/// A bit per [`Lesson`]. They need no expiry, since the scripts are right on every server.
 #[derive(Debug, Default)]
-pub(super) struct Lacking(AtomicU8);
+pub(super) struct Lessons(AtomicU16);
 
-impl Lacking {
-    /// Sends a native command. `None` means that the server lacks it and did nothing.
-    pub(super) async fn attempt(
+impl Lessons {
+    /// Sends a native command, unless it has been found `unusable`. `None` means that it did nothing.
+    pub(super) async fn attempt<R: FromReply>(
         &self,
-        native: Native,
+        unusable: Lesson,
         build: impl FnOnce(&mut Cmd) -> &mut Cmd,
         link: &mut impl Link,
-    ) -> Result<Option<Outcome>> {
-        if self.contains(native) {
+    ) -> Result<Option<R>> {
+        if self.contains(unusable) {
             return Ok(None);
         }
-        let mut cmd = Cmd::new();
-        if is_unknown_by_name(build(&mut cmd), link).await {
-            self.insert(native);
+        let command = Command::plain(build(&mut Cmd::new()));
+        if is_unknown_by_name(&command, link).await {
+            self.insert(unusable);
             return Ok(None);
         }
-        match send(&cmd, link).await {
-            Err(error) if is_unknown(&error) => {
-                self.insert(native);
+        match call::run(&command, link).await {
+            Err(error) if is_unknown(&error) || error.code() == Some("NOPERM") => {
+                // A refusal of this key says nothing about the next one.
+                if is_unknown(&error) || error.message().contains(" to run the ") {
+                    self.insert(unusable);
+                }
                 Ok(None)
             }
             // `DELEX` alone has its own words for this.
@@ -53,47 +60,81 @@ impl Lacking {
         }
     }
 
-    /// Every cluster client may run `CLUSTER SLOTS`, so a refusal means a single server.
-    pub(super) async fn is_cluster(&self, link: &mut impl Link) -> Result<bool> {
-        if !self.contains(Native::Cluster) {
-            match link.run::<Value>(&Call::plain(redis::cmd("CLUSTER").arg("SLOTS"))).await {
-                Err(error) if matches!(error.code(), Some("ERR" | "NOPERM")) => {
-                    self.insert(Native::Cluster);
-                }
-                other => return other.map(|_| true),
+    /// Runs the script that stands in for a native command. It fails as that command would.
+    pub(super) async fn fall_back<R: FromReply>(
+        &self,
+        script: &Call<R>,
+        link: &mut impl Link,
+    ) -> Result<R> {
+        script.send(link).await.map_err(|error| {
+            let denials = ["ACL failure in script", "The user executing the script can't"];
+            let is_denied = denials.iter().any(|denial| error.message().starts_with(denial));
+            let error = if is_denied { error.with_code("NOPERM") } else { error };
+            // The rights that the user is given next may be those of the native commands.
+            if error.code() == Some("NOPERM") {
+                self.0.store(0, Ordering::Relaxed);
             }
+            error.into_plain()
+        })
+    }
+
+    /// Rules `MSETEX` out where it could lose keys. A node of Valkey 9.1.0 runs it whatever the keys'
+    /// slots, and stores them where nobody finds them.
+    pub(super) async fn vet_msetex(&self, link: &mut impl Link) -> Result<()> {
+        if self.contains(Lesson::NoMSetEx)
+            || self.contains(Lesson::ClusterRedirectsMSetEx)
+            || (self.contains(Lesson::SingleServer) && !link.is_cluster())
+        {
+            return Ok(());
         }
-        Ok(false)
+        // No ACL can deny `HELLO`, and without arguments it changes nothing.
+        let hello: HashMap<String, Value> =
+            match call::run(&Command::plain(&redis::cmd("HELLO")), link).await {
+                Err(error) if error.code().is_some() => HashMap::new(),
+                hello => hello?,
+            };
+        let field = |name| hello.get(name).and_then(|value| String::from_reply(value).ok());
+        // Valkey can be told to call itself Redis, but then gives version 7.
+        let major = field("version").and_then(|text| text.split('.').next()?.parse::<u32>().ok());
+        self.insert(match (field("mode").as_deref(), field("server").as_deref(), major) {
+            (Some("standalone"), ..) if !link.is_cluster() => Lesson::SingleServer,
+            (_, Some("redis"), Some(8..)) => Lesson::ClusterRedirectsMSetEx,
+            _ => Lesson::NoMSetEx,
+        });
+        Ok(())
     }
 
-    fn contains(&self, native: Native) -> bool {
-        self.0.load(Ordering::Relaxed) & (1 << native as u8) != 0
+    fn contains(&self, lesson: Lesson) -> bool {
+        self.0.load(Ordering::Relaxed) & (1 << lesson as u16) != 0
     }
 
-    fn insert(&self, native: Native) {
-        self.0.fetch_or(1 << native as u8, Ordering::Relaxed);
+    fn insert(&self, lesson: Lesson) {
+        self.0.fetch_or(1 << lesson as u16, Ordering::Relaxed);
     }
 }
 
 /// An "unknown command" error quotes the start of the arguments, and the `redis` crate drops a
 /// connection on which an error is not UTF-8. So unless they are ASCII, the server is asked first.
-async fn is_unknown_by_name(cmd: &Cmd, link: &mut impl Link) -> bool {
-    let name = words(cmd).next().unwrap_or_default();
-    if name == b"SET" || words(cmd).all(<[u8]>::is_ascii) {
+async fn is_unknown_by_name(command: &Command, link: &mut impl Link) -> bool {
+    let name = command.words().next().unwrap_or_default();
+    if matches!(name, b"SET" | b"GETEX") || command.words().all(<[u8]>::is_ascii) {
         return false;
     }
-    let known =
-        link.run::<(Value,)>(&Call::plain(redis::cmd("COMMAND").arg("INFO").arg(name))).await;
+    let info = Command::plain(redis::cmd("COMMAND").arg("INFO").arg(name));
+    let known = call::run::<(Value,)>(&info, link).await;
     known.map_or_else(|error| error.code() == Some("NOPERM"), |(info,)| info == Value::Nil)
-}
-
-/// Sends a conditional write, which answers nil or 0 when the condition fails.
-pub(super) async fn send(cmd: &Cmd, link: &mut impl Link) -> Result<Outcome> {
-    let reply: Value = link.run(&Call::plain(cmd)).await?;
-    Ok(Outcome::of(!matches!(reply, Value::Nil | Value::Int(0))))
 }
 
 fn is_unknown(error: &Error) -> bool {
     error.code() == Some("ERR")
         && (error.message() == "syntax error" || error.message().starts_with("unknown command"))
+}
+
+/// The reply of a conditional write, which is nil or 0 when the condition fails.
+pub(super) struct Written(pub(super) Outcome);
+
+impl FromReply for Written {
+    fn from_reply(reply: &Value) -> Result<Self, crate::ReplyError> {
+        Ok(Self(Outcome::of(!matches!(reply, Value::Nil | Value::Int(0)))))
+    }
 }

@@ -5,9 +5,14 @@ use std::marker::PhantomData;
 
 use redis::Value;
 
-use super::Digest;
-use crate::call::Link;
-use crate::{Call, Error, FromReply, Result};
+use super::native::Lesson;
+use super::{Cas, Digest};
+use crate::client::Link;
+use crate::command::Command;
+use crate::{Error, FromReply, Result, call, redis_script};
+
+#[redis_script("src/cas/get.lua", crate = crate, redis = "6.2", cluster, deny(warnings))]
+fn cas_get();
 
 /// Reads a value and its digest. [`Cas::read`](super::Cas::read) makes one.
 #[must_use = "an operation does nothing until it is invoked"]
@@ -21,20 +26,20 @@ impl<T: FromReply> Read<T> {
         Self { key, value: PhantomData }
     }
 
-    invocable! {
-        /// Returns `None` for a missing key. The digest is that of the very bytes that were read.
-        ///
-        /// # Errors
-        /// When the key is not a string, the value is not a `T`, or the connection fails.
-        -> Option<(T, Digest)>
-    }
-
     async fn run(self, link: &mut impl Link) -> Result<Option<(T, Digest)>> {
-        let call = Call::<Option<Vec<u8>>>::plain(redis::cmd("GET").arg(self.key?));
-        let Some(bytes) = link.run(&call).await? else { return Ok(None) };
+        let get = Command::plain(redis::cmd("GET").arg(self.key?));
+        let Some(bytes) = call::run::<Option<Vec<u8>>>(&get, link).await? else { return Ok(None) };
         let digest = Digest::of(&bytes);
         Ok(Some((decode(bytes)?, digest)))
     }
+}
+
+operation! {
+    /// Returns `None` for a missing key. The digest is that of the very bytes that were read.
+    ///
+    /// # Errors
+    /// When the key is not a string, the value is not a `T`, or the connection fails.
+    "cas.read": impl[T: FromReply] Read<T> => Option<(T, Digest)>
 }
 
 impl<T> fmt::Debug for Read<T> {
@@ -44,9 +49,16 @@ impl<T> fmt::Debug for Read<T> {
 }
 
 /// The value that a write would be compared with.
-pub(super) async fn current(key: &[u8], link: &mut impl Link) -> Result<Option<Vec<u8>>> {
+pub(super) async fn current(
+    cas: &Cas,
+    key: &[u8],
+    link: &mut impl Link,
+) -> Result<Option<Vec<u8>>> {
     // Without options this is `GET`, except that a cluster client never sends it to a replica.
-    link.run(&Call::plain(redis::cmd("GETEX").arg(key))).await
+    match cas.lessons.attempt(Lesson::NoGetEx, |cmd| cmd.arg("GETEX").arg(key), link).await? {
+        Some(value) => Ok(value),
+        None => cas.lessons.fall_back(&cas_get(key), link).await,
+    }
 }
 
 pub(super) fn decode<T: FromReply>(bytes: Vec<u8>) -> Result<T> {

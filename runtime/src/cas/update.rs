@@ -8,7 +8,7 @@ use super::expiry::Expiry;
 use super::write::{Change, Write};
 use super::{Cas, Outcome, read};
 use crate::args::to_bytes;
-use crate::call::Link;
+use crate::client::Link;
 use crate::{Arg, Error, ErrorKind, FromReply, Result};
 
 /// If sixteen writers have equal chances, one of them loses this many rounds once in ten million.
@@ -47,19 +47,10 @@ impl<T: FromReply + Arg, F: FnMut(Option<T>) -> T> Update<T, F> {
         Self { expiry: Expiry::After(time), ..self }
     }
 
-    invocable! {
-        /// Returns the value that was stored.
-        ///
-        /// # Errors
-        /// [`ErrorKind::Contended`] when every attempt met a conflict. Also when the key is not a
-        /// string, its value is not a `T`, or the connection fails.
-        -> T, send: T, F
-    }
-
     async fn run(mut self, link: &mut impl Link) -> Result<T> {
         let (key, options) = (self.key?, self.expiry.options()?);
         for _ in 0..self.attempts {
-            let seen = read::current(&key, link).await?;
+            let seen = read::current(&self.cas, &key, link).await?;
             let new = (self.change)(seen.clone().map(read::decode).transpose()?);
             let change =
                 Change::Set { value: &to_bytes("the new value", &new)?, options: &options };
@@ -71,6 +62,15 @@ impl<T: FromReply + Arg, F: FnMut(Option<T>) -> T> Update<T, F> {
         let message = format!("another client wrote first in each of {} attempts", self.attempts);
         Err(Error::new(ErrorKind::Contended, message))
     }
+}
+
+operation! {
+    /// Returns the value that was stored.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Contended`] when every attempt met a conflict. Also when the key is not a
+    /// string, its value is not a `T`, or the connection fails.
+    "cas.update": impl[T: FromReply + Arg, F: FnMut(Option<T>) -> T] Update<T, F> => T, send: T, F
 }
 
 impl<T, F> fmt::Debug for Update<T, F> {

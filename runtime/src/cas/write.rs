@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::condition::{Condition, Relation};
 use super::expiry::Expiry;
-use super::native::{self, Native};
+use super::native::{Lesson, Written};
 use super::{Cas, Digest, Expect, Outcome, read};
 use crate::args::to_bytes;
-use crate::call::Link;
-use crate::{Arg, Result, redis_script};
+use crate::client::Link;
+use crate::command::Command;
+use crate::{Arg, Result, call, redis_script};
 
 #[redis_script("src/cas/set.lua", crate = crate, redis = "6.2", cluster, deny(warnings))]
 fn cas_set();
@@ -45,14 +46,6 @@ impl Set {
         Self { expiry: Expiry::Keep, ..self }
     }
 
-    invocable! {
-        /// Sets the key, or reports a conflict.
-        ///
-        /// # Errors
-        /// When the key is not a string, the expiry is zero, or the connection fails.
-        -> Outcome
-    }
-
     async fn run(self, link: &mut impl Link) -> Result<Outcome> {
         let change = Change::Set { value: &self.value?, options: &self.expiry.options()? };
         let write = Write { cas: &self.cas, key: &self.key?, change };
@@ -61,6 +54,14 @@ impl Set {
             None => write.if_still(None, link).await,
         }
     }
+}
+
+operation! {
+    /// Sets the key, or reports a conflict.
+    ///
+    /// # Errors
+    /// When the key is not a string, the expiry is zero, or the connection fails.
+    "cas.set": impl[] Set => Outcome
 }
 
 /// A conditional delete. [`Cas::delete`] makes one.
@@ -77,18 +78,18 @@ impl Delete {
         Self { cas: cas.clone(), key: to_bytes("the key", key), expect }
     }
 
-    invocable! {
-        /// Deletes the key, or reports a conflict. A missing key is always a conflict.
-        ///
-        /// # Errors
-        /// When the key is not a string, or the connection fails.
-        -> Outcome
-    }
-
     async fn run(self, link: &mut impl Link) -> Result<Outcome> {
         let write = Write { cas: &self.cas, key: &self.key?, change: Change::Delete };
         write.provided(&self.expect.0?, link).await
     }
+}
+
+operation! {
+    /// Deletes the key, or reports a conflict. A missing key is always a conflict.
+    ///
+    /// # Errors
+    /// When the key is not a string, or the connection fails.
+    "cas.delete": impl[] Delete => Outcome
 }
 
 impl fmt::Debug for Set {
@@ -117,7 +118,7 @@ pub(super) enum Change<'a> {
 
 impl Write<'_> {
     async fn provided(&self, condition: &Condition, link: &mut impl Link) -> Result<Outcome> {
-        if let Some(outcome) = self.natively(condition, link).await? {
+        if let Some(Written(outcome)) = self.natively(condition, link).await? {
             return Ok(outcome);
         }
         match *condition {
@@ -138,16 +139,14 @@ impl Write<'_> {
                     .natively(&Condition::Value(Relation::Equals, seen.to_vec()), link)
                     .await?
                 {
-                    Some(outcome) => Ok(outcome),
+                    Some(Written(outcome)) => Ok(outcome),
                     None => self.by_script(Relation::Equals, seen, link).await,
                 }
             }
             (None, Change::Set { value, options }) => {
-                native::send(
-                    redis::cmd("SET").arg(self.key).arg(value).arg("NX").arg(options),
-                    link,
-                )
-                .await
+                let mut set = redis::cmd("SET");
+                let set = Command::plain(set.arg(self.key).arg(value).arg("NX").arg(options));
+                call::run(&set, link).await.map(|Written(outcome)| outcome)
             }
             (None, Change::Delete) => Ok(Outcome::Conflict),
         }
@@ -157,32 +156,32 @@ impl Write<'_> {
         &self,
         condition: &Condition,
         link: &mut impl Link,
-    ) -> Result<Option<Outcome>> {
-        let (lacking, key) = (&self.cas.lacking, self.key);
+    ) -> Result<Option<Written>> {
+        let (lessons, key) = (&self.cas.lessons, self.key);
         if let Change::Set { value, options } = self.change {
-            let native = match condition {
-                Condition::Value(Relation::Equals, _) => Native::SetIfEq,
-                Condition::Value(Relation::Differs, _) => Native::SetIfNe,
-                Condition::Digest(..) => Native::SetIfDigest,
+            let unusable = match condition {
+                Condition::Value(Relation::Equals, _) => Lesson::NoSetIfEq,
+                Condition::Value(Relation::Differs, _) => Lesson::NoSetIfNe,
+                Condition::Digest(..) => Lesson::NoSetIfDigest,
             };
-            return lacking
+            return lessons
                 .attempt(
-                    native,
+                    unusable,
                     |cmd| condition.append_to(cmd.arg("SET").arg(key).arg(value)).arg(options),
                     link,
                 )
                 .await;
         }
-        let outcome = lacking
-            .attempt(Native::DelEx, |cmd| condition.append_to(cmd.arg("DELEX").arg(key)), link)
+        let written = lessons
+            .attempt(Lesson::NoDelEx, |cmd| condition.append_to(cmd.arg("DELEX").arg(key)), link)
             .await?;
-        match (outcome, condition) {
+        match (written, condition) {
             (None, Condition::Value(Relation::Equals, value)) => {
-                lacking
-                    .attempt(Native::DelIfEq, |cmd| cmd.arg("DELIFEQ").arg(key).arg(value), link)
+                lessons
+                    .attempt(Lesson::NoDelIfEq, |cmd| cmd.arg("DELIFEQ").arg(key).arg(value), link)
                     .await
             }
-            _ => Ok(outcome),
+            (written, _) => Ok(written),
         }
     }
 
@@ -197,7 +196,7 @@ impl Write<'_> {
             Change::Set { value, options } => cas_set(self.key, equal, operand, value, options),
             Change::Delete => cas_delete(self.key, equal, operand),
         };
-        link.run(&call).await.map(Outcome::of)
+        self.cas.lessons.fall_back(&call, link).await.map(Outcome::of)
     }
 
     /// Lua has no XXH3, so the value is hashed here, and the write then requires that very value.
@@ -209,7 +208,7 @@ impl Write<'_> {
         link: &mut impl Link,
     ) -> Result<Outcome> {
         loop {
-            let seen = read::current(self.key, link).await?;
+            let seen = read::current(self.cas, self.key, link).await?;
             let equal = seen.as_ref().is_some_and(|value| Digest::of(value) == digest);
             let nothing_to_delete = seen.is_none() && matches!(self.change, Change::Delete);
             if equal != (relation == Relation::Equals) || nothing_to_delete {

@@ -2,7 +2,8 @@
 
 mod server;
 
-use std::fmt;
+use std::sync::Arc;
+use std::{fmt, io};
 
 use redis::{RedisError, ServerErrorKind};
 
@@ -27,14 +28,17 @@ struct Details {
     code: Option<String>,
     script: Option<&'static str>,
     position: Option<(&'static str, u32)>,
-    source: Option<RedisError>,
+    source: Option<Source>,
 }
+
+/// A client's own error. Few of those can be cloned, hence the `Arc`.
+pub(crate) type Source = Arc<Box<dyn std::error::Error + Send + Sync>>;
 
 /// The kind of an [`Error`], which also says whether the script ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// An argument cannot be sent. Nothing was sent.
+    /// An argument or a batch cannot be sent. Nothing was sent.
     Argument,
     /// The keys are in more than one cluster slot. Nothing ran.
     CrossSlot,
@@ -46,7 +50,7 @@ pub enum ErrorKind {
     Reply,
     /// The connection failed. The script may or may not have run.
     Connection,
-    /// The server discarded an atomic batch: a watched key changed, or it refused a member.
+    /// The server discarded an atomic batch: a watched key changed, or it refused a member. Nothing ran.
     Aborted,
     /// An [`update`](crate::cas::Cas::update) met a conflict on every attempt, and wrote nothing.
     Contended,
@@ -54,6 +58,8 @@ pub enum ErrorKind {
     StaleCursor,
     /// A text is not a [`Digest`](crate::cas::Digest) or a [`Cursor`](crate::scan::Cursor).
     Parse,
+    /// The server refused an atomic batch's `MULTI`, so the members may have run one by one.
+    NotAtomic,
 }
 
 impl Error {
@@ -95,10 +101,14 @@ impl Error {
         self.0.position.map(|(_, line)| line)
     }
 
-    /// The `redis` crate's error behind this one, which is also its `source()`.
+    /// The `redis` 1.x error behind this one. With any client, its own error is the `source()`.
     #[must_use]
     pub fn redis_error(&self) -> Option<&RedisError> {
-        self.0.source.as_ref()
+        self.0.source.as_ref()?.downcast_ref()
+    }
+
+    pub(crate) fn script_name(&self) -> Option<&'static str> {
+        self.0.script
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
@@ -136,8 +146,17 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_source(mut self, source: RedisError) -> Self {
-        self.0.source = Some(source);
+    pub(crate) fn with_source(mut self, source: Option<Source>) -> Self {
+        self.0.source = source;
+        self
+    }
+
+    /// The failure of a script that stands in for a command, as that command would have given it.
+    pub(crate) fn into_plain(mut self) -> Self {
+        (self.0.script, self.0.position) = (None, None);
+        if self.0.kind == ErrorKind::Lua {
+            self.0.kind = ErrorKind::Server;
+        }
         self
     }
 }
@@ -169,7 +188,7 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        Some(self.redis_error()?)
+        Some(&***self.0.source.as_ref()?)
     }
 }
 
@@ -178,9 +197,8 @@ impl From<Error> for RedisError {
     fn from(error: Error) -> Self {
         use redis::ErrorKind as Redis;
 
-        let detail = error.to_string();
-        let Details { kind, code, source, .. } = *error.0;
-        let kind = match (kind, source, code) {
+        let (detail, source) = (error.to_string(), error.redis_error().cloned());
+        let kind = match (error.kind(), source, error.0.code.clone()) {
             // Retry logic reads these: an I/O error's cause, a redirect's address.
             (ErrorKind::Connection | ErrorKind::Aborted, Some(source), _) => return source,
             (_, Some(source), _) if source.is_cluster_error() => return source,
@@ -189,7 +207,9 @@ impl From<Error> for RedisError {
                 _ if code == "ERR" => ServerErrorKind::ResponseError.into(),
                 _ => return redis::make_extension_error(code, Some(detail)),
             },
+            (ErrorKind::Connection, ..) => return io::Error::other(error).into(),
             (ErrorKind::CrossSlot, ..) => ServerErrorKind::CrossSlot.into(),
+            (_, None, Some(code)) => return redis::make_extension_error(code, Some(detail)),
             (ErrorKind::Reply, ..) => Redis::UnexpectedReturnType,
             _ => Redis::Client,
         };

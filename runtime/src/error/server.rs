@@ -1,7 +1,5 @@
 //! Reads the code, the line and the message out of each server's wording.
 
-use redis::RedisError;
-
 use super::{Error, ErrorKind};
 use crate::script::Script;
 
@@ -21,19 +19,12 @@ const COMMAND_CODES: [&str; 11] = [
     "INVALIDOBJ",
 ];
 
-pub(crate) fn server_error(source: RedisError, script: Option<&'static Script>) -> Error {
-    let mut error = match source.code() {
-        Some(code) => {
-            let text = format!("{code} {}", source.detail().unwrap_or_default());
-            let parts = Parts::of(text.trim_end());
-            let mut error = Error::new(parts.kind, parts.message).with_code(parts.code);
-            error.0.position = script.zip(parts.line).map(|(script, line)| script.locate(line));
-            error
-        }
-        None => Error::new(ErrorKind::Connection, source.to_string()),
-    };
-    error.0.script = script.map(|script| script.name);
-    error.with_source(source)
+/// The error for an error reply. `script` maps a line of the sent text back to its file.
+pub(crate) fn server_error(text: &str, script: Option<&'static Script>) -> Error {
+    let parts = Parts::of(text);
+    let mut error = Error::new(parts.kind, parts.message).with_code(parts.code);
+    error.0.position = script.zip(parts.line).map(|(script, line)| script.locate(line));
+    error
 }
 
 struct Parts<'a> {

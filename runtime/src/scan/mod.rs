@@ -129,4 +129,11 @@ impl Scan {
     {
         AsyncPages::new(self, con)
     }
+
+    /// What every match starts with, up to where a hash tag could begin.
+    fn literal_start(&self) -> &[u8] {
+        let of_glob = self.glob.split(|byte| b"*?[\\{".contains(byte)).next().unwrap_or_default();
+        let of_prefix = self.prefix.split(|&byte| byte == b'{').next().unwrap_or_default();
+        std::cmp::max_by_key(of_glob, of_prefix, |start| start.len())
+    }
 }

@@ -5,9 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::cursor::Shard;
 use super::layout::Layout;
 use super::{Cursor, Scan};
-use crate::call::Link;
-use crate::slot::key_in;
-use crate::{Error, ErrorKind, Result, redis_script};
+use crate::client::Link;
+use crate::slot::{key_in, slot, steer};
+use crate::{Call, Error, ErrorKind, Result, redis_script};
 
 /// The most keys that one step looks at, which bounds how long it holds up other clients.
 const LONGEST_STEP: usize = 1000;
@@ -38,15 +38,6 @@ impl PageRequest {
         Self { scan, cursor }
     }
 
-    invocable! {
-        /// Fetches the page. After a connection error, the same cursor can be tried again.
-        ///
-        /// # Errors
-        /// [`ErrorKind::StaleCursor`] when going on could lose keys: the server restarted or failed
-        /// over, or slots moved. Also when the Lua pattern is malformed, or the connection fails.
-        -> Page
-    }
-
     async fn run(self, link: &mut impl Link) -> Result<Page> {
         let Scan { page_size, budget, .. } = self.scan;
         let mut page = Page { keys: Vec::new(), next: Some(self.cursor) };
@@ -68,21 +59,13 @@ impl PageRequest {
     }
 
     async fn step(&self, cursor: Cursor, count: usize, link: &mut impl Link) -> Result<Page> {
-        let Scan { glob, prefix, suffix, substring, pattern, key_type, .. } = &self.scan;
         let mut anchor = cursor.shard.map(|shard| shard.anchor);
         loop {
-            let params = scan_step::Params {
-                anchor: anchor.as_ref(),
-                position: cursor.position,
-                count,
-                glob,
-                prefix,
-                suffix,
-                substring,
-                pattern,
-                key_type: key_type.as_deref(),
+            let reply = match anchor {
+                Some(anchor) => self.step_at(anchor, cursor, count, link).await,
+                None => self.call(None, cursor, count).send(link).await,
             };
-            match link.run(&params.call()).await? {
+            match reply? {
                 scan_step::Reply::NeedsAnchor => anchor = Some(key_in(0)),
                 scan_step::Reply::Step { position, keys, process, own, layout } => {
                     let process = xxh3_64(process.as_bytes());
@@ -99,6 +82,60 @@ impl PageRequest {
             }
         }
     }
+
+    /// A step on the primary of the anchor's slot. The key that routes it must pass the user's ACL, so
+    /// it starts as the keys that are searched for do.
+    async fn step_at(
+        &self,
+        anchor: [u8; 2],
+        cursor: Cursor,
+        count: usize,
+        link: &mut impl Link,
+    ) -> Result<scan_step::Reply> {
+        let is_denied =
+            |error: &Error| error.code() == Some("NOPERM") && error.message().contains("key");
+        let mut key = self.scan.literal_start().to_vec();
+        if !key.is_empty() {
+            steer(&mut key, slot(&anchor));
+            match self.call(Some(&key), cursor, count).send(link).await {
+                Err(error) if is_denied(&error) => {}
+                reply => return reply,
+            }
+        }
+        match self.call(Some(&anchor), cursor, count).send(link).await {
+            Err(error) if is_denied(&error) => Err(error.with_message(
+                "a cluster scan routes each step by a key, to which this user has no read and write \
+                 access; begin the search as the user's key pattern begins, or allow `~??`",
+            )),
+            reply => reply,
+        }
+    }
+
+    fn call(&self, anchor: Option<&[u8]>, cursor: Cursor, count: usize) -> Call<scan_step::Reply> {
+        let Scan { glob, prefix, suffix, substring, pattern, key_type, .. } = &self.scan;
+        let (position, key_type) = (cursor.position, key_type.as_deref());
+        scan_step::Params {
+            anchor,
+            position,
+            count,
+            glob,
+            prefix,
+            suffix,
+            substring,
+            pattern,
+            key_type,
+        }
+        .call()
+    }
+}
+
+operation! {
+    /// Fetches the page. After a connection error, the same cursor can be tried again.
+    ///
+    /// # Errors
+    /// [`ErrorKind::StaleCursor`] when going on could lose keys: the server restarted or failed
+    /// over, or slots moved. Also when the Lua pattern is malformed, or the connection fails.
+    "scan.page": impl[] PageRequest => Page
 }
 
 /// The cursor after a step on the primary at `anchor`: the same primary, or the next one.

@@ -33,7 +33,7 @@ pub fn generate() -> Option<[(PathBuf, String); 5]> {
         (root.join("macros/analyzer/src/server/operands.txt"), operands::table(&commands, &probes)),
         (root.join("macros/analyzer/src/server/effects.txt"), effects::table(&commands, &probes)),
         (root.join("macros/analyzer/src/server/sandbox.txt"), sandbox::table(&servers)),
-        (root.join("runtime/src/batch/keys.txt"), keys::table(&commands)),
+        (root.join("runtime/src/command/keys.txt"), keys::table(&commands)),
     ])
 }
 

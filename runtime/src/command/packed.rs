@@ -21,29 +21,30 @@ pub(crate) struct Packed {
     start: usize,
     /// How many strings the command has.
     len: usize,
-    /// A script's keys, and where the first of them starts. A plain command has none.
-    key_count: usize,
-    keys_start: usize,
 }
 
 impl Packed {
     pub(crate) fn from_cmd(cmd: &Cmd) -> Self {
-        let buffer = cmd.get_packed_command();
-        Self { buffer, start: 0, len: cmd.args_iter().len(), key_count: 0, keys_start: 0 }
+        Self { buffer: cmd.get_packed_command(), start: 0, len: cmd.args_iter().len() }
     }
 
+    pub(crate) fn from_words(words: &[&[u8]]) -> Self {
+        Self::from_cmd(Cmd::new().arg(words))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.buffer[self.start..]
     }
 
     /// The command's name and arguments.
-    pub(crate) fn words(&self) -> impl Iterator<Item = &[u8]> {
-        let strings = split_number(self.as_bytes()).map(|(_, rest)| rest);
-        Strings(strings.unwrap_or_default())
-    }
-
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &[u8]> {
-        Strings(&self.buffer[self.keys_start..]).take(self.key_count)
+    #[inline]
+    pub(crate) fn words(&self) -> Strings<'_> {
+        words_of(self.as_bytes())
     }
 
     pub(crate) fn to_cmd(&self) -> Cmd {
@@ -55,8 +56,15 @@ impl Packed {
     }
 }
 
+/// The words of a command in the wire format.
+#[inline]
+pub(crate) fn words_of(command: &[u8]) -> Strings<'_> {
+    Strings(split_number(command).map(|(_, rest)| rest).unwrap_or_default())
+}
+
 /// The contents of consecutive bulk strings.
-struct Strings<'a>(&'a [u8]);
+#[derive(Default)]
+pub(crate) struct Strings<'a>(&'a [u8]);
 
 impl<'a> Iterator for Strings<'a> {
     type Item = &'a [u8];
@@ -153,7 +161,7 @@ impl Packer {
         header.number(len);
         header.put(b"*");
         let start = header.0.len();
-        Packed { buffer: self.buffer, start, len, key_count, keys_start: HEADER_ROOM }
+        Packed { buffer: self.buffer, start, len }
     }
 }
 

@@ -1,10 +1,9 @@
-//! The keys of a batch's member, which decide its cluster slot.
+//! The keys of a plain command, which decide its cluster slot.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::Sendable;
-use crate::call::Target;
+use super::is_keyword;
 
 /// Where one run of keys stands among a command's words. The name is word 0.
 #[derive(Clone, Copy)]
@@ -55,9 +54,12 @@ impl Run {
                 (at + 1, count.saturating_mul(step).saturating_add(at + 1), step)
             }
             Self::Streams => {
-                let first =
-                    words.iter().position(|word| word.eq_ignore_ascii_case(b"STREAMS"))? + 1;
-                (first, first.midpoint(words.len()), 1)
+                let mut at = 1;
+                while !is_keyword(words.get(at)?, "STREAMS") {
+                    // The group and the consumer may be called `streams` too.
+                    at += if is_keyword(words[at], "GROUP") { 3 } else { 1 };
+                }
+                (at + 1, (at + 1).midpoint(words.len()), 1)
             }
         };
         Some(words.get(first..end.min(words.len()))?.iter().step_by(step).copied().collect())
@@ -65,15 +67,11 @@ impl Run {
 }
 
 /// A command that the table lacks has no known keys; the server still checks them.
-pub(super) fn of((target, packed): Sendable<'_>) -> Vec<&[u8]> {
-    if let Target::Run(_) = target {
-        return packed.keys().collect();
-    }
-    let words: Vec<_> = packed.words().collect();
+pub(super) fn among<'a>(words: &[&'a [u8]]) -> Vec<&'a [u8]> {
     let lookup = |count| {
         let name = words.get(..count)?.join(&b'|').to_ascii_uppercase();
         RUNS.get(str::from_utf8(&name).ok()?)
     };
     let runs = lookup(1).or_else(|| lookup(2));
-    runs.into_iter().flatten().filter_map(|run| run.keys(&words)).flatten().collect()
+    runs.into_iter().flatten().filter_map(|run| run.keys(words)).flatten().collect()
 }

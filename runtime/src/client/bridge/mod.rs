@@ -1,0 +1,110 @@
+//! What the code of [`redis_client!`](crate::redis_client) shares between versions of `redis`. It is no
+//! part of the public interface.
+#![expect(clippy::must_use_candidate, reason = "only that code calls it")]
+
+mod definition;
+mod values;
+
+use std::any::{Any, type_name};
+use std::borrow::Cow;
+use std::error::Error;
+
+pub use values::{big_number, unknown, verbatim};
+
+pub use super::failure::Reply;
+use super::link::{self, Awaiting, Blocking, finish_now};
+pub use super::transaction::results;
+use super::{AsyncTransport, Command, Failure, Transport};
+
+/// What the name of an async connection's type says of it. The `redis` crate's trait says nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topology {
+    /// One server.
+    Single,
+    /// A cluster.
+    Cluster,
+    /// An application's own wrapper, which may hold either.
+    Unknown,
+}
+
+impl Topology {
+    /// That of the connection `C`.
+    pub fn of<C: ?Sized>() -> Self {
+        match type_name::<C>().split_once("::") {
+            Some(("redis" | "deadpool_redis", path)) if path.starts_with("cluster") => {
+                Self::Cluster
+            }
+            Some(("redis" | "deadpool_redis", _)) => Self::Single,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// `Ok` if `T` and `U` are one type. The optimiser leaves nothing of it.
+#[inline]
+pub fn cast<T: 'static, U: 'static>(value: T) -> Result<U, Option<T>> {
+    let mut value = Some(value);
+    let same = (&mut value as &mut dyn Any).downcast_mut().and_then(Option::take);
+    same.ok_or(value)
+}
+
+/// A `RedisError` of any version, with its `code()` and `detail()`.
+pub fn failure<E: Error + Send + Sync + 'static>(
+    error: E,
+    parts: fn(&E) -> (Option<&str>, Option<&str>),
+) -> Failure {
+    // Old versions give their own parser's errors the code `ERR`, and make up a missing detail.
+    match parts(&error) {
+        (Some(code), detail) if !error.to_string().starts_with("parse error") => {
+            let detail = detail.filter(|&text| text != "Unknown extension error encountered");
+            Failure::from_parts(code, detail).with_source(error)
+        }
+        _ => Failure::connection(error),
+    }
+}
+
+/// The command as it must be sent if `misroutes_reads`: before 1.0, a cluster connection may take an
+/// `EVALSHA_RO`'s hash for its key.
+#[inline]
+pub fn routable(command: &Command, misroutes_reads: impl FnOnce() -> bool) -> Cow<'_, Command> {
+    if command.runs().is_some_and(|script| script.read_only) && misroutes_reads() {
+        command.for_primary()
+    } else {
+        Cow::Borrowed(command)
+    }
+}
+
+/// The command in the wire format.
+#[inline]
+pub fn bytes(command: &Command) -> Cow<'_, [u8]> {
+    command.to_bytes()
+}
+
+/// How many words the command has, and a bound on their bytes.
+#[inline]
+pub fn size(command: &Command) -> (usize, usize) {
+    command.size()
+}
+
+/// The commands in the wire format.
+pub fn pipeline(commands: &[Command]) -> Vec<u8> {
+    commands.iter().map(Command::to_bytes).collect::<Vec<_>>().concat()
+}
+
+/// The commands between `MULTI` and `EXEC`, in the wire format.
+pub fn multi_exec(commands: &[Command]) -> Vec<u8> {
+    [b"*1\r\n$5\r\nMULTI\r\n", &pipeline(commands)[..], b"*1\r\n$4\r\nEXEC\r\n"].concat()
+}
+
+/// The default of [`Transport::send_pipeline`].
+pub fn in_turn(transport: impl Transport, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
+    finish_now(link::in_turn(commands, Blocking(transport)))
+}
+
+/// The default of [`AsyncTransport::send_pipeline`].
+pub fn in_turn_async(
+    transport: impl AsyncTransport,
+    commands: &[Command],
+) -> impl Future<Output = Result<Vec<Reply>, Failure>> + Send {
+    link::in_turn(commands, Awaiting(transport))
+}

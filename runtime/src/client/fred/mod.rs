@@ -1,0 +1,165 @@
+//! `fred` 10 as a transport.
+
+mod values;
+
+use std::fmt;
+
+use fred::bytes::Bytes;
+use fred::bytes_utils::Str;
+use fred::clients::{Client, Pool};
+use fred::interfaces::{ClientLike, ClusterInterface, TransactionInterface};
+use fred::types::config::{Options, Server};
+use fred::types::{ClusterHash, CustomCommand, Value};
+use futures_util::future::join_all;
+
+use super::link::refuse_multi;
+use super::{AsyncTransport, CONCURRENT_SLOTS, Command, Failure, Reply};
+use crate::Error;
+
+/// On a cluster, these go to every primary.
+const FOR_ALL_PRIMARIES: [&[&str]; 6] = [
+    &["SCRIPT", "LOAD"],
+    &["SCRIPT", "FLUSH"],
+    &["FUNCTION", "LOAD"],
+    &["FUNCTION", "DELETE"],
+    &["FUNCTION", "FLUSH"],
+    &["UNWATCH"],
+];
+
+/// Runs scripts on a `Client` or a `Pool` of `fred` 10. Needs the feature `fred-10`.
+///
+/// ```no_run
+/// use redis_script::client::{AsyncTransport, Fred};
+///
+/// #[redis_script::redis_script("doc/hit.lua")]
+/// fn hit();
+///
+/// async fn allow(pool: &fred::clients::Pool) -> redis_script::Result<hit::Reply> {
+///     Fred(pool).run_async(hit(42, 100)).await
+/// }
+/// # fn main() {}
+/// ```
+///
+/// `fred` resends a command whose reply was lost. This wrapper turns that off, except on a cluster,
+/// where `fred` needs the same attempts to follow a redirect. It always resends a transaction once.
+pub struct Fred<'c, C: FredClient>(pub &'c C);
+
+/// `fred`'s pipelines and transactions are clients too, but answer `QUEUED` to everything. So the
+/// types are listed. Users cannot name this trait, which seals it.
+#[diagnostic::on_unimplemented(
+    message = "`Fred` takes a `Client` or a `Pool`, not `{Self}`",
+    note = "for a pipeline or a transaction, pass `redis_script::batch(…)` to `run_async`",
+    note = "for a client behind a pointer or a lock's guard, pass `&*client`"
+)]
+pub trait FredClient: ClientLike {
+    /// The client for the next command or batch.
+    #[doc(hidden)]
+    fn next_client(&self) -> &Client;
+}
+
+impl FredClient for Client {
+    fn next_client(&self) -> &Client {
+        self
+    }
+}
+
+impl FredClient for Pool {
+    fn next_client(&self) -> &Client {
+        self.next_connected()
+    }
+}
+
+impl<C: FredClient> AsyncTransport for Fred<'_, C> {
+    async fn send(&mut self, command: &Command) -> Reply {
+        send(self.0.next_client(), command).await
+    }
+
+    async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
+        // `fred` writes commands in the order of their first poll. Its own pipeline would blur replies.
+        refuse_multi(commands)?;
+        let client = self.0.next_client();
+        Ok(join_all(commands.iter().map(|command| send(client, command)).collect::<Vec<_>>()).await)
+    }
+
+    async fn send_transaction(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
+        let client = self.0.next_client();
+        if commands.is_empty() {
+            // `fred` would send nothing, and a `WATCH` would stay.
+            send(client, &Command::plain(&redis::cmd("UNWATCH"))).await?;
+            return Ok(Vec::new());
+        }
+        let (transaction, key) = (client.multi(), commands.iter().find_map(Command::routing_key));
+        let queue =
+            transaction.with_options(&Options { max_attempts: Some(1), ..Options::default() });
+        for command in commands {
+            let (custom, args) = to_custom(command, key)?;
+            queue.custom_raw(custom, args).await.map_err(Failure::connection)?;
+        }
+        values::from_exec(transaction.exec(false).await)
+    }
+
+    async fn send_unordered(&mut self, commands: &[&Command]) -> Vec<Reply> {
+        let client = self.0.next_client();
+        join_all(commands.iter().map(|command| send(client, command)).collect::<Vec<_>>()).await
+    }
+
+    fn concurrency(&self) -> usize {
+        CONCURRENT_SLOTS
+    }
+
+    fn is_cluster(&self) -> bool {
+        self.0.is_clustered()
+    }
+}
+
+async fn send(client: &Client, command: &Command) -> Reply {
+    if client.is_clustered() && FOR_ALL_PRIMARIES.iter().any(|name| command.starts_with(name)) {
+        let nodes = client.cached_cluster_state().map(|state| state.unique_primary_nodes());
+        let mut reply = None;
+        for node in nodes.unwrap_or_default() {
+            reply = Some(Box::pin(send_to(client, command, Some(node))).await?);
+        }
+        return reply.ok_or_else(|| Failure::unsent("the client knows no node yet"));
+    }
+    send_to(client, command, None).await
+}
+
+async fn send_to(client: &Client, command: &Command, cluster_node: Option<Server>) -> Reply {
+    let is_cluster = client.is_clustered();
+    let (custom, args) = to_custom(command, is_cluster.then(|| command.routing_key()).flatten())?;
+    let max_attempts = (!is_cluster).then_some(1);
+    let client = client.with_options(&Options { max_attempts, cluster_node, ..Options::default() });
+    values::from_frame(client.custom_raw(custom, args).await.map_err(Failure::connection)?)
+}
+
+fn to_custom(
+    command: &Command,
+    key: Option<&[u8]>,
+) -> Result<(CustomCommand, Vec<Value>), Failure> {
+    // The words share one buffer.
+    let buffer = Bytes::from(command.to_bytes().into_owned());
+    let mut words = crate::command::words_of(&buffer).map(|word| buffer.slice_ref(word));
+    let name = words.next().and_then(|name| Str::from_inner(name).ok());
+    let name =
+        name.ok_or_else(|| Failure::known(Error::argument("the command's name is not text")))?;
+    let mut args = Vec::with_capacity(command.size().0);
+    args.extend(words.map(Value::Bytes));
+    // Without a key, `fred` hashes the first argument, which is the key of most modules' commands.
+    let hash = key.map_or(ClusterHash::FirstKey, ClusterHash::from);
+    Ok((CustomCommand::new(name, hash, false), args))
+}
+
+#[expect(clippy::expl_impl_clone_on_copy, reason = "a derive would ask for `C: Copy`")]
+impl<C: FredClient> Clone for Fred<'_, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C: FredClient> Copy for Fred<'_, C> {}
+
+impl<C: FredClient> fmt::Debug for Fred<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Fred").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,99 @@
+//! A span for each call, batch and operation, named by OpenTelemetry's database conventions.
+
+use crate::batch::Mode;
+use crate::command::Command;
+
+/// What a span is about. Nothing of a key or an argument goes into it.
+#[cfg_attr(not(feature = "tracing"), expect(dead_code))]
+pub(crate) enum Subject<'a> {
+    Call(&'a Command),
+    Batch(Mode, &'a [Command]),
+    /// One of `cas` or `scan`.
+    Operation(&'static str),
+}
+
+/// Runs a future of a `Result` in a span. Without the feature, it is that future.
+macro_rules! traced {
+    ($subject:expr, $future:expr) => {{
+        #[cfg(feature = "tracing")]
+        let future = $crate::trace::spans::inside($crate::trace::spans::open(&$subject), $future);
+        #[cfg(not(feature = "tracing"))]
+        let future = {
+            _ = $subject;
+            $future
+        };
+        future
+    }};
+}
+
+#[cfg(feature = "tracing")]
+pub(crate) mod spans {
+    use tracing::field::{Empty, debug, display};
+    use tracing::{Instrument, Span};
+
+    use super::{Command, Mode, Subject};
+    use crate::Result;
+
+    pub(crate) fn open(subject: &Subject<'_>) -> Span {
+        let span = tracing::info_span!(
+            target: "redis_script",
+            "redis_script",
+            otel.name = Empty,
+            otel.kind = "client",
+            otel.status_code = Empty,
+            db.system.name = "redis",
+            db.operation.name = Empty,
+            db.operation.batch.size = Empty,
+            db.stored_procedure.name = Empty,
+            db.response.status_code = Empty,
+            error.r#type = Empty,
+        );
+        if !span.is_disabled() {
+            describe(&span, subject);
+        }
+        span
+    }
+
+    fn describe(span: &Span, subject: &Subject<'_>) {
+        let (operation, script) = match *subject {
+            Subject::Call(command) if command.is_load() => {
+                ("SCRIPT LOAD", command.script().map(|script| script.name))
+            }
+            Subject::Call(command) => {
+                let name = command.words().next().and_then(|name| str::from_utf8(name).ok());
+                (name.unwrap_or_default(), command.name())
+            }
+            Subject::Batch(mode, commands) => {
+                span.record("db.operation.batch.size", commands.len());
+                let script = commands.first().and_then(Command::name);
+                let is_shared = commands.iter().all(|command| command.name() == script);
+                (
+                    if mode == Mode::Atomic { "MULTI" } else { "PIPELINE" },
+                    script.filter(|_| is_shared),
+                )
+            }
+            Subject::Operation(name) => (name, None),
+        };
+        span.record("db.operation.name", operation);
+        span.record("db.stored_procedure.name", script);
+        match script {
+            Some(script) => span.record("otel.name", display(format_args!("{operation} {script}"))),
+            None => span.record("otel.name", operation),
+        };
+    }
+
+    pub(crate) async fn inside<T>(
+        span: Span,
+        future: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let result = future.instrument(span.clone()).await;
+        if let Err(error) = &result {
+            span.record("otel.status_code", "ERROR");
+            span.record("error.type", debug(error.kind()));
+            // A script may begin its error with a user's text. A code is in capitals.
+            let is_code = |code: &&str| code.bytes().all(|byte| byte.is_ascii_uppercase());
+            span.record("db.response.status_code", error.code().filter(is_code));
+        }
+        result
+    }
+}
