@@ -94,4 +94,36 @@ fn the_packages_run_the_vote_and_rebuild_when_lua_or_options_change() {
 
     app.write("src/main.rs", &MAIN.replace("invoke(&mut con)?", "invoke_async(&mut con)"));
     assert!(run().unwrap_err().contains("`invoke_async` needs redis-script's feature `aio`"));
+
+    runs_beside_an_older_redis(&app, &server);
+}
+
+const OLDER_MAIN: &str = r#"
+use scripts::client::{AsyncTransport, Transport};
+
+scripts::redis_client!(Own = redis, aio);
+
+#[scripts::redis_script(crate = scripts)]
+fn count(#[key] counter: &str) -> u64 {
+    "return redis.call('INCR', KEYS[1])"
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let client = redis::Client::open(std::env::args().nth(1).unwrap())?;
+    Own(&mut client.get_connection()?).run(count("n"))?;
+    print!("{}", Own(&mut client.get_multiplexed_async_connection().await?).run_async(count("n")).await?);
+    Ok(())
+}
+"#;
+
+/// With no `redis` 1.x in the manifest, and none of this crate's features.
+fn runs_beside_an_older_redis(app: &App, server: &Server) {
+    let older = "redis = { version = '0.27', default-features = false, features = ['tokio-comp'] }\n\
+                 tokio = { version = '1', features = ['macros'] }\n#";
+    let manifest = std::fs::read_to_string(app.folder().join("Cargo.toml")).unwrap();
+    app.write("Cargo.toml", &manifest.replacen("redis = ", older, 1));
+    app.copy("Cargo.lock", "Cargo.lock");
+    app.write("src/main.rs", OLDER_MAIN);
+    assert_eq!(app.cargo(&["run", "--", &server.url()]).unwrap(), "2");
 }

@@ -155,31 +155,23 @@ fn a_batch_gives_up_on_a_silent_node_early() {
 #[test]
 fn a_cluster_connection_can_run_a_script_seventeen_times() {
     let cluster = Cluster::start(&Program::newest());
-    cluster.nodes.iter().for_each(limit_output);
+    cluster.nodes.iter().for_each(Server::limit_output);
     let con = &mut connect::cluster(cluster.builder()).get_connection().unwrap();
     assert_eq!(lose_every_reply("k").invoke(con).unwrap_err().kind(), ErrorKind::Connection);
     assert_eq!(Cmd::get("k").query(&mut cluster.connect()), Ok(17));
 }
 
-/// The server then drops a client instead of sending it a large reply.
-fn limit_output(server: &Server) {
-    let mut set = redis::cmd("CONFIG");
-    set.arg(&["SET", "client-output-buffer-limit", "normal 1mb 0 0"])
-        .exec(&mut server.connect())
-        .unwrap();
-}
-
 #[test]
 fn only_cluster_connections_resend_after_a_lost_reply() {
     let server = any_server();
-    limit_output(&server);
+    server.limit_output();
     let error = block_on(async {
         lose_reply("k").invoke_async(&mut manager(&server.client()).await).await
     });
     assert_eq!((error.unwrap_err().kind(), server.run::<u32>("GET k")), (ErrorKind::Connection, 1));
 
     let cluster = Cluster::start(&Program::newest());
-    cluster.nodes.iter().for_each(limit_output);
+    cluster.nodes.iter().for_each(Server::limit_output);
     let client = connect::cluster(cluster.builder());
     assert_eq!(
         lose_reply("sync").invoke(&mut client.get_connection().unwrap()).unwrap(),

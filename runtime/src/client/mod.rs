@@ -25,7 +25,7 @@ pub(crate) mod transaction;
 mod transport;
 
 #[cfg(feature = "fred-10")]
-pub use self::fred::Fred;
+pub use self::fred::{Fred, FredClient};
 pub use failure::Failure;
 pub(crate) use failure::Reply;
 pub(crate) use link::{Awaiting, Blocking, Link, finish_now};

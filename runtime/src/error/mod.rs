@@ -107,6 +107,11 @@ impl Error {
         self.0.source.as_ref()?.downcast_ref()
     }
 
+    /// The client's own error, unless a clone of this error shares it.
+    pub(crate) fn into_source<E: std::error::Error + 'static>(self) -> Option<E> {
+        Arc::into_inner(self.0.source?)?.downcast().ok().map(|source| *source)
+    }
+
     pub(crate) fn script_name(&self) -> Option<&'static str> {
         self.0.script
     }

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use cluster::Cluster;
 pub use install::{Program, Release, say};
+pub use redis::Cmd;
 pub use server::Server;
 
 /// Polls until `done`, and panics after a minute.

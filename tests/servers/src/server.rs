@@ -88,6 +88,23 @@ impl Server {
         counter.and_then(|(_, rest)| rest.split(',').next()?.parse().ok()).unwrap_or(0)
     }
 
+    /// Deletes its keys, scripts, functions and statistics.
+    pub fn empty(&self) {
+        let con = &mut self.connect();
+        for words in [&["FLUSHALL"][..], &["SCRIPT", "FLUSH"], &["CONFIG", "RESETSTAT"]] {
+            redis::Cmd::new().arg(words).exec(con).expect("the server is a primary");
+        }
+        // Redis 6.2 has none.
+        _ = redis::cmd("FUNCTION").arg("FLUSH").exec(con);
+    }
+
+    /// Makes it drop a client instead of sending it a reply of more than a megabyte.
+    pub fn limit_output(&self) {
+        let mut set = redis::cmd("CONFIG");
+        set.arg(&["SET", "client-output-buffer-limit", "normal 1mb 0 0"]);
+        set.exec(&mut self.connect()).expect("the server is up");
+    }
+
     /// Kills it, as a crash would.
     pub fn stop(&mut self) {
         if let Some(mut process) = self.process.take() {

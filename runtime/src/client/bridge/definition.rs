@@ -21,6 +21,8 @@
 /// [`Transport`](crate::client::Transport). After `redis_client!(pub Own = redis, aio)` it is also an
 /// [`AsyncTransport`](crate::client::AsyncTransport) for async connections. Neither form needs a feature
 /// of this crate. For a pooled connection, pass `&mut *con`.
+///
+/// In a function that returns your own `RedisResult`, convert the error with `.map_err(Own::error)?`.
 #[macro_export]
 macro_rules! redis_client {
     ($(#[$attribute:meta])* $visibility:vis $name:ident = $redis:path $(,)?) => {
@@ -113,6 +115,25 @@ macro_rules! __redis_bridge {
 
             fn failure(error: own::RedisError) -> seam::Failure {
                 bridge::failure(error, |error| (error.code(), error.detail()))
+            }
+
+            impl $name<'_, ()> {
+                /// Converts an error into a `RedisError`: `.map_err(Own::error)?`.
+                pub fn error(error: $crate::Error) -> own::RedisError {
+                    let kinds = {
+                        struct TypeError;
+                        struct UnexpectedReturnType;
+                        struct ClientError;
+                        struct Client;
+                        {
+                            use own::ErrorKind::*;
+                            let misfit = bridge::cast(TypeError).ok().or(bridge::cast(UnexpectedReturnType).ok());
+                            let other = bridge::cast(ClientError).ok().or(bridge::cast(Client).ok());
+                            [misfit, other].map(|kind| kind.unwrap_or(InvalidClientConfig))
+                        }
+                    };
+                    bridge::own_error(error, own::RedisError::kind, kinds)
+                }
             }
 
             /// Up to 0.25, one error in a pipeline takes the place of all its replies.

@@ -3,12 +3,13 @@
 #![expect(clippy::must_use_candidate, reason = "only that code calls it")]
 
 mod definition;
+mod errors;
 mod values;
 
 use std::any::{Any, type_name};
 use std::borrow::Cow;
-use std::error::Error;
 
+pub use errors::{failure, own_error};
 pub use values::{big_number, unknown, verbatim};
 
 pub use super::failure::Reply;
@@ -46,21 +47,6 @@ pub fn cast<T: 'static, U: 'static>(value: T) -> Result<U, Option<T>> {
     let mut value = Some(value);
     let same = (&mut value as &mut dyn Any).downcast_mut().and_then(Option::take);
     same.ok_or(value)
-}
-
-/// A `RedisError` of any version, with its `code()` and `detail()`.
-pub fn failure<E: Error + Send + Sync + 'static>(
-    error: E,
-    parts: fn(&E) -> (Option<&str>, Option<&str>),
-) -> Failure {
-    // Old versions give their own parser's errors the code `ERR`, and make up a missing detail.
-    match parts(&error) {
-        (Some(code), detail) if !error.to_string().starts_with("parse error") => {
-            let detail = detail.filter(|&text| text != "Unknown extension error encountered");
-            Failure::from_parts(code, detail).with_source(error)
-        }
-        _ => Failure::connection(error),
-    }
 }
 
 /// The command as it must be sent if `misroutes_reads`: before 1.0, a cluster connection may take an

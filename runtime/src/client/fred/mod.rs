@@ -44,8 +44,10 @@ const FOR_ALL_PRIMARIES: [&[&str]; 6] = [
 /// where `fred` needs the same attempts to follow a redirect. It always resends a transaction once.
 pub struct Fred<'c, C: FredClient>(pub &'c C);
 
-/// `fred`'s pipelines and transactions are clients too, but answer `QUEUED` to everything. So the
-/// types are listed. Users cannot name this trait, which seals it.
+/// What [`Fred`] wraps: a `Client` or a `Pool`. Use it as a bound in code that takes either.
+///
+/// `fred`'s own traits would also admit its pipelines and transactions, which answer `QUEUED` to
+/// everything. Do not implement this trait.
 #[diagnostic::on_unimplemented(
     message = "`Fred` takes a `Client` or a `Pool`, not `{Self}`",
     note = "for a pipeline or a transaction, pass `redis_script::batch(…)` to `run_async`",

@@ -64,6 +64,20 @@ pub(super) fn from_exec(result: Result<FredValue, Error>) -> Result<Vec<Reply>, 
     }
 }
 
+/// A failure of `fred` stays as it is. Any other error keeps its whole text.
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        let source = std::error::Error::source(&error).and_then(|one| one.downcast_ref::<Self>());
+        let kind = match (error.kind(), source) {
+            (crate::ErrorKind::Connection, Some(source)) => return source.clone(),
+            (crate::ErrorKind::Argument, _) => ErrorKind::InvalidArgument,
+            (crate::ErrorKind::Reply, _) => ErrorKind::Parse,
+            _ => ErrorKind::Unknown,
+        };
+        Self::new(kind, error.to_string())
+    }
+}
+
 fn from_value(value: FredValue) -> Value {
     let bulk = |bytes: &[u8]| Value::BulkString(bytes.to_vec());
     match value {
