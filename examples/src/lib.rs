@@ -1,5 +1,7 @@
 //! The examples' scripts. The programs that call them are in `src/bin`.
 
+pub mod shop;
+
 use redis_script::redis_script;
 
 #[redis_script("scripts/vote.lua", cluster)]
@@ -16,6 +18,9 @@ pub fn rate_limit(#[key] tokens: &str, #[key] stamp: &str, rate: f64, burst: u32
 #[redis_script("scripts/delete_both.lua", cluster)]
 pub fn delete_both();
 
+#[redis_script("scripts/wallet.lua", checks = 2)]
+pub mod wallet {}
+
 /// Compiles the Rust in the manual, whose paths are this package's.
 #[cfg(doctest)]
 mod manual {
@@ -31,8 +36,10 @@ mod manual {
         batches "docs/batches.md"
         cas "docs/cas.md"
         declaring "docs/declaring.md"
+        functions "docs/functions.md"
         migrating "docs/migrating.md"
         running "docs/running.md"
         scan "docs/scan.md"
+        types "docs/types.md"
     }
 }

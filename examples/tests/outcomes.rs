@@ -96,6 +96,32 @@ fn paged_search() {
 }
 
 #[test]
+fn shop() {
+    let expected = [
+        "ann holds a lamp, 1 left",
+        "bob holds a lamp, 0 left",
+        "cleo holds a lamp, 0 left",
+        "dan is too late: sold out",
+        "ann chose NextDay",
+        "bob holds nothing",
+    ];
+    assert_ends_with(env!("CARGO_BIN_EXE_shop"), &expected);
+}
+
+#[test]
+fn wallet() {
+    let expected = [
+        "deposited, now 500",
+        "paid 300, 200 left",
+        "cannot pay 300",
+        "the balance is 200",
+        "deleted 0 old versions",
+    ];
+    let printed = output(env!("CARGO_BIN_EXE_wallet"), None);
+    assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
 fn cluster() {
     let printed = output(env!("CARGO_BIN_EXE_cluster"), None);
     let lines: Vec<_> = printed.lines().collect();

@@ -59,6 +59,7 @@ use redis_script_analyzer::Location;
 /// | `RETURN Type` | the reply's type; without it, `redis::Value` |
 /// | `RETURN {<allowed: bool>, <left: u64>}` | a `Reply` struct |
 /// | `RETURN Name = pattern`, repeated | a `Reply` enum; the first match wins |
+/// | `RETURN Name = {err = 'lock lost'}` | a case for the script's own error that starts with those words |
 ///
 /// # Scripts that you may not edit
 ///
@@ -70,6 +71,25 @@ use redis_script_analyzer::Location;
 /// pub fn rate_limit(#[key] tokens: &str, #[key] stamp: &str, rate: u32) -> (bool, i64);
 /// ```
 ///
+/// # Redis Functions
+///
+/// A library (`#!lua name=shop`) is declared as a module. An empty one gets a function for each
+/// registration that has a header above it. Otherwise it has just the functions that you list.
+///
+/// ```text
+/// #[redis_script("shop.lua")]
+/// pub mod shop {}
+///
+/// #[redis_script("vendor/queue.lua")]
+/// mod queue {
+///     #[script(rename = "qPush")]
+///     pub fn push(#[key] list: &str, job: &[u8]) -> u64;
+/// }
+/// ```
+///
+/// A call loads the library when the server lacks it, under names that end in a hash of its text. The
+/// module's `LIBRARY` loads it ahead of time, and deletes other versions.
+///
 /// # Options
 ///
 /// | Option | Meaning |
@@ -80,6 +100,7 @@ use redis_script_analyzer::Location;
 /// | `checks = 2` | the second set of checks counts in full; without this its findings only warn |
 /// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
 /// | `derive(Serialize, …)` | more derives for `Reply` |
+/// | `fixed_names` | a library is loaded under the names that it spells, and never replaced by a call |
 /// | `crate = path` | where to find `redis_script`, if the dependency is renamed |
 ///
 /// `[package.metadata.redis-script]` in `Cargo.toml` sets `redis`, `cluster`, `checks`, `allow`, `warn`

@@ -28,6 +28,7 @@
 //! - [`Call`] runs a script on any of the `redis` crate's connections, and [`batch`] runs several.
 //! - [`client`] runs it on another version of `redis`, on `fred`, or on any other client.
 //! - [`FromReply`] says which replies decode to which types.
+//! - [`library`] is for Redis Functions.
 //! - [`cas`] and [`scan`] are ready-made: compare-and-set, and a paged search of key names.
 //!
 //! # Features
@@ -59,10 +60,12 @@ mod command;
 mod error;
 #[cfg(any(feature = "json", feature = "msgpack"))]
 mod formats;
+pub mod library;
 mod reply;
 pub mod scan;
 mod script;
 mod slot;
+mod topology;
 mod wrappers;
 
 /// A reply as the server sent it. It is the `redis` 1.x type, whichever client is in use.
@@ -91,7 +94,8 @@ pub mod __private {
     pub use crate::args::{Declared, Encoder, KeyWriter, Unsendable, single};
     pub use crate::call::load;
     pub use crate::client::bridge;
+    pub use crate::error::OwnError;
     pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
-    pub use crate::script::{Labels, LineRun, Script};
+    pub use crate::script::{Function, Labels, LibraryText, LineRun, Raise, RaisedForm, Script};
 }

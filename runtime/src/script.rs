@@ -1,13 +1,15 @@
 //! What the macro records about a script.
 
-/// One declared script. Generated code builds it as a `static`.
+use std::ops::RangeInclusive;
+
+/// One declared script, or one function of a library. Generated code builds it as a `static`.
 #[derive(Debug)]
 pub struct Script {
     /// The function's name.
     pub name: &'static str,
     /// The path as the declaration spells it or, for inline Lua, the Rust file.
     pub path: &'static str,
-    /// The text that is sent.
+    /// The text that is sent. A function has none of its own.
     pub source: &'static str,
     /// The SHA-1 of `source`, in hex.
     pub sha1: &'static str,
@@ -17,12 +19,66 @@ pub struct Script {
     pub keys: Labels,
     /// The declared `ARGV`.
     pub args: Labels,
-    /// The shebang says `no-writes`.
+    /// Where it calls `error` or `assert`.
+    pub raises: &'static [Raise],
+    /// It has the flag `no-writes`.
     pub read_only: bool,
     /// The `cluster` option.
     pub one_slot: bool,
     /// The file on disk is `source`, so `redis-cli --eval` can run it.
     pub self_contained: bool,
+    /// Set for a function of a library.
+    pub function: Option<Function>,
+}
+
+/// How a library's function is called.
+#[derive(Debug)]
+pub struct Function {
+    /// Its library.
+    pub library: &'static LibraryText,
+    /// Its name on the server.
+    pub name: &'static str,
+    /// Its code has a string that could become the server's `Function not found`.
+    pub quotes_not_found: bool,
+}
+
+/// One version of a library.
+#[derive(Debug)]
+pub struct LibraryText {
+    /// The Rust module that declares it.
+    pub module: &'static str,
+    /// The name in its file.
+    pub own_name: &'static str,
+    /// Its name on the server.
+    pub loaded_name: &'static str,
+    /// What its names end in there. With `fixed_names` there is none.
+    pub suffix: Option<&'static str>,
+    /// The text that is loaded.
+    pub source: &'static str,
+}
+
+/// A call of `error` or `assert`.
+#[derive(Debug)]
+pub struct Raise {
+    /// The file, as errors name it.
+    pub file: &'static str,
+    /// Its lines in that file.
+    pub lines: RangeInclusive<u32>,
+    /// What its text always starts with, which may be nothing.
+    pub start: &'static str,
+    /// How its text arrives.
+    pub form: RaisedForm,
+}
+
+/// How the text of a raised error arrives.
+#[derive(Clone, Copy, Debug)]
+pub enum RaisedForm {
+    /// After a Lua position.
+    Positioned,
+    /// After a position, or bare, as from `error(text, 0)`.
+    WithLevel,
+    /// After a position, or like a returned error, as from `error({err = text})`.
+    MaybeTable,
 }
 
 /// The entries of `KEYS` or `ARGV`, as error messages call them.
@@ -46,6 +102,12 @@ pub struct LineRun {
 }
 
 impl Script {
+    /// What a command names it by: its hash, or its name as a function.
+    #[inline]
+    pub(crate) fn handle(&self) -> &'static str {
+        self.function.as_ref().map_or(self.sha1, |function| function.name)
+    }
+
     /// The file and line behind a line number that the server reports.
     pub(crate) fn locate(&self, line: u32) -> (&'static str, u32) {
         match self.line_runs.iter().rfind(|run| run.start <= line) {

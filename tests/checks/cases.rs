@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use redis_script_analyzer::contract::Contract;
 use redis_script_analyzer::{Check, Level, Report};
 use redis_script_tools::cases;
 use test_servers::{Program, Release, Server};
@@ -37,9 +38,9 @@ fn findings_are_exactly_the_marked_ones() {
         reported.extend(report.findings.iter().filter_map(|(_, finding)| finding.check));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    // The two others need a signature.
+    // The other needs a signature.
     let unreported: Vec<_> = Check::ALL.iter().filter(|check| !reported.contains(check)).collect();
-    assert_eq!(unreported, [&Check::Swapped, &Check::HeaderMismatch]);
+    assert_eq!(unreported, [&Check::Swapped]);
 }
 
 #[test]
@@ -83,16 +84,38 @@ fn errors_fail_on_a_server_and_silent_scripts_run() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// On an empty database, with `1` for every declared argument and two values for a list.
+/// On an empty database, with `1` for every declared argument and two values for a list. Of a
+/// library, it calls `f` and the functions that have a header.
 fn run(text: &str, report: &Report, server: &Server) -> redis::RedisResult<redis::Value> {
-    let tables =
-        report.contract.as_ref().map(|contract| [&contract.tables.keys, &contract.tables.argv]);
+    server.run::<()>("FLUSHALL");
+    if !redis_script_analyzer::is_library(&report.source) {
+        return call(server, ["EVAL", text], report.contract.as_ref());
+    }
+    if server.has_shebangs() {
+        server.run::<()>("FUNCTION FLUSH");
+    }
+    redis::cmd("FUNCTION").arg(&["LOAD", text]).exec(&mut server.connect())?;
+    let declared = report.library.iter().flat_map(|library| &library.functions);
+    let mut functions: Vec<_> = declared.map(|it| (&*it.name, Some(&it.contract))).collect();
+    if functions.iter().all(|&(name, _)| name != "f") {
+        functions.push(("f", None));
+    }
+    let mut calls =
+        functions.into_iter().map(|(name, contract)| call(server, ["FCALL", name], contract));
+    calls.try_fold(redis::Value::Nil, |_, reply| reply)
+}
+
+fn call(
+    server: &Server,
+    words: [&str; 2],
+    contract: Option<&Contract>,
+) -> redis::RedisResult<redis::Value> {
+    let tables = contract.map(|contract| [&contract.tables.keys, &contract.tables.argv]);
     let [keys, args] = tables
         .map_or([0; 2], |tables| tables.map(|table| table.fixed() + table.list().map_or(0, |_| 2)));
     let names: Vec<_> = (1..=keys).map(|index| format!("k{index}")).collect();
-    server.run::<()>("FLUSHALL");
-    redis::cmd("EVAL")
-        .arg(text)
+    redis::Cmd::new()
+        .arg(&words)
         .arg(keys)
         .arg(names)
         .arg(vec!["1"; args])

@@ -4,6 +4,7 @@ mod cases;
 mod header;
 mod includes;
 mod inline;
+mod library;
 mod manual;
 mod messages;
 mod package;
@@ -17,7 +18,7 @@ use std::fs;
 use std::path::Path;
 
 use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::{Check, Report, check_text};
+use redis_script_analyzer::{Check, Loader, Report, check_library, is_library};
 use redis_script_tools::cases::parse_options;
 
 fn check(text: &str) -> Report {
@@ -25,7 +26,11 @@ fn check(text: &str) -> Report {
 }
 
 fn check_with(text: &str, options: &str) -> Report {
-    check_text(Path::new(""), "test.lua", text, &Signature::default(), &parse_options(options))
+    let loaded = Loader::new(Path::new("")).bytes("test.lua", text.as_bytes());
+    if is_library(&loaded.source) {
+        return check_library(loaded, &[], &parse_options(options));
+    }
+    redis_script_analyzer::check(loaded, &Signature::default(), &parse_options(options))
 }
 
 /// A temporary folder with these paths and texts.

@@ -9,6 +9,13 @@ use crate::{assert_says, names, parse_options};
 
 /// The parameters are words; a key's starts with `#`, and a list's ends in `..`.
 pub fn check_signed(text: &str, parameters: &str, options: &str) -> Report {
+    if parameters.is_empty() {
+        return crate::check_with(text, options);
+    }
+    check_text(Path::new(""), "test.lua", text, &signature(parameters), &parse_options(options))
+}
+
+pub fn signature(parameters: &str) -> Signature {
     let mut entries = PerTable::<Vec<Entry>>::default();
     for word in parameters.split_whitespace() {
         let form = if word.ends_with("..") { Form::List } else { Form::One };
@@ -21,8 +28,7 @@ pub fn check_signed(text: &str, parameters: &str, options: &str) -> Report {
         };
         if word.starts_with('#') { entries.keys.push(entry) } else { entries.argv.push(entry) }
     }
-    let signature = Signature { entries: (!parameters.is_empty()).then_some(entries), reply: None };
-    check_text(Path::new(""), "test.lua", text, &signature, &parse_options(options))
+    Signature { entries: (!parameters.is_empty()).then_some(entries), ..Signature::default() }
 }
 
 #[test]

@@ -39,7 +39,7 @@ const SNIPPETS: &[&str] = &[
     "#!lua\tflags=no-writes  flags=allow-oom,allow-oom\nreturn 1", "#!lua flags=\nreturn 1",
     "#!lua flags=\"no-writes\"\nreturn 1", "#!lua flags=no-writes,\nreturn 1",
     "#!lua flags=no-writes, allow-oom\nreturn 1", "#!lua flags=No-Writes\nreturn 1",
-    "#!lua name=x\nreturn 1", "#!lua -- c\nreturn 1", "#! lua\nreturn 1",
+    "#!lua title=x\nreturn 1", "#!lua -- c\nreturn 1", "#! lua\nreturn 1",
     "#!/usr/bin/lua\nreturn 1", "#!LUA\nreturn 1", "\n#!lua\nreturn 1", " #!lua\nreturn 1",
     "-- c\n#!lua\nreturn 1", "#!lua flags=no-cluster,allow-stale,allow-cross-slot-keys\n",
     "return.5", "return 1 and.5 or.5e1", "a.5 = 1", "return 'a'..5", "return 1 ...5", "return-.5",

@@ -10,6 +10,7 @@ pub mod declaration;
 mod diagnostic;
 mod kinds;
 mod lex;
+mod library;
 mod load;
 mod options;
 mod package;
@@ -23,8 +24,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::thread;
 
-pub use checks::Behaviour;
+pub use checks::{Behaviour, Raise, RaisedForm};
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
+pub use library::{Callback, Library, LibraryFunction, Request, check_library, is_library};
 pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical};
 pub use options::{Options, Selector, oldest_server};
 pub use package::Package;
@@ -37,7 +39,7 @@ use contract::{Contract, Signature};
 const BASE_STACK: usize = 64 << 20;
 const STACK_PER_TOKEN: usize = 256;
 
-/// All that is known about one script.
+/// All that is known about one script or library.
 #[derive(Debug)]
 pub struct Report {
     /// Its text, and the files that it came from.
@@ -46,6 +48,8 @@ pub struct Report {
     pub contract: Option<Contract>,
     /// What its body does that the generated code must know.
     pub behaviour: Behaviour,
+    /// For a library, its functions, unless an error leaves them unknown.
+    pub library: Option<Library>,
     /// The errors and warnings, in the order of the text.
     pub findings: Vec<(Level, Diagnostic)>,
 }
@@ -89,9 +93,9 @@ pub fn check(
     signature: &Signature,
     options: &Options,
 ) -> Report {
-    if let Some(failure) = failure {
-        let findings = vec![(Level::Deny, failure)];
-        return Report { source, contract: None, behaviour: Behaviour::default(), findings };
+    if let Some(failure) = failure.or_else(|| is_library(&source).then(|| not_a_script(&source))) {
+        let (behaviour, findings) = (Behaviour::default(), vec![(Level::Deny, failure)]);
+        return Report { source, contract: None, behaviour, library: None, findings };
     }
     let mut found = Vec::new();
     let lexed = lex::lex(&source.text);
@@ -102,20 +106,8 @@ pub fn check(
     let input =
         checks::Input { source: &source, lexed: &lexed, shebang, contract: &contract, options };
 
-    let stack = BASE_STACK + lexed.tokens.len() * STACK_PER_TOKEN;
-    let body = thread::scope(|scope| {
-        let worker =
-            thread::Builder::new().stack_size(stack).spawn_scoped(scope, || checks::run(input));
-        match worker {
-            Ok(worker) => worker.join().map_err(|panic| bug(&*panic)),
-            Err(error) => Err(format!("no thread could be started: {error}")),
-        }
-    });
-    let body = body.unwrap_or_else(|why| {
-        found.push(Diagnostic::unnamed(format!(
-            "`{}` could not be checked: {why}",
-            source.files[0].name
-        )));
+    let body = on_large_stack(&source, &lexed, || checks::run(input)).unwrap_or_else(|error| {
+        found.push(error);
         checks::Outcome::default()
     });
     found.extend(body.found);
@@ -123,5 +115,29 @@ pub fn check(
     let findings = report::apply_levels(found, &allowed, options);
     let lacks_header = body.needs_header && findings.iter().any(|&(level, _)| level == Level::Deny);
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
-    Report { source, contract, behaviour: body.behaviour, findings }
+    Report { source, contract, behaviour: body.behaviour, library: None, findings }
+}
+
+fn not_a_script(source: &Source) -> Diagnostic {
+    let shebang = Span::new(0, source.text.find('\n').unwrap_or(source.text.len()));
+    let file = if source.files[0].is_inline() { "library.lua" } else { &source.files[0].name };
+    Diagnostic::syntax(shebang, "`name=` makes this a library of functions, and no script")
+        .help(format!("declare a library as a module:\n#[redis_script({file:?})]\nmod name {{}}"))
+}
+
+/// Runs the stages that recurse.
+fn on_large_stack<T: Send>(
+    source: &Source,
+    lexed: &lex::Lexed,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Diagnostic> {
+    let stack = BASE_STACK + lexed.tokens.len() * STACK_PER_TOKEN;
+    let result = thread::scope(|scope| {
+        match thread::Builder::new().stack_size(stack).spawn_scoped(scope, work) {
+            Ok(worker) => worker.join().map_err(|panic| bug(&*panic)),
+            Err(error) => Err(format!("no thread could be started: {error}")),
+        }
+    });
+    let file = &source.files[0].name;
+    result.map_err(|why| Diagnostic::unnamed(format!("`{file}` could not be checked: {why}")))
 }

@@ -5,9 +5,9 @@ mod generate;
 use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
-use redis_script_analyzer::declaration::{Declaration, Head};
-use redis_script_analyzer::{Loader, Location, Package, check, guarded};
-use syn::Error;
+use redis_script_analyzer::declaration::{Declaration, Head, LibraryDeclaration, ModuleHead};
+use redis_script_analyzer::{Loader, Location, Package, check, check_library, guarded};
+use syn::{Error, Ident, Visibility};
 
 pub(crate) fn expand(
     root: &Path,
@@ -15,21 +15,42 @@ pub(crate) fn expand(
     item: TokenStream,
     locate: impl Fn(Span) -> Location,
 ) -> TokenStream {
+    if let Ok(head) = syn::parse2(item.clone()) {
+        return library(root, arguments, &head);
+    }
     let head: Head = match syn::parse2(item) {
         Ok(head) => head,
         Err(error) => return error.into_compile_error(),
     };
-    let at_attribute = |message| Error::new(Span::call_site(), message);
-    let items = guarded(|| {
-        let package = Package::read(root).map_err(at_attribute)?;
+    or_stub(root, &head.visibility, &head.name, |package| {
         let declaration = Declaration::parse(arguments, head.clone(), &package.options)?;
         let loaded = declaration.load(Loader::new(root), locate);
         let report =
             check(loaded, &declaration.written.signature(), &declaration.attribute.options);
-        Ok(generate::items(&declaration, &package, &report))
-    });
+        Ok(generate::items(&declaration, package, &report))
+    })
+}
+
+fn library(root: &Path, arguments: TokenStream, head: &ModuleHead) -> TokenStream {
+    or_stub(root, &head.visibility, &head.name, |package| {
+        let declaration = LibraryDeclaration::parse(arguments, head.clone(), &package.options)?;
+        let loaded = Loader::new(root).file(&declaration.path.value());
+        let report = check_library(loaded, &declaration.requests(), &declaration.attribute.options);
+        Ok(generate::library::items(&declaration, package, &report))
+    })
+}
+
+/// After an error or a panic, a stub keeps the compiler quiet about the uses of `name`.
+fn or_stub(
+    root: &Path,
+    visibility: &Visibility,
+    name: &Ident,
+    expand: impl FnOnce(&Package) -> syn::Result<TokenStream>,
+) -> TokenStream {
+    let at_attribute = |message| Error::new(Span::call_site(), message);
+    let items = guarded(|| expand(&Package::read(root).map_err(at_attribute)?));
     let items = items.unwrap_or_else(|bug| Err(at_attribute(bug)));
-    items.unwrap_or_else(|error| generate::stub(&head, &error.into_compile_error()))
+    items.unwrap_or_else(|error| generate::stub(visibility, name, &error.into_compile_error()))
 }
 
 #[cfg(test)]

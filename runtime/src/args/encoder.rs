@@ -27,7 +27,7 @@ impl Encoder {
     #[inline]
     pub fn new(script: &'static Script) -> Self {
         let entries = script.keys.labels.len() + script.args.labels.len();
-        let packer = Packer::new(entries);
+        let packer = Packer::new(script, entries);
         Self { script, packer, key_count: None, omitted: 0, failure: None }
     }
 

@@ -1,6 +1,7 @@
 //! A batch as a transaction.
 
 use super::cached::Cached;
+use super::libraries;
 use crate::client::{Failure, Link, Reply, transaction};
 use crate::command::Command;
 use crate::slot::Clash;
@@ -31,6 +32,9 @@ pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Resul
             [first, ..] if !only_reads => *first = first.for_primary().into_owned(),
             _ => {}
         }
+    }
+    if let Some((_, error)) = libraries::missing(commands, link).await.into_iter().next() {
+        return Err(error);
     }
     link.send_transaction(commands).await.map_err(|failure| transaction::error(commands, failure))
 }

@@ -6,13 +6,12 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use redis::Value;
-
-use crate::call::{self, is_miss};
+use crate::call::{is_miss, supply};
 use crate::client::{Failure, Link, Reply};
 use crate::command::Command;
 use crate::slot::slot;
-use crate::{Error, FromReply, Result};
+use crate::topology::slots_by_primary;
+use crate::{Error, Result, library};
 
 /// A member's place in the batch, and the slot of its keys if they have just one.
 #[derive(Clone, Copy)]
@@ -54,6 +53,11 @@ async fn send_round(commands: &[&Command], link: &mut impl Link) -> Vec<Reply> {
     for (index, reply) in missed.into_iter().zip(link.send_unordered(&again).await) {
         replies[index] = reply;
     }
+    for (command, reply) in commands.iter().zip(&mut replies) {
+        if library::is_missing(command, reply) {
+            *reply = supply(command, reply.clone(), link).await;
+        }
+    }
     replies
 }
 
@@ -91,15 +95,8 @@ impl DownSlots {
     async fn add_node_of(&mut self, slot: Option<u16>, link: &mut impl Link) {
         let Some(slot) = slot.filter(|_| !self.contains(slot)) else { return };
         self.0.push(slot..=slot);
-        let listing = Command::plain(redis::cmd("CLUSTER").arg("SLOTS"));
-        let listing: Vec<Vec<Value>> = call::run(&listing, link).await.unwrap_or_default();
-        // Each entry is a first slot, a last slot, the primary, and then the replicas.
-        let owners = listing.iter().filter_map(|entry| {
-            let [first, last, primary] = entry.first_chunk()?;
-            Some((u16::from_reply(first).ok()?..=u16::from_reply(last).ok()?, primary))
-        });
-        if let Some((_, node)) = owners.clone().find(|(slots, _)| slots.contains(&slot)) {
-            self.0.extend(owners.filter(|&(_, owner)| owner == node).map(|(slots, _)| slots));
-        }
+        let primaries = slots_by_primary(link).await.unwrap_or_default();
+        let is_owner = |own: &Vec<RangeInclusive<u16>>| own.iter().any(|it| it.contains(&slot));
+        self.0.extend(primaries.into_iter().filter(is_owner).flatten());
     }
 }

@@ -3,6 +3,7 @@
 mod atomic;
 mod cached;
 mod cluster;
+mod libraries;
 mod members;
 mod pipeline;
 

@@ -4,10 +4,11 @@
 //! earlier member with the body is not enough, since the server may refuse that member.
 
 use super::cached::Cached;
-use crate::call::is_miss;
+use super::libraries;
+use crate::call::{is_miss, supply};
 use crate::client::{Failure, Link, Reply};
 use crate::command::{Command, StateChange};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result, library};
 
 /// When a pipeline would repeat more bytes of scripts than this, a second round trip is cheaper.
 const REPEATED_BYTES: usize = 64 << 10;
@@ -16,8 +17,28 @@ const REPEATED_BYTES: usize = 64 << 10;
 const REFUSALS: [&str; 5] = ["NOPERM", "CROSSSLOT", "MOVED", "ASK", "TRYAGAIN"];
 
 pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Result<Vec<Reply>> {
+    let has_transaction = has_transaction(commands)?;
+    let missing = libraries::missing(commands, link).await;
+    let stops_all = |error: &Error| has_transaction || error.kind() == ErrorKind::Connection;
+    if let Some((_, error)) = missing.iter().find(|(_, error)| stops_all(error)) {
+        return Err(error.clone());
+    }
     // Other tasks' commands must not land between a `MULTI` and its `EXEC`.
-    let limit = if has_transaction(commands)? { usize::MAX } else { REPEATED_BYTES };
+    let limit = if has_transaction { usize::MAX } else { REPEATED_BYTES };
+    let mut replies = in_parts(commands, limit, link).await?;
+    for (index, error) in missing {
+        if library::is_missing(&commands[index], &replies[index]) {
+            replies[index] = Err(Failure::known(error));
+        }
+    }
+    Ok(replies)
+}
+
+async fn in_parts(
+    commands: &mut [Command],
+    limit: usize,
+    link: &mut impl Link,
+) -> Result<Vec<Reply>> {
     let (mut replies, mut cached) = (Vec::new(), Cached::default());
     while replies.len() < commands.len() {
         let rest = &mut commands[replies.len()..];
@@ -81,7 +102,7 @@ fn attach_bodies(commands: &mut [Command], cached: &Cached, limit: usize) -> usi
     commands.len()
 }
 
-/// Sends a pipeline. Calls that missed their script go again if nothing after them ran.
+/// Sends a pipeline. Calls that missed their script or their library go again if nothing after them ran.
 async fn exchange(commands: &[Command], link: &mut impl Link) -> Result<Vec<Reply>, Failure> {
     let mut replies = link.send_pipeline(commands).await?;
     let is_refused = |reply: &Reply| {
@@ -90,10 +111,21 @@ async fn exchange(commands: &[Command], link: &mut impl Link) -> Result<Vec<Repl
     let mut missed: Vec<_> = (0..commands.len())
         .rev()
         .filter(|&index| !is_refused(&replies[index]))
-        .take_while(|&index| is_miss(&commands[index], &replies[index]))
+        .take_while(|&index| {
+            let (command, reply) = (&commands[index], &replies[index]);
+            is_miss(command, reply) || library::is_missing(command, reply)
+        })
         .collect();
-    if !missed.is_empty() {
-        missed.reverse();
+    missed.reverse();
+    if missed.iter().any(|&index| commands[index].function().is_some()) {
+        for index in missed {
+            replies[index] = supply(&commands[index], replies[index].clone(), link).await;
+            // A later member must not overtake it, and would meet the same refusal.
+            if replies[index].as_ref().is_err_and(|failure| failure.text().is_none()) {
+                break;
+            }
+        }
+    } else if !missed.is_empty() {
         let again: Vec<_> = missed.iter().map(|&index| commands[index].with_body()).collect();
         let late = link.send_pipeline(&again).await;
         let late = late.unwrap_or_else(|failure| vec![Err(failure); again.len()]);

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 
 use redis::{ConnectionLike, Pipeline};
 
-pub(crate) use send::{conclude, cross_slot, is_miss, run};
+pub(crate) use send::{conclude, cross_slot, failed, is_miss, run, supply};
 
 use crate::client::{
     AsyncOperation, AsyncTransport, Awaiting, Blocking, Link, Native, Operation, Transport,
@@ -70,7 +70,8 @@ impl<R> Call<R> {
 
     /// Appends the call to a pipeline of the `redis` crate.
     ///
-    /// It is added as `EVAL` with the script's body, so an empty script cache cannot fail it. The
+    /// It is added as `EVAL` with the script's body, so an empty script cache cannot fail it. A
+    /// library's function is added as `FCALL`, and its library must be loaded already. The
     /// pipeline decodes the reply by the `redis` crate's rules, except that a generated `Reply` type
     /// stays strict. On a cluster, prefer [`batch`](crate::batch): the `redis` crate resends a whole
     /// pipeline when one of its commands is redirected.
@@ -100,7 +101,8 @@ impl<R: FromReply> Call<R> {
         run(self.request.command()?, link).await
     }
 
-    /// Runs the script: `EVALSHA` and, if the server does not have the script, `EVAL` once.
+    /// Runs the script: `EVALSHA` and, if the server does not have the script, `EVAL` once. A
+    /// library's function runs by `FCALL`, and loads its library if the server does not have that.
     ///
     /// # Errors
     /// See [`ErrorKind`](crate::ErrorKind). Redis keeps the writes that a script made before it failed.
@@ -181,7 +183,10 @@ impl<R> fmt::Debug for Call<R> {
         let mut call = f.debug_struct("Call");
         call.field("script", &self.name());
         if let Some(script) = self.request.0.as_ref().ok().and_then(Command::script) {
-            call.field("sha1", &script.sha1);
+            call.field(
+                if script.function.is_some() { "function" } else { "sha1" },
+                &script.handle(),
+            );
         }
         call.finish_non_exhaustive()
     }

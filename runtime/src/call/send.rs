@@ -4,18 +4,30 @@ use redis::Value;
 
 use crate::client::{Failure, Link, Reply};
 use crate::command::Command;
+use crate::error::OwnError;
 use crate::reply::{FromReply, ReplyError, nested_error};
 use crate::slot::Clash;
-use crate::{Error, Result};
+use crate::{Error, Result, library};
 
-/// Sends the command and, if the server does not have its script, sends it again with the body.
+/// Sends the command and, if the server lacks its script or its library, supplies that.
 #[inline]
 pub(crate) async fn run<R: FromReply>(command: &Command, link: &mut impl Link) -> Result<R> {
     let mut reply = link.send(command).await;
-    if is_miss(command, &reply) {
-        reply = link.send(&command.with_body()).await;
+    if reply.is_err() {
+        reply = supply(command, reply, link).await;
     }
     conclude(command, reply)
+}
+
+/// If `reply` says that the server lacks the script or the library, the reply once it has that.
+pub(crate) async fn supply(command: &Command, reply: Reply, link: &mut impl Link) -> Reply {
+    if is_miss(command, &reply) {
+        link.send(&command.with_body()).await
+    } else if library::is_missing(command, &reply) {
+        Box::pin(library::recover(command, reply, link)).await
+    } else {
+        reply
+    }
 }
 
 /// Whether the server did not have the script, and so ran nothing.
@@ -26,7 +38,10 @@ pub(crate) fn is_miss(command: &Command, reply: &Reply) -> bool {
 
 #[inline]
 pub(crate) fn conclude<R: FromReply>(command: &Command, reply: Reply) -> Result<R> {
-    let value = reply.map_err(|failure| failed(command, failure))?;
+    let value = match reply {
+        Ok(value) => value,
+        Err(failure) => return own_case(command, &failure).ok_or_else(|| failed(command, failure)),
+    };
     if let Some(error) = nested_error(&value) {
         return Err(failed(command, Failure::from_reply(error.clone())));
     }
@@ -36,10 +51,16 @@ pub(crate) fn conclude<R: FromReply>(command: &Command, reply: Reply) -> Result<
 }
 
 #[cold]
-fn failed(command: &Command, failure: Failure) -> Error {
+fn own_case<R: FromReply>(command: &Command, failure: &Failure) -> Option<R> {
+    R::from_own_error(&OwnError::of(failure.text()?, command.runs()?)?)
+}
+
+#[cold]
+pub(crate) fn failed(command: &Command, failure: Failure) -> Error {
+    let advice = command.function().and_then(|it| library::explain(it.library, failure.text()?));
     match (failure.code() == Some("CROSSSLOT")).then(|| cross_slot(command)).flatten() {
         Some(detailed) => detailed.with_source(failure.into_source()),
-        None => failure.into_error(command.script()),
+        None => advice.into_iter().fold(failure.into_error(command.script()), Error::with_message),
     }
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn error(commands: &[Command], failure: Failure) -> Error {
     if is_denied("'multi'") || is_denied("'exec'") || text.starts_with("ERR EXEC without MULTI") {
         return not_atomic(failure);
     }
-    let script = commands.iter().filter_map(Command::runs).find(|one| text.contains(one.sha1));
+    let script = commands.iter().filter_map(Command::runs).find(|one| text.contains(one.handle()));
     let error = failure.into_error(script);
     let message =
         format!("{} (the client gives only this error; members may have run)", error.message());

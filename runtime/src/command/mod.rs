@@ -15,7 +15,7 @@ pub(crate) use packed::words_of;
 pub(crate) use packed::{Packed, Packer};
 pub(crate) use state::StateChange;
 
-use crate::script::Script;
+use crate::script::{Function, Script};
 
 /// The command's name, the script's hash or body, and the number of keys.
 const WORDS_BEFORE_KEYS: usize = 3;
@@ -33,14 +33,22 @@ pub struct Command {
 
 #[derive(Clone, Copy)]
 enum Purpose {
-    Run { script: &'static Script, key_count: usize, has_body: bool },
+    Run {
+        script: &'static Script,
+        key_count: usize,
+        has_body: bool,
+    },
     Load(&'static Script),
+    /// Asks whether the server has this function, and does not run it.
+    Probe(&'static Script),
     Plain,
 }
 
 #[derive(Clone)]
 enum Storage {
     Packed(Packed),
+    /// A command without keys, and the key whose primary it is for.
+    Routed(Box<(Packed, Vec<u8>)>),
     /// The only form that an async connection of the `redis` crate takes.
     #[cfg_attr(not(feature = "aio"), expect(dead_code))]
     Cmd(Cmd),
@@ -52,6 +60,7 @@ impl Command {
     pub fn words(&self) -> impl Iterator<Item = &[u8]> {
         let (packed, cmd) = match &self.storage {
             Storage::Packed(packed) => (Some(packed), None),
+            Storage::Routed(routed) => (Some(&routed.0), None),
             Storage::Cmd(cmd) => (None, Some(cmd)),
         };
         let in_cmd = cmd.into_iter().flat_map(Cmd::args_iter).filter_map(|word| match word {
@@ -64,8 +73,11 @@ impl Command {
     /// The key by whose slot a cluster client must pick the node. Without one, any node will do.
     #[must_use]
     pub fn routing_key(&self) -> Option<&[u8]> {
-        match self.purpose {
-            Purpose::Run { key_count: 1.., .. } => self.words().nth(WORDS_BEFORE_KEYS),
+        match (self.purpose, &self.storage) {
+            (Purpose::Run { key_count: 1.., .. } | Purpose::Probe(_), _) => {
+                self.words().nth(WORDS_BEFORE_KEYS)
+            }
+            (_, Storage::Routed(routed)) => Some(&routed.1),
             _ => self.slot_keys().first().copied(),
         }
     }
@@ -106,19 +118,57 @@ impl Command {
         Self { purpose: Purpose::Plain, storage: Storage::Packed(Packed::from_cmd(cmd)) }
     }
 
-    /// The script that it runs.
+    /// A copy of a command without keys that a cluster client must send to the primary of `key`.
+    pub(crate) fn routed_by(&self, key: &[u8]) -> Self {
+        let packed = Packed::from_cmd(&self.to_cmd());
+        Self { purpose: self.purpose, storage: Storage::Routed(Box::new((packed, key.to_vec()))) }
+    }
+
+    /// For a routed command, a pipeline that ends in it. The `redis` crate takes no routing key, but
+    /// sends a pipeline to where its first command belongs.
+    #[inline]
+    pub(crate) fn as_routed_pipeline(&self) -> Option<[Self; 2]> {
+        let Storage::Routed(routed) = &self.storage else { return None };
+        let anchor = Packed::from_words(&[b"EVAL", b"", b"1", &routed.1]);
+        let plain = |packed| Self { purpose: Purpose::Plain, storage: Storage::Packed(packed) };
+        Some([anchor, routed.0.clone()].map(plain))
+    }
+
+    /// For a function's call, a command that fails as it would without the library, and never runs it.
+    pub(crate) fn probe(&self, key: Option<&[u8]>) -> Option<Self> {
+        let (script, function) = self.runs().zip(self.function())?;
+        let (name, key_count) = match function.library.suffix {
+            // Every version has a function of that name, which does nothing.
+            Some(suffix) => (suffix, if key.is_some() { "1" } else { "0" }),
+            // The server looks a function up before it sees that a key is missing.
+            None => (function.name, "2"),
+        };
+        let words = [self.words().next()?, name.as_bytes(), key_count.as_bytes()];
+        let packed = Packed::from_words(&words.into_iter().chain(key).collect::<Vec<_>>());
+        Some(Self { purpose: Purpose::Probe(script), storage: Storage::Packed(packed) })
+    }
+
+    /// The library's function that it calls or asks for.
+    #[inline]
+    pub(crate) fn function(&self) -> Option<&'static Function> {
+        self.script()?.function.as_ref()
+    }
+
+    /// The script or the function that it runs.
     #[inline]
     pub(crate) fn runs(&self) -> Option<&'static Script> {
         match self.purpose {
             Purpose::Run { script, .. } => Some(script),
-            Purpose::Load(_) | Purpose::Plain => None,
+            Purpose::Load(_) | Purpose::Probe(_) | Purpose::Plain => None,
         }
     }
 
-    /// The script that it runs or loads.
+    /// The script that it is about.
     pub(crate) fn script(&self) -> Option<&'static Script> {
         match self.purpose {
-            Purpose::Run { script, .. } | Purpose::Load(script) => Some(script),
+            Purpose::Run { script, .. } | Purpose::Load(script) | Purpose::Probe(script) => {
+                Some(script)
+            }
             Purpose::Plain => None,
         }
     }
@@ -130,7 +180,7 @@ impl Command {
 
     /// Whether it names its script by the hash, and so fails on an empty script cache.
     pub(crate) fn needs_cache(&self) -> bool {
-        matches!(self.purpose, Purpose::Run { has_body: false, .. })
+        matches!(self.purpose, Purpose::Run { has_body: false, .. }) && self.function().is_none()
     }
 
     /// Whether its first words are these, in any letter case.
@@ -149,7 +199,9 @@ impl Command {
 
     /// The same call by `EVAL`. It has the same keys, so it goes to the same node.
     pub(crate) fn with_body(&self) -> Self {
-        let Purpose::Run { script, key_count, .. } = self.purpose else { return self.clone() };
+        let (Purpose::Run { script, key_count, .. }, None) = (self.purpose, self.function()) else {
+            return self.clone();
+        };
         let name = if script.read_only { "EVAL_RO" } else { "EVAL" };
         let purpose = Purpose::Run { script, key_count, has_body: true };
         Self { purpose, ..self.starting_with(&[name.as_bytes(), script.source.as_bytes()]) }
@@ -157,7 +209,7 @@ impl Command {
 
     /// The same call without `_RO`, so that a cluster client sends it to the key's primary.
     pub(crate) fn for_primary(&self) -> Cow<'_, Self> {
-        match self.runs().and(self.words().next()).and_then(|name| name.strip_suffix(b"_RO")) {
+        match self.script().and(self.words().next()).and_then(|name| name.strip_suffix(b"_RO")) {
             Some(name) => Cow::Owned(self.starting_with(&[name])),
             None => Cow::Borrowed(self),
         }
@@ -174,6 +226,7 @@ impl Command {
     pub(crate) fn to_bytes(&self) -> Cow<'_, [u8]> {
         match &self.storage {
             Storage::Packed(packed) => packed.as_bytes().into(),
+            Storage::Routed(routed) => routed.0.as_bytes().into(),
             Storage::Cmd(cmd) => cmd.get_packed_command().into(),
         }
     }
@@ -181,6 +234,7 @@ impl Command {
     pub(crate) fn to_cmd(&self) -> Cow<'_, Cmd> {
         match &self.storage {
             Storage::Packed(packed) => Cow::Owned(packed.to_cmd()),
+            Storage::Routed(routed) => Cow::Owned(routed.0.to_cmd()),
             Storage::Cmd(cmd) => Cow::Borrowed(cmd),
         }
     }
@@ -189,6 +243,7 @@ impl Command {
     pub(crate) fn size(&self) -> (usize, usize) {
         match &self.storage {
             Storage::Packed(packed) => (packed.len(), packed.as_bytes().len()),
+            Storage::Routed(routed) => (routed.0.len(), routed.0.as_bytes().len()),
             Storage::Cmd(cmd) => (cmd.args_iter().len(), self.words().map(<[u8]>::len).sum()),
         }
     }
@@ -197,7 +252,7 @@ impl Command {
     fn key_count(&self) -> Option<usize> {
         match self.purpose {
             Purpose::Run { key_count, .. } => Some(key_count),
-            Purpose::Load(_) | Purpose::Plain => None,
+            Purpose::Load(_) | Purpose::Probe(_) | Purpose::Plain => None,
         }
     }
 

@@ -10,6 +10,12 @@ use crate::script::Script;
 /// Room for the longest `*n EVALSHA_RO sha numkeys`, which is written last, back to front.
 const HEADER_ROOM: usize = 120;
 
+/// A function's name may be longer than a hash.
+#[inline]
+fn header_room(script: &Script) -> usize {
+    HEADER_ROOM + script.function.as_ref().map_or(0, |function| function.name.len())
+}
+
 /// A guess at one value's size. A larger one only makes the buffer grow.
 const VALUE_ROOM: usize = 64;
 
@@ -90,7 +96,7 @@ fn split_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
     None
 }
 
-/// Builds the [`Packed`] `EVALSHA` of a script.
+/// Builds the [`Packed`] `EVALSHA` of a script, or `FCALL` of a function.
 pub(crate) struct Packer {
     buffer: Vec<u8>,
     len: usize,
@@ -102,9 +108,9 @@ pub struct Mark(usize);
 
 impl Packer {
     #[inline]
-    pub(crate) fn new(values: usize) -> Self {
-        let mut buffer = Vec::with_capacity(HEADER_ROOM + values * VALUE_ROOM);
-        buffer.extend_from_slice(&[0; HEADER_ROOM]);
+    pub(crate) fn new(script: &Script, values: usize) -> Self {
+        let mut buffer = Vec::with_capacity(header_room(script) + values * VALUE_ROOM);
+        buffer.resize(header_room(script), 0);
         Self { buffer, len: 0 }
     }
 
@@ -145,18 +151,20 @@ impl Packer {
 
     pub(crate) fn finish(mut self, script: &Script, key_count: usize) -> Packed {
         let len = self.len + 3;
-        let mut header = Backwards(&mut self.buffer[..HEADER_ROOM]);
+        let mut header = Backwards(&mut self.buffer[..header_room(script)]);
         header.put(b"\r\n");
         let digits = header.number(key_count);
         header.put(b"\r\n");
         header.number(digits);
         header.put(b"\r\n$");
-        header.put(script.sha1.as_bytes());
-        header.put(b"\r\n$40\r\n");
-        if script.read_only {
-            header.put(b"\r\n$10\r\nEVALSHA_RO");
-        } else {
-            header.put(b"\r\n$7\r\nEVALSHA");
+        header.put(script.handle().as_bytes());
+        header.put(b"\r\n");
+        header.number(script.handle().len());
+        match (&script.function, script.read_only) {
+            (None, false) => header.put(b"\r\n$7\r\nEVALSHA\r\n$"),
+            (None, true) => header.put(b"\r\n$10\r\nEVALSHA_RO\r\n$"),
+            (Some(_), false) => header.put(b"\r\n$5\r\nFCALL\r\n$"),
+            (Some(_), true) => header.put(b"\r\n$8\r\nFCALL_RO\r\n$"),
         }
         header.number(len);
         header.put(b"*");

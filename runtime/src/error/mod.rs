@@ -1,5 +1,6 @@
 //! The crate's one error type.
 
+mod own;
 mod server;
 
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::{fmt, io};
 
 use redis::{RedisError, ServerErrorKind};
 
+pub use own::OwnError;
 pub(crate) use server::server_error;
 
 use crate::script::Script;

@@ -27,6 +27,36 @@ pub(crate) fn server_error(text: &str, script: Option<&'static Script>) -> Error
     error
 }
 
+/// An error that stopped a script, without the server's dressing.
+pub(super) struct Raised<'a> {
+    pub(super) line: Option<u32>,
+    pub(super) error: &'a str,
+    /// `error` starts with a code, which is `ERR` for a raised string. Redis 6.2 adds none.
+    pub(super) has_code: bool,
+}
+
+impl<'a> Raised<'a> {
+    pub(super) fn of(text: &'a str) -> Option<Self> {
+        Self::on_6(text).or_else(|| Self::since_7(text))
+    }
+
+    /// `ERR Error running script (call to f_<sha>): @<chunk>:<line>: <error>`
+    fn on_6(text: &'a str) -> Option<Self> {
+        let (_, rest) = text.strip_prefix("ERR Error running script (")?.split_once("): ")?;
+        let (_, error) = rest.split_once(' ')?;
+        let line = split_position(rest).0.or(split_position(error).0);
+        Some(Self { line, error, has_code: false })
+    }
+
+    /// `<error> script: <sha>, on @user_script:<line>.`, on Valkey without the hash. A library has
+    /// the function's name, and `user_function`.
+    fn since_7(text: &'a str) -> Option<Self> {
+        let (rest, place) = text.strip_suffix('.')?.rsplit_once(" on @")?;
+        let line = after_chunk(place)?.parse().ok();
+        Some(Self { line, error: rest.rsplit_once(" script:")?.0, has_code: true })
+    }
+}
+
 struct Parts<'a> {
     kind: ErrorKind,
     code: &'a str,
@@ -36,39 +66,25 @@ struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     fn of(text: &'a str) -> Self {
-        Self::raised_on_6(text)
-            .or_else(|| Self::raised(text))
-            .unwrap_or_else(|| Self::returned(text))
-    }
-
-    /// `ERR Error running script (call to f_<sha>): @<chunk>:<line>: <error>`
-    fn raised_on_6(text: &'a str) -> Option<Self> {
-        let (_, rest) = text.strip_prefix("ERR Error running script (")?.split_once("): ")?;
-        let (place, error) = rest.split_once(' ')?;
-        let (inner_line, error) = split_position(error);
-        let line = split_position(rest).0.filter(|_| place.starts_with("@user_script"));
-        let (code, message) = match split_code(error.strip_prefix('-').unwrap_or(error)) {
-            (code, message)
-                if COMMAND_CODES.contains(&code)
-                    && (inner_line.is_none() || error.starts_with('-')) =>
-            {
-                (code, message)
-            }
-            _ => ("ERR", error),
+        let Some(Raised { line, error, has_code }) = Raised::of(text) else {
+            return Self::returned(text);
         };
-        Some(Self { kind: ErrorKind::Lua, code, line: line.or(inner_line), message })
-    }
-
-    /// `<code> <error> script: <sha>, on @user_script:<line>.`, on Valkey without the hash.
-    fn raised(text: &'a str) -> Option<Self> {
-        let (rest, line) = text.strip_suffix('.')?.rsplit_once(" on @user_script:")?;
-        let (code, error) = split_code(rest.rsplit_once(" script:")?.0);
-        Some(Self {
-            kind: ErrorKind::Lua,
-            code,
-            line: line.parse().ok(),
-            message: split_position(error).1,
-        })
+        let (code, message) = if has_code {
+            let (code, error) = split_code(error);
+            (code, split_position(error).1)
+        } else {
+            let (inner_line, error) = split_position(error);
+            match split_code(error.strip_prefix('-').unwrap_or(error)) {
+                (code, message)
+                    if COMMAND_CODES.contains(&code)
+                        && (inner_line.is_none() || error.starts_with('-')) =>
+                {
+                    (code, message)
+                }
+                _ => ("ERR", error),
+            }
+        };
+        Self { kind: ErrorKind::Lua, code, line, message }
     }
 
     fn returned(text: &'a str) -> Self {
@@ -93,11 +109,15 @@ fn split_code(text: &str) -> (&str, &str) {
 }
 
 /// Takes a leading `user_script:3: ` or `@user_script: 3: ` off.
-fn split_position(text: &str) -> (Option<u32>, &str) {
+pub(super) fn split_position(text: &str) -> (Option<u32>, &str) {
     let position = || {
-        let rest = text.strip_prefix('@').unwrap_or(text).strip_prefix("user_script:")?;
+        let rest = after_chunk(text.strip_prefix('@').unwrap_or(text))?;
         let (line, rest) = rest.split_once(':')?;
         Some((Some(line.trim().parse().ok()?), rest.trim_start()))
     };
     position().unwrap_or((None, text))
+}
+
+fn after_chunk(text: &str) -> Option<&str> {
+    text.strip_prefix("user_script:").or_else(|| text.strip_prefix("user_function:"))
 }

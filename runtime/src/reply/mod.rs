@@ -16,6 +16,8 @@ pub(crate) use mismatch::shorten;
 pub(crate) use mismatch::{Step, quoted};
 pub(crate) use view::View;
 
+use crate::error::OwnError;
+
 /// A type that a script's reply decodes to.
 ///
 /// Unlike [`FromRedisValue`] it never guesses: a reply of another shape is an error. RESP2 and
@@ -76,6 +78,13 @@ pub trait FromReply: Sized {
     #[expect(clippy::result_large_err, reason = "it is inlined, and a failure is rare")]
     fn from_owned_reply(reply: Value) -> Result<Self, (ReplyError, Value)> {
         Self::from_reply(&reply).map_err(|error| (error, reply))
+    }
+
+    /// The case that an error of the script's own stands for, if there is one.
+    #[doc(hidden)]
+    #[must_use]
+    fn from_own_error(_: &OwnError<'_>) -> Option<Self> {
+        None
     }
 
     /// Decodes a named field of a derived struct, which the reply may lack.

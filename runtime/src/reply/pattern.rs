@@ -20,6 +20,8 @@ pub enum Pattern {
     Text(&'static [u8]),
     /// `{…}`
     Array(&'static [Pattern]),
+    /// `{err = 'text'}`, which matches no value
+    Error,
 }
 
 impl Pattern {

@@ -4,4 +4,5 @@
 -- ARGV[3..] tags: &str
 -- RETURN Counted = {200, <total: u64>}
 -- RETURN TooSoon = 500
+if redis.call('EXISTS', KEYS[1]) == 1 then return 500 end
 return {200, redis.call('HINCRBY', KEYS[1], ARGV[2], ARGV[1] + #ARGV)}

@@ -1,5 +1,6 @@
 //! Reads `tests/checks/cases/*.lua`. A line `=== options` starts a script, and `--! name` marks each
-//! finding on its line (`--^ name` on the line above). A script without annotations gets a default header.
+//! finding on its line (`--^ name` on the line above). A script without annotations gets a default header;
+//! a library gets none.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -28,8 +29,9 @@ pub fn all() -> Vec<Case> {
     for file in walk.into_iter().flatten().filter(|file| file.file_type().is_file()) {
         for part in fs::read_to_string(file.path()).unwrap().split("===").skip(1) {
             let (options, body) = part.split_once('\n').unwrap();
-            let is_annotated =
-                ["-- KEYS[", "-- ARGV[", "-- bare"].iter().any(|mark| body.contains(mark));
+            let is_annotated = ["-- KEYS[", "-- ARGV[", "-- bare", "name=", "NAME="]
+                .iter()
+                .any(|mark| body.contains(mark));
             let (above, below) =
                 body.split_at(if body.starts_with("#!") || body.starts_with("-- RETURN") {
                     first_code(body)

@@ -19,7 +19,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Every `.lua` file under `root`, other than fragments: those in a folder named `includes`,
+    /// Every `.lua` file under `root`, other than libraries of functions, and fragments: those in a folder named `includes`,
     /// and those that another file includes.
     pub fn all_in(root: &Path) -> Vec<Self> {
         let walk = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
@@ -39,7 +39,10 @@ impl Sample {
             .flat_map(|sample| sample.report.source.files.iter().skip(1))
             .map(|file| file.name.clone())
             .collect();
-        samples.retain(|sample| !included.contains(&sample.name));
+        samples.retain(|sample| {
+            !included.contains(&sample.name)
+                && !redis_script_analyzer::is_library(&sample.report.source)
+        });
         samples
     }
 

@@ -5,20 +5,23 @@ use super::{Analyser, Reach, Value, Values};
 use crate::contract::TableName;
 use crate::parse::ast::{Assigned, ExprId, FunctionId, MAIN, VarId};
 
-/// A whole script, or one callback of a library.
+/// A whole script, a library's top level, or one of its callbacks.
 #[derive(Clone, Copy)]
 pub(crate) struct EntryPoint<'a> {
     /// A callback runs after the top level, and its two parameters stand for `KEYS` and `ARGV`.
     pub(crate) function: FunctionId,
     /// Every callback of the library. The others have contracts of their own, and are left alone.
     pub(crate) callbacks: &'a [FunctionId],
+    pub(crate) is_library: bool,
 }
 
 impl EntryPoint<'_> {
-    pub(crate) const SCRIPT: Self = Self { function: MAIN, callbacks: &[] };
+    pub(crate) const SCRIPT: Self = Self { function: MAIN, callbacks: &[], is_library: false };
+    /// It also covers the functions that the top level lets out of sight.
+    pub(crate) const LOADING: Self = Self { is_library: true, ..Self::SCRIPT };
 
     pub(crate) fn is_script(self) -> bool {
-        self.function == MAIN
+        !self.is_library
     }
 
     /// Whether the function's variables have one life in a call, unlike a helper's.
@@ -29,14 +32,17 @@ impl EntryPoint<'_> {
 
 impl<'a> Analyser<'a> {
     pub(super) fn run_entry_point(&mut self) {
-        // As if they were done with, so that registering them does not count as an escape.
-        for callback in self.entry.callbacks {
-            self.functions[callback.0].entered = true;
-            self.functions[callback.0].escaped = Some(Reach::Live);
-        }
+        self.entry.callbacks.iter().for_each(|&callback| self.leave_to_its_own_run(callback));
+        self.loading = self.entry.is_library.then(Default::default);
         self.block(&self.chunk[MAIN].body);
-        self.facts.end = self.reach;
-        if !self.entry.is_script() {
+        (self.loading, self.facts.end) = (None, self.reach);
+        let is_callback = self.entry.function != MAIN;
+        if is_callback {
+            // What the top level let out of sight may belong to any callback.
+            for function in std::mem::take(&mut self.escaped) {
+                self.functions[function.0].escaped = None;
+            }
+            self.stored.all.clear();
             self.forget_caller();
             self.reach = Reach::Live;
             let tables = TableName::BOTH.map(|table| (Value::entries(table), ExprId(0)));
@@ -49,11 +55,22 @@ impl<'a> Analyser<'a> {
             self.enter_without_caller(function, reach);
         }
         // What never runs still counts as reading the entries that it names.
+        let callback = is_callback.then(|| self.chunk.span_of(self.entry.function));
         for function in (1..self.functions.len()).map(FunctionId) {
-            if !self.functions[function.0].entered {
+            let start = self.chunk[function].body.first().map(|&first| self.chunk[first].span);
+            let sees_entries =
+                callback.zip(start).is_none_or(|(outer, start)| outer.contains(start));
+            if !self.functions[function.0].entered && sees_entries {
                 self.enter_without_caller(function, Reach::Dead);
             }
         }
+    }
+
+    /// Marks a callback as done with, so that registering it does not count as an escape.
+    pub(super) fn leave_to_its_own_run(&mut self, callback: FunctionId) {
+        self.functions[callback.0].entered = true;
+        self.functions[callback.0].escaped = Some(Reach::Live);
+        self.escaped.retain(|&function| function != callback);
     }
 
     /// From here on only the entry point's own constants keep their values.
@@ -104,7 +121,11 @@ mod tests {
             ("DEL", Origin::Entry(TableName::Argv, 2), Reach::Live),
         ];
         for (function, (name, key, end)) in callbacks.into_iter().zip(expected) {
-            let facts = run(&chunk, EntryPoint { function, callbacks: &callbacks }, &contract);
+            let facts = run(
+                &chunk,
+                EntryPoint { function, callbacks: &callbacks, is_library: true },
+                &contract,
+            );
             let [call] = &facts.commands[..] else { panic!() };
             assert!(call.is(name));
             assert_eq!((call.words[1].0.origin, facts.end), (key, end));

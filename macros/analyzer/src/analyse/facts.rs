@@ -1,7 +1,7 @@
 //! What the analysis hands to the checks.
 
-use super::CommandCall;
 use super::value::Value;
+use super::{CommandCall, Registration};
 use crate::Span;
 use crate::contract::{PerTable, TableName};
 use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId};
@@ -40,6 +40,8 @@ pub(crate) struct Facts<'a> {
     pub(crate) commands: Vec<CommandCall<'a>>,
     /// The `return` statements that give the script's reply.
     pub(crate) returns: Vec<StmtId>,
+    /// Those that leave the reply to a helper, as in `return main()`.
+    pub(crate) delegating_returns: Vec<StmtId>,
     /// Of the end of the script.
     pub(crate) end: Reach,
     /// Indices of keys that went where the analysis does not follow.
@@ -52,6 +54,11 @@ pub(crate) struct Facts<'a> {
     pub(crate) has_metatables: bool,
     /// It calls `redis.setresp(3)`.
     pub(crate) resp3: bool,
+    pub(crate) registrations: Vec<Registration>,
+    /// The globals and members that a library reads while it is loaded, when they do not exist.
+    pub(crate) missing_at_load: Vec<ExprId>,
+    /// Its calls of `redis.log` at that time.
+    pub(crate) logs_at_load: Vec<ExprId>,
 }
 
 impl<'a> Facts<'a> {
@@ -64,6 +71,7 @@ impl<'a> Facts<'a> {
             reads: Vec::new(),
             commands: Vec::new(),
             returns: Vec::new(),
+            delegating_returns: Vec::new(),
             end: Reach::Dead,
             lost_keys: Vec::new(),
             unstable,
@@ -73,6 +81,9 @@ impl<'a> Facts<'a> {
                 .iter()
                 .any(|expr| matches!(expr.kind, ExprKind::Global("setmetatable" | "getmetatable"))),
             resp3,
+            registrations: Vec::new(),
+            missing_at_load: Vec::new(),
+            logs_at_load: Vec::new(),
         }
     }
 

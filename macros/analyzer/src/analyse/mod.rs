@@ -8,6 +8,7 @@ mod entry_point;
 mod eval;
 mod facts;
 mod flow;
+mod registration;
 mod unpacked;
 mod value;
 
@@ -16,6 +17,7 @@ pub(crate) use eval::command::{CommandCall, Lookup};
 pub(crate) use eval::library::reserved_code;
 pub(crate) use eval::operators::to_number;
 pub(crate) use facts::{Facts, Reach, Read};
+pub(crate) use registration::{Given, Registration};
 pub(crate) use unpacked::unpacked;
 pub(crate) use value::{Constant, Depends, Depth, Numeric, Origin, Sources, Value};
 
@@ -55,6 +57,8 @@ struct Analyser<'a> {
     /// A table inside a reply may have been changed.
     edits_replies: bool,
     presence: presence::Presence,
+    /// Set while a library's top level runs.
+    loading: Option<registration::Loading>,
     fuel: usize,
     /// Of the evaluator's own recursion.
     depth: usize,
@@ -85,6 +89,7 @@ pub(crate) fn run<'a>(
             stored: fields::StoredFunctions::default(),
             edits_replies: false,
             presence: presence::Presence::default(),
+            loading: None,
             fuel: EFFORT * chunk.exprs.len() + EFFORT_FOR_ANY_SCRIPT,
             depth: 0,
         };

@@ -2,21 +2,30 @@
 
 use super::Input;
 use crate::Span;
-use crate::analyse::{CommandCall, Depends, Facts, Numeric, Origin, Reach, Sources, Value};
+use crate::analyse::{
+    CommandCall, Depends, EntryPoint, Facts, Numeric, Origin, Reach, Sources, Value,
+};
 use crate::contract::{Entry, Shape};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId, StmtKind};
+use crate::lex::Token;
+use crate::parse::ast::{Chunk, ExprId, ExprKind, MAIN, StmtId, StmtKind};
 
 pub(crate) struct Context<'a> {
     pub(crate) input: Input<'a>,
     pub(crate) chunk: &'a Chunk<'a>,
+    pub(crate) entry: EntryPoint<'a>,
     pub(crate) facts: &'a Facts<'a>,
     /// The expressions that can run, other than locals, strings and numbers.
     pub(crate) operations: Vec<(ExprId, &'a ExprKind<'a>)>,
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(input: Input<'a>, chunk: &'a Chunk<'a>, facts: &'a Facts<'a>) -> Self {
+    pub(crate) fn new(
+        input: Input<'a>,
+        chunk: &'a Chunk<'a>,
+        entry: EntryPoint<'a>,
+        facts: &'a Facts<'a>,
+    ) -> Self {
         let mut operations = Vec::new();
         for (index, expr) in chunk.exprs.iter().enumerate() {
             let is_leaf =
@@ -25,7 +34,19 @@ impl<'a> Context<'a> {
                 operations.push((ExprId(index), &expr.kind));
             }
         }
-        Self { input, chunk, facts, operations }
+        Self { input, chunk, entry, facts, operations }
+    }
+
+    /// The entry point's tokens: the whole script's, or a callback's.
+    pub(crate) fn tokens(&self) -> &'a [Token] {
+        let all = &self.input.lexed.tokens;
+        if self.entry.function == MAIN {
+            return all;
+        }
+        let Span { start, end } = self.chunk.span_of(self.entry.function);
+        let [first, last] =
+            [start, end].map(|at| all.partition_point(|token| token.span.start < at));
+        &all[first..last]
     }
 
     pub(crate) fn span(&self, id: ExprId) -> Span {

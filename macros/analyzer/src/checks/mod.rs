@@ -6,12 +6,16 @@ mod commands;
 mod context;
 mod entries;
 mod keys;
+mod library;
 mod reply;
 mod values;
 
-use crate::analyse::{self, EntryPoint};
+pub use reply::own_errors::{Raise, RaisedForm};
+
+use crate::analyse::{self, EntryPoint, Reach, Registration};
 use crate::contract::{Contract, PerTable};
 use crate::lex::Lexed;
+use crate::parse::ast::{Chunk, FunctionId};
 use crate::parse::{self, Shebang};
 use crate::{Diagnostic, Options, Source, Span};
 use context::{Context, is_accidental, is_text_or_default};
@@ -24,12 +28,13 @@ const OF_DECLARATION: &[fn(Input<'_>, &mut Found)] = &[
     entries::swapped::check,
     entries::header_mismatch::check,
     keys::cross_slot::check,
-    values::escape::check,
 ];
 
 const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     entries::no_header::check,
     entries::indices::check,
+    library::registration::check,
+    library::load_time::check,
     values::global::check,
     commands::unknown_command::check,
     commands::command::check,
@@ -38,6 +43,8 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     values::types::check,
     reply::declared::check,
     reply::reserved_error::check,
+    reply::own_errors::check,
+    reply::unused_case::check,
     keys::undeclared_key::check,
     keys::key_as_value::check,
     entries::unused::check,
@@ -72,6 +79,10 @@ pub struct Behaviour {
     pub unpacked: PerTable<bool>,
     /// The stretches of text that no call can reach.
     pub unreachable: Vec<Span>,
+    /// Where it raises errors of its own.
+    pub raises: Vec<Raise>,
+    /// A library's function has a string that could become the server's `Function not found`.
+    pub quotes_not_found: bool,
 }
 
 /// What the checks hand to the report.
@@ -92,6 +103,7 @@ pub(crate) fn run(input: Input<'_>) -> Outcome {
     for check in OF_DECLARATION {
         check(input, &mut outcome.found);
     }
+    values::escape::check(input, &mut outcome.found);
     match parse::chunk(&input.source.text, input.lexed) {
         Ok(chunk) => {
             outcome.statements = chunk.statements.iter().map(|statement| statement.span).collect();
@@ -102,15 +114,74 @@ pub(crate) fn run(input: Input<'_>) -> Outcome {
     outcome
 }
 
-/// `input` has this entry point's own contract.
-fn check_entry_point(
+/// What a library's top level registers.
+pub(crate) struct Registered {
+    pub(crate) all: Vec<Registration>,
+    /// Every name that it registers is among them.
+    pub(crate) is_complete: bool,
+}
+
+/// What the checks of a library's top level hand on.
+pub(crate) struct Loading {
+    pub(crate) found: Found,
+    pub(crate) registered: Registered,
+}
+
+/// Analyses and checks a library's top level.
+pub(crate) fn run_loading(input: Input<'_>, chunk: &Chunk<'_>) -> Loading {
+    let mut outcome = Outcome::default();
+    values::escape::check(input, &mut outcome.found);
+    let facts = check_entry_point(input, chunk, EntryPoint::LOADING, &mut outcome);
+    let only_called = chunk.only_called();
+    let is_followed = |id| {
+        facts.reach(id) == Reach::Dead
+            || (only_called.contains(&id) && facts.value(id).is_builtin("redis.register_function"))
+    };
+    let is_complete = chunk.members_named("register_function").all(is_followed)
+        && facts.registrations.iter().all(|registration| registration.name.text.is_some());
+    Loading {
+        found: outcome.found,
+        registered: Registered { all: facts.registrations, is_complete },
+    }
+}
+
+/// Checks a library's function: its declaration and, if that is known, its callback.
+pub(crate) fn run_callback(
     input: Input<'_>,
-    chunk: &parse::ast::Chunk<'_>,
-    entry: EntryPoint<'_>,
+    chunk: &Chunk<'_>,
+    callback: Option<FunctionId>,
+    callbacks: &[FunctionId],
     outcome: &mut Outcome,
 ) {
+    for check in OF_DECLARATION {
+        check(input, &mut outcome.found);
+    }
+    let facts = callback.map(|function| {
+        check_entry_point(
+            input,
+            chunk,
+            EntryPoint { function, callbacks, is_library: true },
+            outcome,
+        )
+    });
+    outcome.behaviour.quotes_not_found |=
+        (0..chunk.exprs.len()).map(parse::ast::ExprId).any(|id| {
+            facts.as_ref().is_none_or(|facts| facts.reach(id) != Reach::Dead)
+                && chunk
+                    .string(id)
+                    .is_some_and(|text| text.windows(8).any(|part| part == b"Function"))
+        });
+}
+
+/// `input` has this entry point's own contract.
+fn check_entry_point<'a>(
+    input: Input<'a>,
+    chunk: &'a Chunk<'a>,
+    entry: EntryPoint<'a>,
+    outcome: &mut Outcome,
+) -> analyse::Facts<'a> {
     let facts = analyse::run(chunk, entry, input.contract);
-    let cx = Context::new(input, chunk, &facts);
+    let cx = Context::new(input, chunk, entry, &facts);
     for check in OF_BODY {
         check(&cx, &mut outcome.found);
     }
@@ -119,4 +190,6 @@ fn check_entry_point(
     outcome.behaviour.resp3 = facts.resp3;
     outcome.behaviour.unpacked = analyse::unpacked(chunk, &facts);
     outcome.behaviour.unreachable = facts.unreachable(chunk);
+    outcome.behaviour.raises.extend(reply::own_errors::raises(&cx));
+    facts
 }

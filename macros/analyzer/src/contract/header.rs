@@ -2,7 +2,7 @@
 
 use super::annotation::{self, Numbered};
 use super::{PerTable, Signature, TableName};
-use crate::lex::Lexed;
+use crate::lex::{Comment, Lexed};
 use crate::options::allowed_names;
 use crate::{Source, Span};
 
@@ -22,21 +22,35 @@ pub(crate) fn header_lines<'a>(source: &'a Source, lexed: &Lexed) -> Vec<Line<'a
         .find(|token| is_own(token.span))
         .map_or(usize::MAX, |token| token.span.start);
     let comments = lexed.comments.iter().take_while(|comment| comment.span.start < end);
-    let mut lines = Vec::new();
-    for comment in comments.filter(|comment| is_own(comment.span)) {
-        let mut start = comment.body.start;
-        for raw in source.text[comment.body.range()].split('\n') {
-            let text = raw.trim_start_matches(|c: char| c == '-' || c == '*' || c.is_whitespace());
-            let at = start + raw.len() - text.len();
-            // A box of stars has a right side too.
-            let is_boxed = raw[..at - start].contains('*') && text.trim_end().ends_with(" *");
-            let text = text.trim_end();
-            let text = text[..text.len() - usize::from(is_boxed)].trim_end();
-            lines.push(Line { text, span: Span::new(at, at + text.len()) });
-            start += raw.len() + 1;
-        }
+    comments.filter(|comment| is_own(comment.span)).flat_map(|it| lines_of(source, it)).collect()
+}
+
+pub(crate) fn lines_of<'a>(source: &'a Source, comment: &Comment) -> Vec<Line<'a>> {
+    let (mut lines, mut start) = (Vec::new(), comment.body.start);
+    for raw in source.text[comment.body.range()].split('\n') {
+        let text = raw.trim_start_matches(|c: char| c == '-' || c == '*' || c.is_whitespace());
+        let at = start + raw.len() - text.len();
+        // A box of stars has a right side too.
+        let is_boxed = raw[..at - start].contains('*') && text.trim_end().ends_with(" *");
+        let text = text.trim_end();
+        let text = text[..text.len() - usize::from(is_boxed)].trim_end();
+        lines.push(Line { text, span: Span::new(at, at + text.len()) });
+        start += raw.len() + 1;
     }
     lines
+}
+
+pub(crate) fn is_annotation(line: &Line<'_>) -> bool {
+    entry(line).is_some() || after_return(line).is_some()
+}
+
+/// Whether it is a valid `KEYS[1]` or `ARGV[1]` line.
+pub(crate) fn is_first_entry(line: &Line<'_>) -> bool {
+    entry(line).is_some_and(|(_, numbered)| numbered.index == Some(1) && numbered.entry.is_ok())
+}
+
+fn after_return<'a>(line: &Line<'a>) -> Option<&'a str> {
+    line.text.strip_prefix("RETURN").filter(|rest| rest.starts_with(char::is_whitespace))
 }
 
 #[derive(Default)]
@@ -54,9 +68,7 @@ pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> 
         let is_prose = if let Some((table, numbered)) = entry(line) {
             header.entries[table].push(numbered);
             signature.entries.is_some()
-        } else if let Some(rest) =
-            line.text.strip_prefix("RETURN").filter(|rest| rest.starts_with(char::is_whitespace))
-        {
+        } else if let Some(rest) = after_return(line) {
             let text = rest.trim_start();
             header
                 .returns

@@ -1,6 +1,8 @@
 //! What a script takes and returns, from its header or from a Rust signature.
 
 mod annotation;
+mod error_case;
+mod function_header;
 mod header;
 mod parameters;
 mod reader;
@@ -11,7 +13,9 @@ mod types;
 
 use std::ops::{Index, IndexMut};
 
-pub(crate) use header::{Line, header_lines};
+pub(crate) use error_case::starts_with_words;
+pub(crate) use function_header::header_above;
+pub(crate) use header::{Line, header_lines, is_annotation, is_first_entry, lines_of};
 pub use parameters::Parameter;
 pub use reply::{Case, Hole, Pattern, Reply};
 pub use table::{Entry, Form, Table};
@@ -86,6 +90,23 @@ pub struct Signature {
     pub entries: Option<PerTable<Vec<Entry>>>,
     /// The return type, if one is written.
     pub reply: Option<RustType>,
+    /// The return type is written as the function's own `name::Reply`, which asks for the header's.
+    pub names_own_reply: bool,
+}
+
+impl Signature {
+    /// Any keys and any arguments, for code that nothing declares.
+    #[must_use]
+    pub fn open() -> Self {
+        let list = |name: &str| {
+            let (name, description) = (name.to_owned(), String::new());
+            vec![Entry { name, form: Form::List, ty: None, span: None, description }]
+        };
+        Self {
+            entries: Some(PerTable { keys: list("_keys"), argv: list("_args") }),
+            ..Self::default()
+        }
+    }
 }
 
 /// What a script takes and returns.
@@ -152,7 +173,9 @@ pub(crate) fn build(
     };
     let reply = match &signature.reply {
         Some(written) => Some(Reply::Type(written.clone(), None)),
-        None if described.is_some() => Some(reply::unless_prose(&header.returns)),
+        None if described.is_some() && !signature.names_own_reply => {
+            Some(reply::unless_prose(&header.returns))
+        }
         None => reply::parse(&header.returns).map_err(|errors| found.extend(errors)).ok(),
     };
     let reply_description = reply::description(&header.returns);

@@ -1,7 +1,7 @@
 //! The `RETURN` lines.
 
 use super::reader::LineReader;
-use super::{Line, RustType};
+use super::{Line, RustType, error_case};
 use crate::lex::literal;
 use crate::{Diagnostic, Span};
 
@@ -54,6 +54,8 @@ pub enum Pattern {
     Text(Vec<u8>),
     /// `{…}`
     Array(Vec<Pattern>),
+    /// `{err = 'text'}`, which is always a whole case
+    Error(String),
 }
 
 /// A field of the reply.
@@ -76,10 +78,16 @@ impl Pattern {
     }
 }
 
-/// Beside a signature the header may be prose, where `RETURN nothing` names no type.
+/// Beside a signature the header may be prose, where `RETURN nothing` names no type. An error case
+/// was prose there before it had a meaning, and stays so.
 pub(super) fn unless_prose(lines: &[Line<'_>]) -> Reply {
     match parse(lines) {
         Ok(Reply::Type(ty, _)) if ty.reads_as_prose() => Reply::Raw,
+        Ok(Reply::Enum(cases))
+            if cases.iter().any(|it| matches!(it.pattern, Pattern::Error(_))) =>
+        {
+            Reply::Raw
+        }
         parsed => parsed.unwrap_or(Reply::Raw),
     }
 }
@@ -145,7 +153,11 @@ fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
 
     reader.skip_blanks();
     let start = reader;
-    let pattern = pattern(&mut reader, 0)?;
+    let pattern = if name.is_some() && error_case::opens(&mut reader) {
+        Pattern::Error(error_case::text(&mut reader)?)
+    } else {
+        pattern(&mut reader, 0)?
+    };
     let span = reader.since(line.span.start);
     let mut names: Vec<_> = pattern.holes().into_iter().map(|hole| hole.name.as_str()).collect();
     names.sort_unstable();
@@ -166,6 +178,9 @@ fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
 fn pattern(reader: &mut LineReader<'_>, depth: usize) -> Result<Pattern, Diagnostic> {
     reader.skip_blanks();
     let start = *reader;
+    if error_case::opens(reader) {
+        return Err(error_case::misplaced(start));
+    }
     if reader.eat("{") {
         if depth == DEPTH_LIMIT {
             return Err(start.error("this pattern nests too deep", "take the inner part as a hole"));

@@ -8,7 +8,14 @@ use syn::{Error, Ident, LitBool, LitInt, LitStr, Path, Token};
 use crate::{Level, Options, Selector, Version, oldest_server};
 
 const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
-                     `warn(…)`, `deny(…)`, `derive(…)` and `crate = path`";
+                     `warn(…)`, `deny(…)`, `derive(…)`, `fixed_names` and `crate = path`";
+
+/// What the attribute declares.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    Script,
+    Library,
+}
 
 /// The options in `#[redis_script(…)]`, laid over the package's.
 pub struct ScriptAttribute {
@@ -18,17 +25,31 @@ pub struct ScriptAttribute {
     pub runtime: Option<Path>,
     /// More derives for the generated `Reply`.
     pub derives: Vec<Path>,
+    /// A library is loaded under the names that it spells.
+    pub fixed_names: bool,
     /// About names in `allow(…)` and its like. They only warn, as a later release may know them.
     pub warnings: Vec<(Span, String)>,
 }
 
 impl ScriptAttribute {
-    pub(super) fn parse(input: ParseStream<'_>, options: Options) -> syn::Result<Self> {
-        let mut attribute =
-            Self { options, runtime: None, derives: Vec::new(), warnings: Vec::new() };
+    pub(super) fn parse(
+        input: ParseStream<'_>,
+        options: Options,
+        subject: Subject,
+    ) -> syn::Result<Self> {
+        let mut attribute = Self {
+            options,
+            runtime: None,
+            derives: Vec::new(),
+            fixed_names: false,
+            warnings: Vec::new(),
+        };
         let (mut given, mut levels) = (Vec::new(), Vec::new());
         while !input.is_empty() {
             let name = input.call(Ident::parse_any)?;
+            if let Some(why) = misplaced(&name.to_string(), subject) {
+                return Err(Error::new(name.span(), why));
+            }
             match name.to_string().as_str() {
                 "allow" => levels.extend(attribute.levels(input, Level::Allow)?),
                 "warn" => levels.extend(attribute.levels(input, Level::Warn)?),
@@ -56,6 +77,7 @@ impl ScriptAttribute {
             "numkeys" => self.options.numkeys = Some(value()?.parse::<LitInt>()?.base10_parse()?),
             "redis" => self.options.redis = Some(version(value()?)?),
             "checks" => self.options.checks = value()?.parse::<LitInt>()?.base10_parse()?,
+            "fixed_names" => self.fixed_names = true,
             "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
             _ => {
                 let message = format!("there is no option `{name}`; the options are {KNOWN}");
@@ -88,6 +110,23 @@ impl ScriptAttribute {
         }
         Ok(levels)
     }
+}
+
+fn misplaced(option: &str, subject: Subject) -> Option<&'static str> {
+    Some(match (option, subject) {
+        ("fixed_names", Subject::Script) => {
+            "`fixed_names` is for a library of functions, which is declared as `mod name {}`"
+        }
+        ("numkeys", Subject::Library) => {
+            "`numkeys` is for one script; each of a library's functions has its own number of keys"
+        }
+        ("once", Subject::Library) => {
+            "`once` is for scripts: it wraps one body in code that needs `KEYS` and `ARGV`, and a \
+             library has many bodies and neither\nmove that function into a script of its own, and \
+             share its helpers with `--- @include`"
+        }
+        _ => return None,
+    })
 }
 
 fn version(input: ParseStream<'_>) -> syn::Result<Version> {

@@ -28,7 +28,10 @@ impl Parse for Head {
             );
         }
         let fn_token = input.parse().map_err(|error| {
-            syn::Error::new(error.span(), "expected a plain function: `fn name();`")
+            syn::Error::new(
+                error.span(),
+                "expected a plain function, `fn name();`, or for a library `mod name {}`",
+            )
         })?;
         Ok(Self { attributes, visibility, fn_token, name: input.parse()?, rest: input.parse()? })
     }

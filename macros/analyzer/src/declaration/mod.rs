@@ -5,6 +5,7 @@
 mod attribute;
 mod head;
 mod lua;
+mod module;
 mod signature;
 
 use proc_macro2::{Span, TokenStream};
@@ -12,8 +13,10 @@ use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 
 pub use attribute::ScriptAttribute;
+use attribute::Subject;
 pub use head::Head;
 pub use lua::Lua;
+pub use module::{DeclaredFunction, LibraryDeclaration, ModuleHead};
 pub use signature::{WrittenParameter, WrittenSignature, item_type};
 
 use crate::{Loaded, Loader, Location, Options};
@@ -37,11 +40,15 @@ impl Declaration {
     /// When either is malformed.
     pub fn parse(arguments: TokenStream, head: Head, package: &Options) -> syn::Result<Self> {
         let function = |input: ParseStream<'_>| Ok((input.parse()?, input.parse()?));
-        let (written, end): (_, TokenStream) = function.parse2(head.rest.clone())?;
+        let (written, end): (WrittenSignature, TokenStream) = function.parse2(head.rest.clone())?;
         let attribute = |input: ParseStream<'_>| {
-            Ok((Lua::parse(input, end)?, ScriptAttribute::parse(input, package.clone())?))
+            Ok((
+                Lua::parse(input, end)?,
+                ScriptAttribute::parse(input, package.clone(), Subject::Script)?,
+            ))
         };
         let (lua, attribute) = attribute.parse2(arguments)?;
+        let written = written.of_function(&head.name);
         Ok(Self { head, lua, attribute, written })
     }
 

@@ -11,6 +11,7 @@ use syn::{
 use crate::contract::{Entry, Form, PerTable, RustType, Shape, Signature, TableName};
 
 /// A signature as Rust syntax.
+#[derive(Default)]
 pub struct WrittenSignature {
     /// Its lifetimes.
     pub generics: Generics,
@@ -18,6 +19,8 @@ pub struct WrittenSignature {
     pub parameters: Vec<WrittenParameter>,
     /// The return type, if one is written.
     pub reply: Option<Type>,
+    /// The return type is `name::Reply`, so `reply` is left empty.
+    pub names_own_reply: bool,
 }
 
 /// A parameter as Rust syntax.
@@ -51,13 +54,20 @@ impl Parse for WrittenSignature {
             ReturnType::Type(_, ty) => Some(*ty),
             ReturnType::Default => None,
         };
-        let written = Self { generics, parameters, reply };
+        let written = Self { generics, parameters, reply, names_own_reply: false };
         written.check_order()?;
         Ok(written)
     }
 }
 
 impl WrittenSignature {
+    /// Takes a return type `name::Reply` for a request of the header's reply.
+    pub(super) fn of_function(mut self, name: &Ident) -> Self {
+        let own = quote::quote!(#name::Reply).to_string().replace(' ', "");
+        self.names_own_reply = self.reply.take_if(|reply| rust_type(reply).text == own).is_some();
+        self
+    }
+
     /// Nothing may come after what has no fixed length.
     fn check_order(&self) -> syn::Result<()> {
         let mut last = PerTable::<Option<&WrittenParameter>>::default();
@@ -102,6 +112,7 @@ impl WrittenSignature {
         Signature {
             entries: (!self.parameters.is_empty()).then_some(entries),
             reply: self.reply.as_ref().map(rust_type),
+            names_own_reply: self.names_own_reply,
         }
     }
 }

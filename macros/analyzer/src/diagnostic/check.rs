@@ -88,6 +88,7 @@ checks! {
     Reply "reply" Deny First,
     ReservedError "reserved_error" Deny First,
     CrossSlot "cross_slot" Deny First,
+    Registration "registration" Deny First,
     UndeclaredKey "undeclared_key" Warn First,
     KeyAsValue "key_as_value" Warn First,
     Unused "unused" Warn First,

@@ -1,5 +1,6 @@
 //! The syntax tree, with every name resolved. Nodes live in flat lists, children before parents.
 
+use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
 use crate::Span;
@@ -220,6 +221,39 @@ impl<'s> Chunk<'s> {
             ExprKind::Call(call) => &call.args,
             _ => &[],
         }
+    }
+
+    /// Where a function other than the script itself is defined.
+    pub(crate) fn span_of(&self, function: FunctionId) -> Span {
+        let is_it =
+            |expr: &&Expr<'_>| matches!(expr.kind, ExprKind::Function(it) if it == function);
+        self.exprs.iter().find(is_it).map(|expr| expr.span).unwrap_or_default()
+    }
+
+    /// Each `….name` that is read.
+    pub(crate) fn members_named(&self, name: &str) -> impl Iterator<Item = ExprId> {
+        (0..self.exprs.len()).map(ExprId).filter(|&id| {
+            matches!(self[id].kind, ExprKind::Index(_, key) if self.string(key) == Some(name.as_bytes()))
+                && !self[id].is_target
+        })
+    }
+
+    /// The expressions whose value is called and nothing else, at once or through a local.
+    pub(crate) fn only_called(&self) -> HashSet<ExprId> {
+        let function = |expr: &Expr<'_>| match &expr.kind {
+            ExprKind::Call(call) if call.method.is_none() => Some(self.bare(call.callee)),
+            _ => None,
+        };
+        let mut called: HashSet<_> = self.exprs.iter().filter_map(function).collect();
+        let uses = (0..self.exprs.len()).map(ExprId).filter(|id| !called.contains(id));
+        let used_otherwise: HashSet<_> = uses.filter_map(|id| self.variable(id)).collect();
+        for statement in &self.statements {
+            let StmtKind::Local(variables, values) = &statement.kind else { continue };
+            let aliases =
+                variables.iter().zip(values).filter(|(it, _)| !used_otherwise.contains(it));
+            called.extend(aliases.map(|(_, &value)| value));
+        }
+        called
     }
 
     /// The value of a table constructor's field `name`.

@@ -12,7 +12,7 @@ mod shebang;
 
 use full_moon::LuaVersion;
 
-pub(crate) use shebang::{Shebang, shebang};
+pub(crate) use shebang::{FLAGS, Shebang, is_library_name, shebang, suggest_flag};
 
 use crate::Diagnostic;
 use crate::lex::{Lexed, TokenKind};

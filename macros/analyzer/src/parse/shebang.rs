@@ -1,15 +1,17 @@
-//! The `#!lua flags=…` line.
+//! A script's `#!lua flags=…` line, or a library's `#!lua name=…`.
 
 use crate::diagnostic::closest;
 use crate::{Diagnostic, Span};
 
-const FLAGS: [&str; 5] =
+pub(crate) const FLAGS: [&str; 5] =
     ["no-writes", "allow-oom", "allow-stale", "no-cluster", "allow-cross-slot-keys"];
 
-/// A shebang, and where the flags that matter here stand.
+/// A shebang, and where the flags that matter here stand. A function's are in its registration.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shebang {
     pub(crate) span: Span,
+    /// A library's name.
+    pub(crate) name: Option<Span>,
     pub(crate) no_writes: Option<Span>,
     pub(crate) no_cluster: Option<Span>,
 }
@@ -18,7 +20,7 @@ pub(crate) fn shebang(text: &str, found: &mut Vec<Diagnostic>) -> Option<Shebang
     let line = text.lines().next().filter(|line| line.starts_with("#!"))?;
     let span = Span::new(0, line.len());
     let span_of = |word: &str| line.find(word).map_or(span, |at| Span::new(at, at + word.len()));
-    let mut shebang = Shebang { span, no_writes: None, no_cluster: None };
+    let mut shebang = Shebang { span, name: None, no_writes: None, no_cluster: None };
     let mut words = line.split_ascii_whitespace();
 
     // Valkey takes the name in any letter case.
@@ -33,6 +35,23 @@ pub(crate) fn shebang(text: &str, found: &mut Vec<Diagnostic>) -> Option<Shebang
         found.push(
             Diagnostic::syntax(span, "the shebang has no line end").help("add the script below it"),
         );
+    }
+    if let Some(word) = words.clone().find(|word| is_name_option(word)) {
+        let at = |part: &str| {
+            let start = part.as_ptr().addr() - line.as_ptr().addr();
+            Span::new(start, start + part.len())
+        };
+        let name = word.split_once('=').map_or(word, |(_, name)| name.trim_matches(['"', '\'']));
+        shebang.name = Some(at(name));
+        if !is_library_name(name) {
+            let error = Diagnostic::syntax(at(word), "this cannot be a library's name");
+            found.push(error.help("use ASCII letters, digits and `_`"));
+        }
+        found.extend(words.filter(|other| !std::ptr::eq(*other, word)).map(|other| {
+            Diagnostic::syntax(at(other), "a library's shebang takes nothing but its name")
+                .help("flags go into each function's registration, and comments on another line")
+        }));
+        return Some(shebang);
     }
     for word in words {
         let unquoted = unquote(word);
@@ -60,12 +79,27 @@ pub(crate) fn shebang(text: &str, found: &mut Vec<Diagnostic>) -> Option<Shebang
     Some(shebang)
 }
 
+fn is_name_option(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(option, _)| option.eq_ignore_ascii_case("name"))
+}
+
+/// A function's name follows the same rule.
+pub(crate) fn is_library_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+pub(crate) fn suggest_flag(flag: &str) -> String {
+    closest(flag, FLAGS).map_or_else(
+        || format!("the flags are {}", FLAGS.join(", ")),
+        |near| format!("did you mean `{near}`?"),
+    )
+}
+
 fn unknown_flag(flag: &str, at: Span) -> Diagnostic {
     let error = Diagnostic::syntax(at, format!("`{flag}` is not a shebang flag"));
-    match closest(flag, FLAGS) {
-        Some(near) => error.help(format!("did you mean `{near}`?")).fix(at, near),
-        None => error.help(format!("the flags are {}", FLAGS.join(", "))),
-    }
+    closest(flag, FLAGS)
+        .into_iter()
+        .fold(error.help(suggest_flag(flag)), |error, near| error.fix(at, near))
 }
 
 /// The server lets a word end in a quoted part.

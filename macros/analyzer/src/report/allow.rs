@@ -1,17 +1,18 @@
 //! `-- allow(name)` comments, and the text that each one covers.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use crate::contract::Line;
-use crate::lex::Lexed;
+use crate::contract::{Line, header_lines};
+use crate::lex::{Comment, Lexed};
 use crate::options::allowed_names;
 use crate::{Diagnostic, Level, Selector, Source, Span};
 
 const WHOLE_SCRIPT: Span = Span { start: 0, end: usize::MAX };
 
 /// The text in which each name is allowed, as sorted spans that do not overlap.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Allowed(HashMap<Selector, Vec<Span>>);
 
 impl Allowed {
@@ -25,6 +26,24 @@ impl Allowed {
             WHOLE_SCRIPT => span == WHOLE_SCRIPT,
             _ => at.start < span.end,
         })
+    }
+
+    /// Adds what a header allows, which covers all the code that it is the header of.
+    pub(crate) fn with_header(&self, header: &[Line<'_>], found: &mut Vec<Diagnostic>) -> Self {
+        let mut allowed = self.clone();
+        for line in header {
+            allowed.add(line.text, line.span, WHOLE_SCRIPT, found);
+            // As an annotation's description, it covers that annotation.
+            if let Some((_, description)) = line.text.split_once(" --") {
+                allowed.add(description, line.span, line.span, found);
+            }
+        }
+        for spans in allowed.0.values_mut() {
+            // Statements nest, so of two that overlap the outer one says it all.
+            spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+            spans.dedup_by(|later, outer| outer.contains(*later));
+        }
+        allowed
     }
 
     fn add(&mut self, comment: &str, at: Span, covered: Span, found: &mut Vec<Diagnostic>) {
@@ -46,31 +65,49 @@ pub(crate) fn allow_comments(
     statements: &[Span],
     found: &mut Vec<Diagnostic>,
 ) -> Allowed {
-    let mut allowed = Allowed::default();
-    if !source.text.contains("allow") {
-        return allowed;
-    }
-    for line in header {
-        allowed.add(line.text, line.span, WHOLE_SCRIPT, found);
-        // As an annotation's description, it covers that annotation.
-        if let Some((_, description)) = line.text.split_once(" --") {
-            allowed.add(description, line.span, line.span, found);
-        }
-    }
     let header_end = header.last().map_or(0, |line| line.span.end);
-    let statements = Statements::new(statements);
-    for comment in &lexed.comments {
+    let is_in_body =
+        |comment: &&Comment| comment.body.start > header_end || source.locate(comment.span).0 != 0;
+    in_body(source, lexed, lexed.comments.iter().filter(is_in_body), statements, found)
+        .with_header(header, found)
+}
+
+/// What is allowed in all of a library's functions, whose own `headers` are left out.
+pub(crate) fn allowed_in_library(
+    source: &Source,
+    lexed: &Lexed,
+    headers: &[&[Line<'_>]],
+    statements: &[Span],
+    found: &mut Vec<Diagnostic>,
+) -> Allowed {
+    let in_headers: BTreeSet<_> =
+        headers.iter().copied().flatten().map(|it| it.span.start).collect();
+    let mut top = header_lines(source, lexed);
+    let top_end = top.last().map_or(0, |line| line.span.end);
+    top.retain(|line| !in_headers.contains(&line.span.start));
+    let is_in_body = |comment: &&Comment| {
+        (comment.body.start > top_end || source.locate(comment.span).0 != 0)
+            && in_headers.range(comment.body.start..=comment.body.end).next().is_none()
+    };
+    in_body(source, lexed, lexed.comments.iter().filter(is_in_body), statements, found)
+        .with_header(&top, found)
+}
+
+fn in_body<'a>(
+    source: &Source,
+    lexed: &Lexed,
+    comments: impl Iterator<Item = &'a Comment>,
+    statements: &[Span],
+    found: &mut Vec<Diagnostic>,
+) -> Allowed {
+    let (mut allowed, statements) =
+        (Allowed::default(), LazyCell::new(|| Statements::new(statements)));
+    for comment in comments {
         let text = &source.text[comment.body.range()];
-        let is_in_body = comment.body.start > header_end || source.locate(comment.span).0 != 0;
-        if is_in_body && allowed_names(text).is_some() {
+        if allowed_names(text).is_some() {
             let covered = statements.meant_by(comment.span, &source.text, lexed);
             allowed.add(text, comment.span, covered.unwrap_or_default(), found);
         }
-    }
-    for spans in allowed.0.values_mut() {
-        // Statements nest, so of two that overlap the outer one says it all.
-        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
-        spans.dedup_by(|later, outer| outer.contains(*later));
     }
     allowed
 }

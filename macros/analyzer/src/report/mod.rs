@@ -7,7 +7,7 @@ mod render;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-pub(crate) use allow::allow_comments;
+pub(crate) use allow::{allow_comments, allowed_in_library};
 
 use crate::{Diagnostic, Level, Options};
 use allow::Allowed;
@@ -29,6 +29,11 @@ pub(crate) fn apply_levels(
         (now != Level::Allow).then_some((now, finding))
     };
     let mut findings: Vec<_> = found.into_iter().filter_map(with_level).collect();
+    sort_and_merge(&mut findings);
+    findings
+}
+
+pub(crate) fn sort_and_merge(findings: &mut Vec<(Level, Diagnostic)>) {
     // Of two visits that found the same thing, the graver one counts.
     findings.sort_by_key(|(level, finding)| {
         let start = finding.span().map(|span| span.start);
@@ -36,5 +41,4 @@ pub(crate) fn apply_levels(
     });
     let mut seen = HashSet::new();
     findings.retain(|(_, found)| seen.insert((found.check, found.span(), found.title.clone())));
-    findings
 }

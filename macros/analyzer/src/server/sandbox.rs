@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{Since, rows};
+use super::{Since, Version, rows};
 use crate::kinds::Kinds;
 
 #[derive(Debug, PartialEq)]
@@ -31,6 +31,21 @@ fn parse(row: &'static str) -> Option<Builtin> {
         kinds: Kinds::of_type(words.next()?.as_bytes()),
         since: Since::parse(words.next()?)?,
     })
+}
+
+/// It exists only while a library is loaded, so the table does not have it.
+pub(crate) static REGISTER_FUNCTION: LazyLock<Builtin> = LazyLock::new(|| Builtin {
+    path: "redis.register_function",
+    kinds: Kinds::FUNCTION,
+    since: Since::redis(Version::OLDEST),
+});
+
+/// Whether `redis.name` exists while a library is loaded. Reading another member then raises.
+pub(crate) fn is_member_at_load(name: &[u8]) -> bool {
+    let starts: [&[u8]; 3] = [b"LOG_", b"REDIS_VERSION", b"VALKEY_VERSION"];
+    let is_constant = starts.iter().any(|start| name.starts_with(start));
+    matches!(name, b"register_function" | b"log" | b"SERVER_NAME")
+        || (is_constant && member("redis", name).is_some())
 }
 
 pub(crate) fn global(name: &[u8]) -> Option<&'static Builtin> {

@@ -42,6 +42,9 @@ pub(super) fn prose(input: &Input<'_>) -> String {
         .filter(|lines| !lines.is_empty())
         .map(|lines| lines.join("  \n"));
     let source = match input.lua {
+        Lua::File(path) if input.member.is_some() => {
+            format!("It is a function of the Lua library {}.\n", escape(&path.value()))
+        }
         Lua::File(path) => format!("The Lua script is {}.\n", escape(&path.value())),
         Lua::Inline(_) => "The Lua script is the module's `SOURCE`.\n".to_owned(),
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use redis_script_analyzer::declaration::Declaration;
+use redis_script_analyzer::declaration::ScriptAttribute;
 use redis_script_analyzer::{Check, Diagnostic, Level, Report};
 
 /// How many of one check's findings get an excerpt. More would bury the other checks'.
@@ -19,8 +19,7 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn of(declaration: &Declaration, report: &Report) -> Self {
-        let (span, attribute) = (declaration.span(), &declaration.attribute);
+    pub(super) fn of(span: Span, attribute: &ScriptAttribute, report: &Report) -> Self {
         let select = |level, is_asked_for: bool| {
             report.findings.iter().filter_map(move |(its_level, finding)| {
                 let is_in_set = finding.set <= attribute.options.checks;

@@ -4,6 +4,7 @@ mod docs;
 mod encode;
 mod findings;
 mod keys;
+pub(super) mod library;
 mod lints;
 mod names;
 mod parameters;
@@ -17,7 +18,7 @@ use redis_script_analyzer::contract::Contract;
 use redis_script_analyzer::declaration::{
     Declaration, Head, Lua, ScriptAttribute, WrittenSignature,
 };
-use redis_script_analyzer::{Package, Report};
+use redis_script_analyzer::{Behaviour, Package, Report, Source};
 
 use findings::Findings;
 use names::Aliases;
@@ -29,57 +30,74 @@ struct Input<'a> {
     lua: &'a Lua,
     attribute: &'a ScriptAttribute,
     written: &'a WrittenSignature,
-    report: &'a Report,
+    source: &'a Source,
     contract: &'a Contract,
+    behaviour: &'a Behaviour,
+    /// Set for a library's function.
+    member: Option<library::Member<'a>>,
     /// The path of the `redis_script` crate.
     runtime: TokenStream,
 }
 
 pub(super) fn items(declaration: &Declaration, package: &Package, report: &Report) -> TokenStream {
     let Declaration { head, lua, attribute, written } = declaration;
-    let Findings { errors, warnings } = Findings::of(declaration, report);
-    // Reading the files through the compiler makes it build again when one of them changes.
+    let Findings { errors, warnings } = Findings::of(declaration.span(), attribute, report);
+    let tracking = tracking(package, report);
+    let Report { source, contract: Some(contract), behaviour, .. } = report else {
+        let messages = quote!(#errors #tracking const _: () = { #warnings };);
+        return stub(&head.visibility, &head.name, &messages);
+    };
+    let (member, runtime) = (None, runtime(attribute));
+    let input =
+        Input { head, lua, attribute, written, source, contract, behaviour, member, runtime };
+    let function = function(&input, &quote!(#tracking #warnings));
+    let outside_impl = outside_impl(&head.name);
+    quote!(#errors #outside_impl #function)
+}
+
+/// Reading the files through the compiler makes it build again when one of them changes.
+fn tracking(package: &Package, report: &Report) -> TokenStream {
     let files = report.source.files.iter().filter(|file| !file.is_inline()).map(|file| &file.path);
     let paths = files.chain(&package.manifests).filter_map(|path| path.to_str());
-    let tracking = quote!(const _: &[&[u8]] = &[#(::core::include_bytes!(#paths)),*];);
-    let Some(contract) = &report.contract else {
-        return stub(head, &quote!(#errors #tracking const _: () = { #warnings };));
-    };
-    let runtime = attribute
-        .runtime
-        .as_ref()
-        .map_or_else(|| quote!(::redis_script), ToTokens::to_token_stream);
-    let input = Input { head, lua, attribute, written, report, contract, runtime };
+    quote!(const _: &[&[u8]] = &[#(::core::include_bytes!(#paths)),*];)
+}
 
-    let Head { attributes, visibility, fn_token, name, .. } = head;
+fn runtime(attribute: &ScriptAttribute) -> TokenStream {
+    attribute.runtime.as_ref().map_or_else(|| quote!(::redis_script), ToTokens::to_token_stream)
+}
+
+/// The function, whose body starts with `first`, and its module.
+fn function(input: &Input<'_>, first: &TokenStream) -> TokenStream {
+    let Head { attributes, visibility, fn_token, name, .. } = input.head;
     let (runtime, mut aliases) = (&input.runtime, Aliases::new(name));
-    let parameters = Parameters::of(&input);
-    let reply::ReplyCode { ty: reply, items: reply_items } = reply::generate(&input, &mut aliases);
+    let parameters = Parameters::of(input);
+    let reply::ReplyCode { ty: reply, items: reply_items } = reply::generate(input, &mut aliases);
     let params::ParamsCode { definition, call } =
-        params::generate(&input, &parameters, &reply, &mut aliases);
-    let keys = keys::module(&input, &parameters, &mut aliases);
-    let prose = docs::prose(&input);
-    let function_docs = docs::function(&input, &prose);
-    let (body, script) = (encode::body(&input, &parameters), script::items(&input));
+        params::generate(input, &parameters, &reply, &mut aliases);
+    let keys = keys::module(input, &parameters, &mut aliases);
+    let prose = docs::prose(input);
+    let function_docs = docs::function(input, &prose);
+    let (body, script) = (encode::body(input, &parameters), script::items(input));
     let generics = &parameters.generics;
     let typed =
         parameters.list.iter().map(|parameters::ParameterCode { name, ty, .. }| quote!(#name: #ty));
-    let (naming, outside_impl) = (lints::naming(&input), outside_impl(name));
+    let naming = lints::naming(input);
+    // Inside a module, a function's `cfg` is still there.
+    let cfg = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    let cfg = quote!(#(#cfg)*);
+    let aliases = aliases.into_items();
     quote! {
-        #errors
-        #outside_impl
-
         #(#attributes)*
         #function_docs
         #naming
         #[allow(clippy::too_many_arguments, clippy::fn_params_excessive_bools)]
         #[allow(clippy::needless_pass_by_value, clippy::ptr_arg, clippy::implicit_hasher)]
         #visibility #fn_token #name #generics(#(#typed),*) -> #runtime::Call<#reply> {
-            #tracking
-            #warnings
+            #first
             #body
         }
 
+        #cfg
         #[doc = #prose]
         #naming
         #[allow(dead_code, clippy::pub_underscore_fields)]
@@ -90,8 +108,8 @@ pub(super) fn items(declaration: &Declaration, package: &Package, report: &Repor
             #keys
         }
 
-        #call
-        #aliases
+        #cfg #call
+        #(#cfg #aliases)*
     }
 }
 
@@ -99,7 +117,11 @@ pub(super) fn items(declaration: &Declaration, package: &Package, report: &Repor
 ///
 /// No function accepts every call. But an import from a module in which a macro failed gives a name
 /// about which the compiler says nothing more, whether it is called or used as a module.
-pub(super) fn stub(Head { visibility, name, .. }: &Head, errors: &TokenStream) -> TokenStream {
+pub(super) fn stub(
+    visibility: &syn::Visibility,
+    name: &syn::Ident,
+    errors: &TokenStream,
+) -> TokenStream {
     let failed = format_ident!("__{}_failed", name);
     let outside_impl = outside_impl(name);
     quote! {

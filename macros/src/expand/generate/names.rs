@@ -7,6 +7,8 @@ use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, Type};
 
+use super::Input;
+
 const PRIMITIVES: [&str; 16] = [
     "bool", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
     "u64", "u128", "usize",
@@ -37,9 +39,46 @@ pub(super) fn ident(name: &str) -> Ident {
     }
 }
 
-pub(super) fn header_type(ty: &RustType) -> Type {
-    // The analyzer has parsed this very text.
-    syn::parse_str(&ty.text).unwrap_or_else(|error| Type::Verbatim(error.into_compile_error()))
+impl Input<'_> {
+    pub(super) fn header_type(&self, ty: &RustType) -> Type {
+        // The analyzer has parsed this very text.
+        let parsed = syn::parse_str(&ty.text);
+        self.resolved(parsed.unwrap_or_else(|error| Type::Verbatim(error.into_compile_error())))
+    }
+
+    /// `ty` as the function must spell it, to mean what it does where the macro stands.
+    pub(super) fn resolved(&self, mut ty: Type) -> Type {
+        self.member.iter().for_each(|member| Outward(member.siblings).visit_type_mut(&mut ty));
+        ty
+    }
+
+    /// The same for a derive macro.
+    pub(super) fn resolved_path(&self, mut path: syn::Path) -> syn::Path {
+        self.member.iter().for_each(|member| Outward(member.siblings).visit_path_mut(&mut path));
+        path
+    }
+}
+
+/// A library's module imports all of its parent. This mends the paths that still differ there: relative
+/// ones, and those that the module of one of these functions hides.
+struct Outward<'a>(&'a [Ident]);
+
+impl VisitMut for Outward<'_> {
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        visit_mut::visit_path_mut(self, path);
+        let is_generated =
+            path.segments.iter().nth(1).is_some_and(|second| second.ident == "Reply");
+        let Some(first) = path.segments.first_mut().filter(|_| path.leading_colon.is_none()) else {
+            return;
+        };
+        let parent = Ident::new("super", first.ident.span());
+        if first.ident == "self" {
+            first.ident = parent;
+        } else if first.ident == "super" || (self.0.contains(&first.ident.unraw()) && !is_generated)
+        {
+            path.segments.insert(0, parent.into());
+        }
+    }
 }
 
 /// The one lifetime of generated code.
@@ -137,15 +176,13 @@ impl<'a> Aliases<'a> {
         quote!(super::#alias)
     }
 
+    pub(super) fn into_items(self) -> Vec<TokenStream> {
+        self.items
+    }
+
     /// Inside a function `super` cannot reach the alias, and the compiler then prints its name.
     fn next_name(&self) -> Ident {
         let (function, index) = (self.function.unraw(), self.items.len());
         ident(&format!("__{function}_must_be_declared_at_module_level_{index}"))
-    }
-}
-
-impl ToTokens for Aliases<'_> {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.items.iter().cloned());
     }
 }

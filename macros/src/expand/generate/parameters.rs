@@ -7,7 +7,7 @@ use redis_script_analyzer::declaration::{WrittenParameter, item_type};
 use syn::ext::IdentExt;
 use syn::{Ident, Type, parse_quote};
 
-use super::names::{header_type, ident, lifetime, name_lifetimes};
+use super::names::{ident, lifetime, name_lifetimes};
 use super::{Input, docs};
 
 pub(super) struct Parameters {
@@ -28,7 +28,8 @@ pub(super) struct ParameterCode {
 impl Parameters {
     pub(super) fn of(input: &Input<'_>) -> Self {
         if !input.written.parameters.is_empty() {
-            let list = input.written.parameters.iter().map(from_signature).collect();
+            let list =
+                input.written.parameters.iter().map(|it| from_signature(it, input)).collect();
             return Self { generics: input.written.generics.to_token_stream(), list };
         }
         let mut borrows = false;
@@ -36,7 +37,7 @@ impl Parameters {
             .contract
             .parameters
             .iter()
-            .map(|parameter| from_header(parameter, &input.runtime, &mut borrows))
+            .map(|parameter| from_header(parameter, input, &mut borrows))
             .collect();
         let lifetime = lifetime();
         Self { generics: if borrows { quote!(<#lifetime>) } else { TokenStream::new() }, list }
@@ -49,10 +50,11 @@ impl Parameters {
 
 fn from_signature(
     WrittenParameter { docs, name, ty, form, .. }: &WrittenParameter,
+    input: &Input<'_>,
 ) -> ParameterCode {
-    let key = name.unraw().to_string();
+    let (key, ty) = (name.unraw().to_string(), input.resolved(ty.clone()));
     // `impl Trait` cannot be named again in the body.
-    let item = item_type(ty).filter(|item| {
+    let item = item_type(&ty).filter(|item| {
         *form == Form::List && !item.to_token_stream().to_string().contains("impl ")
     });
     let docs = if docs.is_empty() {
@@ -60,16 +62,17 @@ fn from_signature(
     } else {
         quote!(#(#docs)*)
     };
-    ParameterCode { key, name: name.clone(), ty: ty.clone(), item, docs }
+    ParameterCode { key, name: name.clone(), ty, item, docs }
 }
 
 /// A lifetime inside `impl Trait` must have a name; `borrows` is set when one is needed.
 fn from_header(
     parameter: &contract::Parameter,
-    runtime: &TokenStream,
+    input: &Input<'_>,
     borrows: &mut bool,
 ) -> ParameterCode {
-    let mut declared = parameter.ty.as_ref().map(header_type);
+    let runtime = &input.runtime;
+    let mut declared = parameter.ty.as_ref().map(|ty| input.header_type(ty));
     let is_option = parameter.ty.as_ref().is_some_and(|ty| matches!(ty.shape, Shape::Option(_)));
     let is_named = parameter.ty.as_ref().is_some_and(|ty| ty.text.contains('\''));
     if let Some(ty) = declared.as_mut().filter(|_| parameter.form == Form::List || is_named) {

@@ -3,13 +3,17 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::contract::{self, Case, Pattern};
+use redis_script_analyzer::declaration::ScriptAttribute;
 use syn::Ident;
 
-use super::names::{Aliases, header_type, ident};
+use super::names::{Aliases, ident};
 use super::{Input, docs};
 
 /// What a `Reply` has without being asked, so `derive(…)` may name it to no effect.
 const STANDARD: [&str; 4] = ["Debug", "Clone", "PartialEq", "Eq"];
+
+const WHENCE: &str =
+    "a `Reply` comes from patterns in the header, such as `RETURN Found = <value: String>`";
 
 pub(super) struct ReplyCode {
     /// As the function spells it.
@@ -29,17 +33,27 @@ struct Variant<'a> {
 
 pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> ReplyCode {
     let (runtime, module) = (&input.runtime, &input.head.name);
-    let plain = |ty| ReplyCode { ty, items: nothing_to_derive(input) };
+    // A library's other functions may have a `Reply`.
+    let items =
+        || input.member.is_none().then(|| nothing_to_derive(input.attribute)).into_token_stream();
+    let plain = |ty| ReplyCode { ty, items: items() };
     let cases = match (&input.written.reply, &input.contract.reply) {
-        (Some(written), _) => return plain(written.to_token_stream()),
+        (Some(written), _) => return plain(input.resolved(written.clone()).into_token_stream()),
+        (_, Some(contract::Reply::Type(..) | contract::Reply::Raw))
+            if input.written.names_own_reply =>
+        {
+            let message = format!("there is no `{module}::Reply`: {WHENCE}");
+            let error = syn::Error::new(module.span(), message).into_compile_error();
+            return ReplyCode { ty: quote!(#runtime::__private::Value), items: error };
+        }
         (_, Some(contract::Reply::Type(ty, _))) => {
-            return plain(header_type(ty).into_token_stream());
+            return plain(input.header_type(ty).into_token_stream());
         }
         (_, None | Some(contract::Reply::Raw)) => return plain(quote!(#runtime::__private::Value)),
         (_, Some(contract::Reply::Struct(case))) => std::slice::from_ref(case),
         (_, Some(contract::Reply::Enum(cases))) => cases,
     };
-    let variants: Vec<_> = cases.iter().map(|case| Variant::of(case, runtime, aliases)).collect();
+    let variants: Vec<_> = cases.iter().map(|case| Variant::of(case, input, aliases)).collect();
     let definition = match &variants[..] {
         [only] if only.case.name.is_empty() => {
             let (docs, fields) = (only.docs(), only.definition(&quote!(pub)));
@@ -64,24 +78,24 @@ pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> ReplyCod
         path.segments.last().is_some_and(|last| STANDARD.iter().any(|name| last.ident == name))
     };
     let derives = input.attribute.derives.iter().filter(|path| !is_standard(path));
-    let derives = derives.map(|path| aliases.derive(path));
+    let derives = derives.map(|path| aliases.derive(&input.resolved_path(path.clone())));
     let items = quote!(#[derive(#(#derives),*)] #definition #decoding #standard);
     ReplyCode { ty: quote!(#module::Reply), items }
 }
 
-fn nothing_to_derive(input: &Input<'_>) -> TokenStream {
-    let message = "`derive(…)` is for the generated `Reply`, and this script has none\n\
-                   a `Reply` comes from patterns in the header, such as `RETURN Found = <value: String>`";
-    let error = |path| syn::Error::new_spanned(path, message).into_compile_error();
-    input.attribute.derives.first().map(error).unwrap_or_default()
+pub(super) fn nothing_to_derive(attribute: &ScriptAttribute) -> TokenStream {
+    let message =
+        format!("`derive(…)` is for the generated `Reply`, and this script has none\n{WHENCE}");
+    let error = |path| syn::Error::new_spanned(path, &message).into_compile_error();
+    attribute.derives.first().map(error).unwrap_or_default()
 }
 
 impl<'a> Variant<'a> {
-    fn of(case: &'a Case, runtime: &TokenStream, aliases: &mut Aliases<'_>) -> Self {
-        let holes = case.pattern.holes();
+    fn of(case: &'a Case, input: &Input<'_>, aliases: &mut Aliases<'_>) -> Self {
+        let (runtime, holes) = (&input.runtime, case.pattern.holes());
         let types = holes.iter().map(|hole| {
             if let Some(ty) = &hole.ty {
-                aliases.inside(header_type(ty), None, &[])
+                aliases.inside(input.header_type(ty), None, &[])
             } else {
                 quote!(#runtime::__private::Value)
             }
@@ -125,10 +139,22 @@ fn decoding(input: &Input<'_>, variants: &[Variant<'_>]) -> TokenStream {
         .collect::<Vec<_>>()
         .join(" or ");
     let cases = variants.iter().map(|Variant { case, path, fields, .. }| {
-        let pattern = pattern(&case.pattern, input.report.behaviour.resp3);
+        let pattern = pattern(&case.pattern, input.behaviour.resp3);
         let (indices, names) =
             (0..fields.len(), case.pattern.holes().into_iter().map(|hole| &hole.name));
         quote!((&#pattern, |_holes| Ok(#path { #(#fields: _holes.get(#indices, #names)?),* })))
+    });
+    let errors = variants.iter().filter_map(|Variant { case, path, .. }| match &case.pattern {
+        Pattern::Error(words) => Some(quote!((#words, #path))),
+        _ => None,
+    });
+    let errors: Vec<_> = errors.collect();
+    let from_own_error = (!errors.is_empty()).then(|| {
+        quote! {
+            fn from_own_error(error: &__private::OwnError<'_>) -> ::core::option::Option<Self> {
+                error.first_of([#(#errors),*])
+            }
+        }
     });
     quote! {
         use ::core::result::Result::{self, Ok};
@@ -138,6 +164,7 @@ fn decoding(input: &Input<'_>, variants: &[Variant<'_>]) -> TokenStream {
             fn from_reply(reply: &__private::Value) -> Result<Self, #runtime::ReplyError> {
                 __private::decode(reply, #declared, &[#(#cases),*])
             }
+            #from_own_error
         }
         impl __private::FromRedisValue for Reply {
             fn from_redis_value(reply: __private::Value) -> Result<Self, __private::ParsingError> {
@@ -150,6 +177,7 @@ fn decoding(input: &Input<'_>, variants: &[Variant<'_>]) -> TokenStream {
 fn pattern(written: &Pattern, resp3: bool) -> TokenStream {
     match written {
         Pattern::Any => quote!(Pattern::Any),
+        Pattern::Error(_) => quote!(Pattern::Error),
         Pattern::Hole(_) => quote!(Pattern::Hole),
         Pattern::False if resp3 => quote!(Pattern::NilOrZero),
         Pattern::Nil | Pattern::False => quote!(Pattern::Nil),

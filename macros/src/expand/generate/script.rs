@@ -1,57 +1,120 @@
 //! The module's constants, and the description of the script that the runtime works from.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
+use redis_script_analyzer::{LineRun, Raise, Source};
 use syn::ext::IdentExt;
 
 use super::Input;
+use super::library::Member;
 
 pub(super) fn items(input: &Input<'_>) -> TokenStream {
-    let Input { runtime, report, contract, attribute, .. } = input;
-    let (source, name) = (report.source.sent(), input.head.name.unraw().to_string());
-    let path = &report.source.files[0].name;
-    let sha1 = sha1_smol::Sha1::from(source).digest().to_string();
+    let Input { runtime, source, contract, behaviour, attribute, .. } = input;
+    let (name, path) = (input.head.name.unraw().to_string(), &source.files[0].name);
     let keys = &contract.tables.keys;
     let num_keys = keys.list().is_none().then(|| keys.fixed()).into_iter();
     let [keys, args] = TableName::BOTH.map(|table| {
         let (labels, unpacked) =
-            (contract.tables[table].entries.iter().map(label), report.behaviour.unpacked[table]);
+            (contract.tables[table].entries.iter().map(label), behaviour.unpacked[table]);
         quote!(#runtime::__private::Labels { labels: &[#(#labels),*], unpacked: #unpacked })
     });
-    let line_runs = report.source.line_runs().into_iter().map(|run| {
-        let (start, file, line) =
-            (Literal::usize_unsuffixed(run.start), run.file, Literal::usize_unsuffixed(run.line));
-        quote!(#runtime::__private::LineRun { start: #start, file: #file, line: #line })
-    });
-    let (read_only, one_slot) = (report.behaviour.read_only, attribute.options.cluster);
-    let self_contained = matches!(&report.source.files[..], [file] if file.verbatim);
+    let raises = behaviour.raises.iter().map(|it| raise(it, source, runtime));
+    let (read_only, one_slot) = (behaviour.read_only, attribute.options.cluster);
+    let Code { items, fields } =
+        input.member.map_or_else(|| own_text(input), |member| in_library(input, member));
     quote! {
-        /// The SHA-1 of [`SOURCE`], by which the server knows the script.
-        pub const SHA1: &str = #sha1;
-        /// The text that is sent to the server.
-        pub const SOURCE: &str = #source;
+        #items
         #(
             /// The number of keys.
             pub const NUM_KEYS: usize = #num_keys;
         )*
+        pub(super) static SCRIPT: #runtime::__private::Script = #runtime::__private::Script {
+            name: #name,
+            path: #path,
+            keys: #keys,
+            args: #args,
+            raises: &[#(#raises),*],
+            read_only: #read_only,
+            one_slot: #one_slot,
+            #fields
+        };
+    }
+}
+
+/// What differs between a script and a library's function.
+struct Code {
+    items: TokenStream,
+    fields: TokenStream,
+}
+
+fn own_text(Input { runtime, source, .. }: &Input<'_>) -> Code {
+    let text = source.sent();
+    let sha1 = sha1_smol::Sha1::from(text).digest().to_string();
+    let line_runs = line_runs(source, runtime);
+    let self_contained = matches!(&source.files[..], [file] if file.verbatim);
+    let items = quote! {
+        /// The SHA-1 of [`SOURCE`], by which the server knows the script.
+        pub const SHA1: &str = #sha1;
+        /// The text that is sent to the server.
+        pub const SOURCE: &str = #text;
         /// A call that sends `SCRIPT LOAD`. It is never required.
         pub fn load() -> #runtime::Call<()> {
             #runtime::__private::load(&SCRIPT)
         }
-        pub(super) static SCRIPT: #runtime::__private::Script = #runtime::__private::Script {
-            name: #name,
-            path: #path,
-            source: SOURCE,
-            sha1: SHA1,
-            line_runs: &[#(#line_runs),*],
-            keys: #keys,
-            args: #args,
-            read_only: #read_only,
-            one_slot: #one_slot,
-            self_contained: #self_contained,
-        };
-    }
+    };
+    let fields = quote! {
+        source: SOURCE,
+        sha1: SHA1,
+        line_runs: &[#(#line_runs),*],
+        self_contained: #self_contained,
+        function: ::core::option::Option::None,
+    };
+    Code { items, fields }
+}
+
+fn in_library(input: &Input<'_>, Member { loaded_name, .. }: Member<'_>) -> Code {
+    let (runtime, quotes_not_found) = (&input.runtime, input.behaviour.quotes_not_found);
+    let items = quote! {
+        /// The function's name on the server.
+        pub const NAME: &str = #loaded_name;
+    };
+    let fields = quote! {
+        source: "",
+        sha1: "",
+        line_runs: &super::__LINE_RUNS,
+        self_contained: false,
+        function: ::core::option::Option::Some(#runtime::__private::Function {
+            library: &super::__TEXT,
+            name: NAME,
+            quotes_not_found: #quotes_not_found,
+        }),
+    };
+    Code { items, fields }
+}
+
+pub(super) fn line_runs(source: &Source, runtime: &TokenStream) -> Vec<TokenStream> {
+    let run = |LineRun { start, file, line }| {
+        let [start, line] = [start, line].map(Literal::usize_unsuffixed);
+        quote!(#runtime::__private::LineRun { start: #start, file: #file, line: #line })
+    };
+    source.line_runs().into_iter().map(run).collect()
+}
+
+fn raise(
+    Raise { span, start, form }: &Raise,
+    source: &Source,
+    runtime: &TokenStream,
+) -> TokenStream {
+    let (file, extent) = source.extent(*span);
+    let [first, last] = [extent.start().0, extent.end().0].map(Literal::usize_unsuffixed);
+    let (file, form) = (&file.name, format_ident!("{}", format!("{form:?}")));
+    quote!(#runtime::__private::Raise {
+        file: #file,
+        lines: #first..=#last,
+        start: #start,
+        form: #runtime::__private::RaisedForm::#form,
+    })
 }
 
 /// What a run-time error calls the entry: its name and, for a template, the parameters in it.

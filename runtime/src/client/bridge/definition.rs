@@ -174,6 +174,9 @@ macro_rules! __redis_bridge {
                 fn send(&mut self, command: &seam::Command) -> bridge::Reply {
                     let reply = if self.0.supports_pipelining() {
                         self.0.req_packed_command(&bridge::bytes(command))
+                    } else if let Some(routed) = bridge::routed(command) {
+                        let replies = self.0.req_packed_commands(&bridge::pipeline(&routed), 0, routed.len());
+                        return bridge::last(replies.map_err(failure)?.into_iter().map(read));
                     } else {
                         self.0.req_command(&to_cmd(command, || true))
                     };
@@ -211,6 +214,10 @@ macro_rules! __redis_bridge {
 
                 impl<C: own::$aio::ConnectionLike + Send + ?Sized> seam::AsyncTransport for $name<'_, C> {
                     async fn send(&mut self, command: &seam::Command) -> bridge::Reply {
+                        if let Some(routed) = bridge::routed(command) {
+                            let replies = self.0.req_packed_commands(&to_pipeline(&routed, true), 0, routed.len()).await;
+                            return bridge::last(replies.map_err(failure)?.into_iter().map(read));
+                        }
                         let cmd = to_cmd(command, || seam::AsyncTransport::is_cluster(self));
                         read(self.0.req_packed_command(&cmd).await.map_err(failure)?)
                     }

@@ -53,11 +53,25 @@ pub fn cast<T: 'static, U: 'static>(value: T) -> Result<U, Option<T>> {
 /// `EVALSHA_RO`'s hash for its key.
 #[inline]
 pub fn routable(command: &Command, misroutes_reads: impl FnOnce() -> bool) -> Cow<'_, Command> {
-    if command.runs().is_some_and(|script| script.read_only) && misroutes_reads() {
+    if command.script().is_some_and(|script| script.read_only) && misroutes_reads() {
         command.for_primary()
     } else {
         Cow::Borrowed(command)
     }
+}
+
+/// The pipeline that takes a command without keys to the node that it is for, if it is for one.
+#[inline]
+pub fn routed(command: &Command) -> Option<[Command; 2]> {
+    command.as_routed_pipeline()
+}
+
+/// The reply to that command.
+pub fn last(replies: impl IntoIterator<Item = Reply>) -> Reply {
+    replies
+        .into_iter()
+        .last()
+        .unwrap_or_else(|| Err(Failure::connection("the pipeline had no reply")))
 }
 
 /// The command in the wire format.

@@ -115,7 +115,11 @@ impl<C: FredClient> AsyncTransport for Fred<'_, C> {
 }
 
 async fn send(client: &Client, command: &Command) -> Reply {
-    if client.is_clustered() && FOR_ALL_PRIMARIES.iter().any(|name| command.starts_with(name)) {
+    let is_for_all = || {
+        FOR_ALL_PRIMARIES.iter().any(|name| command.starts_with(name))
+            && command.routing_key().is_none()
+    };
+    if client.is_clustered() && is_for_all() {
         let nodes = client.cached_cluster_state().map(|state| state.unique_primary_nodes());
         let mut reply = None;
         for node in nodes.unwrap_or_default() {

@@ -19,6 +19,9 @@ impl Transport for Native<'_, dyn ConnectionLike + '_> {
     fn send(&mut self, command: &Command) -> Reply {
         // A cluster connection would parse the bytes again to route them.
         let reply = if self.is_cluster() {
+            if let Some(routed) = command.as_routed_pipeline() {
+                return bridge::last(self.send_pipeline(&routed)?);
+            }
             self.0.req_command(&command.to_cmd())
         } else {
             self.0.req_packed_command(&command.to_bytes())

@@ -14,7 +14,7 @@ fn main() {
     for line in std::io::stdin().lines() {
         let (root, name, text, entries, options): Job = serde_json::from_str(&line.unwrap()).unwrap();
         let entries = entries.map(|(keys, argv)| PerTable { keys: table(keys), argv: table(argv) });
-        let signature = Signature { entries, reply: None };
+        let signature = Signature { entries, ..Signature::default() };
         let errors = |words: &String| {
             let report = check_text(Path::new(&root), &name, &text, &signature, &parse(words));
             let errors = report.findings.iter().filter(|(level, _)| *level == Level::Deny);

@@ -45,10 +45,11 @@ impl Trial {
         Self { root: PathBuf::new(), name, text, signature: Signature::default(), options }
     }
 
-    /// The scripts of `tests/checks/cases`.
+    /// The scripts of `tests/checks/cases`, but for those whose syntax the release refuses.
     pub fn cases() -> Vec<Self> {
         cases::all()
             .into_iter()
+            .filter(|case| !["libraries.lua", "error_cases.lua"].contains(&case.file.as_str()))
             .map(|case| Self::new(case.file, case.text, &case.options))
             .collect()
     }

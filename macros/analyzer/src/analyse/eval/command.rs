@@ -30,6 +30,8 @@ pub(crate) struct CommandCall<'a> {
     pub(crate) in_loop: Option<StmtId>,
     /// Its options, or the number of its words, come from a call that may never get here.
     pub(crate) is_unsure: bool,
+    /// It is in a helper, whose calls from this entry point may never get here.
+    pub(crate) may_be_skipped: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -212,6 +214,7 @@ impl<'a> Analyser<'a> {
             Origin::Entry(TableName::Keys, index) => Some(index),
             _ => None,
         };
+        let may_be_skipped = self.frame.may_be_skipped();
         let in_loop = self.frame.loops.last().map(|active| active.statement);
         let call = CommandCall {
             expr: id,
@@ -221,6 +224,7 @@ impl<'a> Analyser<'a> {
             rest: args.rest,
             in_loop,
             is_unsure,
+            may_be_skipped,
         };
 
         // RESP3 leaves only integers as they are.

@@ -132,7 +132,9 @@ impl<'a> Analyser<'a> {
             _ => None,
         };
         let value = match (table.origin, library, key.as_text()) {
-            (_, Some(library), Some(name)) => self.member(library, name, key_id),
+            (_, Some(library), Some(name)) => self
+                .member_at_load(id, library, name)
+                .unwrap_or_else(|| self.member(library, name, key_id)),
             (Origin::Entries(name), ..) => self.entry(name, key, id),
             (Origin::Reply(subject, shape), ..) if table.kinds.contains(Kinds::TABLE) => {
                 self.reply_item(subject, shape, key)

@@ -29,6 +29,9 @@ pub(crate) fn reserved_code(text: &Value<'_>) -> Option<&'static str> {
 
 impl<'a> Analyser<'a> {
     pub(crate) fn global(&mut self, name: &[u8], id: ExprId) -> Value<'a> {
+        if !matches!(name, b"redis" | b"server") {
+            self.note_missing_at_load(id);
+        }
         match name {
             b"KEYS" if self.entry.is_script() => return Value::entries(TableName::Keys),
             b"ARGV" if self.entry.is_script() => return Value::entries(TableName::Argv),
@@ -86,6 +89,10 @@ impl<'a> Analyser<'a> {
         let result = match (builtin.path, first.origin) {
             ("redis.call", _) => self.command(id, Caller::Call, args),
             ("redis.pcall", _) => self.command(id, Caller::Pcall, args),
+            ("redis.register_function", _) => {
+                self.register(id, &args);
+                return Values::default();
+            }
             ("pcall", _) => return self.protected_call(id, args),
             ("xpcall", _) => {
                 self.escape(args.get(1), id);

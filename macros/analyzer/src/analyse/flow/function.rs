@@ -19,11 +19,19 @@ pub(crate) struct Frame<'a> {
     pub(crate) raises_by_probe: bool,
     /// It has branched on its arguments in a way that the analysis could not decide.
     pub(crate) is_contingent: bool,
+    arrival: Arrival,
     pub(crate) role: Role,
     /// The expression whose value is about to be the script's reply.
     pub(crate) returned: Option<ExprId>,
     entry: Reach,
     results: Option<Values<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    Sure,
+    /// The caller is unknown, or is contingent itself.
+    Unsure,
 }
 
 /// Where a call's result goes.
@@ -37,8 +45,13 @@ pub(crate) enum Role {
 
 impl<'a> Frame<'a> {
     pub(crate) fn top_level(entry: EntryPoint<'_>) -> Self {
-        let role = if entry.function == MAIN { Role::EntryPoint } else { Role::Helper };
+        let role = if entry.is_script() { Role::EntryPoint } else { Role::Helper };
         Self::new(MAIN, role, Values::default(), Reach::Live)
+    }
+
+    /// Whether the entry point's calls may never get to this place in a helper.
+    pub(crate) fn may_be_skipped(&self) -> bool {
+        self.is_contingent || self.arrival == Arrival::Unsure
     }
 
     fn new(function: FunctionId, role: Role, varargs: Values<'a>, entry: Reach) -> Self {
@@ -49,6 +62,7 @@ impl<'a> Frame<'a> {
             in_condition: false,
             raises_by_probe: false,
             is_contingent: false,
+            arrival: Arrival::Sure,
             role,
             returned: None,
             entry,
@@ -105,6 +119,7 @@ impl<'a> Analyser<'a> {
         {
             self.ask_for_stored(None);
         }
+        self.note_call(id, callee);
         let results = self.apply(id, callee, args);
         self.frame.in_condition = in_condition;
         if self.is_dead() { Values::one(Value::NONE, id) } else { results }
@@ -174,6 +189,9 @@ impl<'a> Analyser<'a> {
             Role::Helper
         };
         let outer = std::mem::replace(&mut self.frame, Frame::new(id, role, varargs, entry));
+        if !is_entry_point && (call.is_none() || outer.may_be_skipped()) {
+            self.frame.arrival = Arrival::Unsure;
+        }
         self.functions[id.0].entered = true;
         self.functions[id.0].running = true;
         self.block(&function.body);

@@ -82,12 +82,15 @@ impl<'a> Analyser<'a> {
         let values = self.list(values);
         if gives_reply && !self.is_dead() && self.facts.returns.len() == known {
             self.facts.returns.push(id);
+        } else if gives_reply {
+            self.facts.delegating_returns.push(id);
         }
         self.leave_function(values);
     }
 
     pub(crate) fn declare(&mut self, id: VarId, mut value: Value<'a>) {
         let variable = &self.chunk[id];
+        self.note_declaration(id, value);
         if !matches!(variable.assigned, Assigned::Never) {
             value = self.escape(value, None);
         } else if variable.captured && !self.entry.runs_once(variable.owner) {

@@ -30,7 +30,10 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     };
 
     let syntax = [
-        ("a shebang", cx.input.shebang.map(|shebang| shebang.span)),
+        (
+            if cx.entry.is_script() { "a shebang" } else { "a library" },
+            cx.input.shebang.map(|shebang| shebang.span),
+        ),
         ("`...` outside a function", cx.chunk.top_level_vararg),
         ("`[[` inside `[[ ]]`", cx.input.lexed.nested_bracket),
     ];

@@ -46,6 +46,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             lines.push(format!("-- {}[{}..] {stem}s", table.lua(), highest + 1));
         }
     }
+    let place = if cx.entry.is_script() { "the first statement" } else { "its registration" };
     found.push(
         Diagnostic::new(
             for_table(first.table),
@@ -53,7 +54,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         )
         .at(cx.span(first.expr), "not declared")
         .note("for a script that you may not edit, write the parameters in the Rust signature")
-        .help(format!("paste this above the first statement:\n{}", lines.join("\n"))),
+        .help(format!("paste this above {place}:\n{}", lines.join("\n"))),
     );
 }
 

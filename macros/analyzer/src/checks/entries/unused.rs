@@ -29,7 +29,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             .filter(|&(position, entry)| !is_read[position] && !entry.name.starts_with('_'))
         {
             // A signature's entry has no line, so the message points at the script's start.
-            let place = entry.span.or(cx.input.lexed.tokens.first().map(|token| token.span));
+            let place = entry.span.or(cx.tokens().first().map(|token| token.span));
             let label = if entry.span.is_some() {
                 "declared here"
             } else {

@@ -56,7 +56,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 
     if cx.facts.end == Reach::Live && !fits(Value::NIL) {
-        let end = cx.input.lexed.tokens.last().map(|token| token.span);
+        let end = cx.tokens().last().map(|token| token.span);
         let finding = Diagnostic::new(
             Check::MissingReturn,
             format!("the script can end without `return`, and nil does not fit {declared}"),

@@ -8,7 +8,13 @@ use crate::server::sandbox::{self, Builtin};
 use crate::{Check, Diagnostic};
 
 /// What scripts reach for in vain, and what Redis has instead.
-const INSTEAD: [(&str, &str); 7] = [
+const INSTEAD: [(&str, &str); 10] = [
+    ("KEYS", "a library's function gets its keys as the callback's first parameter"),
+    ("ARGV", "a library's function gets its arguments as the callback's second parameter"),
+    (
+        "redis.register_function",
+        "only a library, which starts with `#!lua name=…`, has it, and only while it is loaded",
+    ),
     ("table.unpack", "Redis runs Lua 5.1, where it is the global `unpack`"),
     ("table.pack", "write `{...}`"),
     ("os.time", "use `redis.call('TIME')`, or pass the time as an argument"),
@@ -43,7 +49,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for &(id, kind) in &cx.operations {
         let is_target = cx.chunk[id].is_target;
         let finding = match *kind {
-            _ if !cx.is_live(id) => continue,
+            _ if !cx.is_live(id) || cx.facts.missing_at_load.contains(&id) => continue,
             ExprKind::Global(name) if is_target => {
                 let help = match likely(cx, id, name, &mut budget)
                     .filter(|&near| near != name && sandbox::global(near.as_bytes()).is_none())

@@ -1,0 +1,33 @@
+#!lua name=wallet
+
+local function balance_of(key)
+    return tonumber(redis.call('GET', key) or 0)
+end
+
+-- Adds money, and returns the new balance.
+--
+-- KEYS[1] wallet = wallet:<user: u64>
+-- ARGV[1] cents: u32
+-- RETURN u64
+redis.register_function('deposit', function(keys, args)
+    return redis.call('INCRBY', keys[1], args[1])
+end)
+
+-- Takes money out, if there is enough.
+--
+-- KEYS[1] wallet = wallet:<user: u64>
+-- ARGV[1] cents: u32
+-- RETURN Paid      = <left: u64>
+-- RETURN TooLittle = {err = 'too little'}
+redis.register_function('pay', function(keys, args)
+    if balance_of(keys[1]) < tonumber(args[1]) then return redis.error_reply('too little') end
+    return redis.call('DECRBY', keys[1], args[1])
+end)
+
+-- KEYS[1] wallet = wallet:<user: u64>
+-- RETURN u64
+redis.register_function{
+    function_name = 'balance',
+    callback = function(keys) return balance_of(keys[1]) end,
+    flags = {'no-writes'},
+}

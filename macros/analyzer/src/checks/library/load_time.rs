@@ -1,0 +1,42 @@
+//! `global`: a library uses a name at a time when it does not exist.
+
+use crate::analyse::Origin;
+use crate::checks::{Context, Found};
+use crate::parse::ast::{ExprKind, MAIN};
+use crate::server::sandbox;
+use crate::{Check, Diagnostic};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    if cx.entry.is_script() {
+        return;
+    }
+    for &id in &cx.facts.missing_at_load {
+        let title = format!("{} does not exist while the library is loaded", cx.quote(id));
+        found.push(
+            Diagnostic::new(Check::Global, title)
+                .at(cx.span(id), "this runs at load time, and raises")
+                .note("there is only `redis` then, with `register_function`, `log` and the version")
+                .help("use it inside a callback, or in a function that a callback calls"),
+        );
+    }
+    if cx.entry.function == MAIN {
+        return;
+    }
+    for &(id, kind) in cx.operations.iter().filter(|&&(id, _)| cx.is_live(id)) {
+        if let ExprKind::Index(table, key) = *kind
+            && let Some(variable) =
+                cx.chunk.variable(table).filter(|&it| cx.chunk[it].owner == MAIN)
+            && matches!(cx.value(table).origin, Origin::Builtin(it) if ["redis", "server"].contains(&it.path))
+            && cx.chunk.string(key).is_some_and(|member| !sandbox::is_member_at_load(member))
+            && !cx.facts.missing_at_load.contains(&id)
+        {
+            let title = format!("{} was saved at load time, and stays that table", cx.quote(table));
+            found.push(
+                Diagnostic::new(Check::Global, title)
+                    .at(cx.span(id), "that table has no such member, so this raises")
+                    .at(cx.chunk[variable].span, "saved here")
+                    .help("a call gets another `redis` table: use the global inside the function"),
+            );
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Takes a library of Redis Functions through the stages: parsed once, and analysed for each function.
+
+mod plan;
+mod versioned;
+
+use crate::checks::{self, Behaviour, Input};
+use crate::contract::{self, Contract, Signature};
+use crate::lex::{self, Lexed};
+use crate::parse::ast::Chunk;
+use crate::parse::{self, Shebang};
+use crate::{
+    Diagnostic, Level, Loaded, Options, Report, Source, Span, analyse, on_large_stack, report,
+};
+use plan::Planned;
+
+/// A library that has no error in its text or its headers.
+#[derive(Debug)]
+pub struct Library {
+    /// The `shop` of `#!lua name=shop`.
+    pub name: String,
+    /// The requested functions in their order or, without requests, those that have a header.
+    pub functions: Vec<LibraryFunction>,
+    /// Where each statement stands.
+    pub statements: Vec<Span>,
+    names: versioned::Names,
+}
+
+/// A function that Rust calls.
+#[derive(Debug)]
+pub struct LibraryFunction {
+    /// Its name, as the library spells it.
+    pub name: String,
+    /// What it takes and returns.
+    pub contract: Contract,
+    /// What it does that the generated code must know.
+    pub behaviour: Behaviour,
+    /// Its callback, if that is known.
+    pub callback: Option<Callback>,
+}
+
+/// Where a function's code is, for an editor.
+#[derive(Debug)]
+pub struct Callback {
+    /// The whole Lua function.
+    pub span: Span,
+    /// Its parameters, of which the first two are its keys and its arguments.
+    pub parameters: Vec<String>,
+}
+
+/// A function that a module declares.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Its name in Lua.
+    pub name: String,
+    /// What the declaration spells out.
+    pub signature: Signature,
+}
+
+impl Library {
+    /// The text of `source` that loads the library and its functions under names that end in `suffix`.
+    #[must_use]
+    pub fn with_suffix(&self, source: &Source, suffix: &str) -> String {
+        self.names.add_suffix(&source.text, suffix)
+    }
+}
+
+/// Whether the shebang has a `name=`.
+#[must_use]
+pub fn is_library(source: &Source) -> bool {
+    parse::shebang(&source.text, &mut Vec::new()).is_some_and(|shebang| shebang.name.is_some())
+}
+
+/// Checks a library that has been loaded. The report has a `library` in place of a `contract`.
+#[must_use]
+pub fn check_library(loaded: Loaded, requests: &[Request], options: &Options) -> Report {
+    let Loaded { source, failure } = loaded;
+    let mut found = Vec::new();
+    let shebang = parse::shebang(&source.text, &mut found).filter(|it| it.name.is_some());
+    let checked = match (failure, shebang) {
+        (None, Some(shebang)) => {
+            let lexed = lex::lex(&source.text);
+            Checker { source: &source, lexed: &lexed, shebang, options }.check(requests, found)
+        }
+        (failure, _) => Err(vec![failure.unwrap_or_else(|| not_a_library(&source))]),
+    };
+    let (library, findings) = checked.unwrap_or_else(|errors| {
+        (None, errors.into_iter().map(|error| (Level::Deny, error)).collect())
+    });
+    Report { source, contract: None, behaviour: Behaviour::default(), library, findings }
+}
+
+fn not_a_library(source: &Source) -> Diagnostic {
+    let file = &source.files[0].name;
+    Diagnostic::unnamed(format!("`{file}` is a script, and a module declares a library"))
+        .note("the very first line of a library is `#!lua name=…`")
+        .help(format!("declare a script as a function:\n#[redis_script({file:?})]\nfn name();"))
+}
+
+type Findings = Vec<(Level, Diagnostic)>;
+
+#[derive(Clone, Copy)]
+struct Checker<'a> {
+    source: &'a Source,
+    lexed: &'a Lexed,
+    shebang: Shebang,
+    options: &'a Options,
+}
+
+impl<'a> Checker<'a> {
+    fn check(
+        self,
+        requests: &[Request],
+        mut found: Vec<Diagnostic>,
+    ) -> Result<(Option<Library>, Findings), Vec<Diagnostic>> {
+        let Self { source, lexed, options, .. } = self;
+        let open = contract::build(&[], &Signature::open(), &mut found);
+        let parsed = on_large_stack(source, lexed, || {
+            let chunk = parse::chunk(&source.text, lexed)?;
+            let loading = checks::run_loading(self.input(&open, self.shebang), &chunk);
+            Ok::<_, Vec<_>>((chunk, loading))
+        });
+        let (chunk, loading) = parsed.map_err(|error| vec![error])??;
+        found.extend(loading.found);
+
+        // Types go through `syn`, which inside a macro works only on the macro's own thread.
+        let planned = plan::functions(self, &chunk, &loading.registered, requests, &mut found);
+        let callbacks: Vec<_> =
+            loading.registered.all.iter().filter_map(|it| it.function).collect();
+        let check_all =
+            || planned.iter().map(|one| self.check_one(one, &chunk, &callbacks)).collect();
+        let outcomes: Vec<_> =
+            on_large_stack(source, lexed, check_all).map_err(|error| vec![error])?;
+
+        let statements: Vec<_> = chunk.statements.iter().map(|statement| statement.span).collect();
+        let headers: Vec<_> = planned.iter().map(|one| &one.header[..]).collect();
+        let allowed = report::allowed_in_library(source, lexed, &headers, &statements, &mut found);
+        let mut findings = report::apply_levels(found, &allowed, options);
+        let (mut functions, mut is_whole) = (Vec::new(), true);
+        for (one, outcome) in planned.into_iter().zip(outcomes) {
+            let mut found = [one.found, outcome.found].concat();
+            let allowed = allowed.with_header(&one.header, &mut found);
+            let own = report::apply_levels(found, &allowed, options);
+            let note = format!("in the function `{}`", one.name);
+            let lacks_header =
+                outcome.needs_header && own.iter().any(|(level, _)| *level == Level::Deny);
+            is_whole &= one.contract.is_whole() && !lacks_header;
+            findings.extend(own.into_iter().map(|(level, finding)| (level, finding.note(&note))));
+            if one.is_declared {
+                let callback =
+                    one.registrations.iter().find_map(|it| it.function).map(|function| {
+                        let names =
+                            chunk[function].parameters.iter().map(|&it| chunk[it].name.to_owned());
+                        Callback { span: chunk.span_of(function), parameters: names.collect() }
+                    });
+                let (name, contract, behaviour) = (one.name, one.contract, outcome.behaviour);
+                functions.push(LibraryFunction { name, contract, behaviour, callback });
+            }
+        }
+        report::sort_and_merge(&mut findings);
+        let name = self.shebang.name.unwrap_or_default();
+        let names = versioned::Names::of(&chunk, name);
+        let library =
+            Library { name: source.text[name.range()].to_owned(), functions, statements, names };
+        Ok((is_whole.then_some(library), findings))
+    }
+
+    /// A name has several registrations when the library chooses one by the server's version.
+    fn check_one(
+        self,
+        planned: &Planned<'_>,
+        chunk: &Chunk<'_>,
+        callbacks: &[parse::ast::FunctionId],
+    ) -> checks::Outcome {
+        let flag =
+            |registration: &analyse::Registration, name| Some(chunk[registration.flag(name)?].span);
+        let mut outcome = checks::Outcome::default();
+        for registration in &planned.registrations {
+            let no_cluster = flag(registration, "no-cluster").filter(|_| planned.is_declared);
+            let shebang =
+                Shebang { no_writes: flag(registration, "no-writes"), no_cluster, ..self.shebang };
+            let input = self.input(&planned.contract, shebang);
+            checks::run_callback(input, chunk, registration.function, callbacks, &mut outcome);
+        }
+        let mut flags = planned.registrations.iter().map(|it| it.flag("no-writes"));
+        outcome.behaviour.read_only = flags.len() > 0 && flags.all(|flag| flag.is_some());
+        outcome
+    }
+
+    fn input(self, contract: &'a Contract, shebang: Shebang) -> Input<'a> {
+        let Self { source, lexed, options, .. } = self;
+        Input { source, lexed, shebang: Some(shebang), contract, options }
+    }
+}

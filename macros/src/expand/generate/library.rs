@@ -1,0 +1,131 @@
+//! A library's module: its text once, and a function for each of the library's.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use redis_script_analyzer::contract::Reply;
+use redis_script_analyzer::declaration::{
+    Head, LibraryDeclaration, Lua, ModuleHead, WrittenSignature,
+};
+use redis_script_analyzer::{Library, LibraryFunction, Package, Report};
+use syn::Ident;
+use syn::ext::IdentExt;
+
+use super::findings::Findings;
+use super::names::ident;
+use super::{Input, function, reply, runtime, script, stub, tracking};
+
+/// Of the SHA-1 in a version's names. Servers hold such names, so it never changes.
+const HASH_DIGITS: usize = 16;
+
+/// What a function's code needs to know of its library.
+#[derive(Clone, Copy)]
+pub(super) struct Member<'a> {
+    /// The function's name on the server.
+    pub(super) loaded_name: &'a str,
+    /// The Rust names of all the module's functions.
+    pub(super) siblings: &'a [Ident],
+}
+
+pub(crate) fn items(
+    declaration: &LibraryDeclaration,
+    package: &Package,
+    report: &Report,
+) -> TokenStream {
+    let LibraryDeclaration { head, path, attribute, inner_attributes, .. } = declaration;
+    let ModuleHead { attributes, visibility, name, .. } = head;
+    let Findings { errors, warnings } = Findings::of(path.span(), attribute, report);
+    let tracking = tracking(package, report);
+    let messages = quote!(#errors #tracking const _: () = { #warnings };);
+    let Some(library) = &report.library else { return stub(visibility, name, &messages) };
+
+    let hash = sha1_smol::Sha1::from(&report.source.text).digest().to_string();
+    let suffix = (!attribute.fixed_names).then(|| format!("_{}", &hash[..HASH_DIGITS]));
+    let statics = statics(declaration, library, report, suffix.as_deref());
+    let functions = functions(declaration, library, report, suffix.as_deref().unwrap_or_default());
+    let has_patterns = |function: &LibraryFunction| {
+        matches!(function.contract.reply, Some(Reply::Struct(_) | Reply::Enum(_)))
+    };
+    let has_reply = library.functions.iter().any(has_patterns);
+    let nothing_to_derive = (!has_reply).then(|| reply::nothing_to_derive(attribute));
+    let docs = format!("The functions of the Lua library `{}`.", library.name);
+    quote! {
+        #(#attributes)*
+        #[doc = ""]
+        #[doc = #docs]
+        #visibility mod #name {
+            #(#inner_attributes)*
+            use super::*;
+
+            #messages
+            #nothing_to_derive
+            #statics
+            #functions
+        }
+    }
+}
+
+fn statics(
+    declaration: &LibraryDeclaration,
+    library: &Library,
+    report: &Report,
+    suffix: Option<&str>,
+) -> TokenStream {
+    let (runtime, source) = (runtime(&declaration.attribute), &report.source);
+    let (name, module) = (&library.name, declaration.head.name.to_string());
+    let loaded_name = format!("{name}{}", suffix.unwrap_or_default());
+    let (text, suffix) = match suffix {
+        Some(suffix) => {
+            (library.with_suffix(source, suffix), quote!(::core::option::Option::Some(#suffix)))
+        }
+        None => (source.text.clone(), quote!(::core::option::Option::None)),
+    };
+    let line_runs = script::line_runs(source, &runtime);
+    let count = line_runs.len();
+    quote! {
+        /// The library itself, to load it ahead of time or to delete its other versions.
+        pub static LIBRARY: #runtime::library::Library = #runtime::library::Library::__new(&__TEXT);
+
+        static __TEXT: #runtime::__private::LibraryText = #runtime::__private::LibraryText {
+            module: #module,
+            own_name: #name,
+            loaded_name: #loaded_name,
+            suffix: #suffix,
+            source: #text,
+        };
+        static __LINE_RUNS: [#runtime::__private::LineRun; #count] = [#(#line_runs),*];
+    }
+}
+
+fn functions(
+    declaration: &LibraryDeclaration,
+    library: &Library,
+    report: &Report,
+    suffix: &str,
+) -> TokenStream {
+    let from_headers: Vec<_> = library.functions.iter().map(head_from_lua).collect();
+    let unwritten = WrittenSignature::default();
+    let declared: Vec<_> = match &declaration.functions[..] {
+        [] => from_headers.iter().map(|head| (head, &unwritten)).collect(),
+        written => written.iter().map(|function| (&function.head, &function.written)).collect(),
+    };
+    let siblings: Vec<_> = declared.iter().map(|(head, _)| head.name.unraw()).collect();
+    let (lua, attribute) = (&Lua::File(declaration.path.clone()), &declaration.attribute);
+    let code = declared.into_iter().zip(&library.functions).map(|((head, written), checked)| {
+        let LibraryFunction { name, contract, behaviour, .. } = checked;
+        let member = Some(Member { loaded_name: &format!("{name}{suffix}"), siblings: &siblings });
+        let (source, runtime) = (&report.source, runtime(attribute));
+        let input =
+            Input { head, lua, attribute, written, source, contract, behaviour, member, runtime };
+        function(&input, &TokenStream::new())
+    });
+    code.collect()
+}
+
+/// `pub fn name`, where Lua's name may be a keyword or start with a digit.
+fn head_from_lua(function: &LibraryFunction) -> Head {
+    let name: String =
+        function.name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let start = if name.starts_with(|c: char| !c.is_ascii_digit()) { "" } else { "_" };
+    let name = ident(&format!("{start}{name}"));
+    syn::parse_quote!(pub fn #name)
+}

@@ -1,0 +1,85 @@
+//! Puts a library on a server.
+
+use super::refusal::cannot_load;
+use crate::Result;
+use crate::client::{Failure, Link, Reply};
+use crate::command::Command;
+use crate::script::LibraryText;
+use crate::topology::key_of_each_primary;
+
+/// A request to load a library. [`Library::load`](super::Library::load) makes one.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "an operation does nothing until it is invoked"]
+pub struct Load(pub(super) super::Library);
+
+impl Load {
+    async fn run(self, link: &mut impl Link) -> Result<()> {
+        let library = self.0.0;
+        let command =
+            Command::plain(redis::cmd("FUNCTION").arg(&["LOAD", "REPLACE", library.source]));
+        let mut loaded = on_each_primary(&command, link).await;
+        // Routing needs rights to a key. Most cluster clients can do without, for this command.
+        if link.is_cluster() && loaded.as_ref().is_err_and(|why| why.code() == Some("NOPERM")) {
+            loaded = link.send(&command).await.map(drop);
+        }
+        loaded.map_err(|failure| cannot_load(library, failure))
+    }
+}
+
+operation! {
+    /// Sends `FUNCTION LOAD REPLACE`.
+    ///
+    /// # Errors
+    /// When a server refuses the library, or the connection fails. Other primaries may have it then.
+    "library.load": impl[] Load => ()
+}
+
+/// Who put the library there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Loaded {
+    ByUs,
+    Before,
+}
+
+/// Loads a library unless it is there: on the primary of `key`, or without one on every primary.
+pub(super) async fn if_absent(
+    library: &LibraryText,
+    key: Option<&[u8]>,
+    link: &mut impl Link,
+) -> Result<Loaded, Failure> {
+    let command = Command::plain(redis::cmd("FUNCTION").arg("LOAD").arg(library.source));
+    match key {
+        _ if !link.is_cluster() => outcome(link.send(&command).await),
+        Some(key) => outcome(link.send(&command.routed_by(key)).await),
+        None => {
+            let mut outcomes = Vec::new();
+            for key in key_of_each_primary(link).await? {
+                outcomes.push(outcome(link.send(&command.routed_by(&key)).await));
+            }
+            let worse = |all, one| Ok(if one? == Loaded::ByUs { all } else { Loaded::Before });
+            outcomes.into_iter().try_fold(Loaded::ByUs, worse)
+        }
+    }
+}
+
+fn outcome(reply: Reply) -> Result<Loaded, Failure> {
+    // "ERR Function f already exists" is another matter: some other library has that name.
+    let exists = |text: &str| text.starts_with("ERR Library '") && text.ends_with("already exists");
+    match reply {
+        Ok(_) => Ok(Loaded::ByUs),
+        Err(failure) if failure.text().is_some_and(exists) => Ok(Loaded::Before),
+        Err(failure) => Err(failure),
+    }
+}
+
+/// One primary's failure does not keep the command from the others.
+async fn on_each_primary(command: &Command, link: &mut impl Link) -> Result<(), Failure> {
+    if !link.is_cluster() {
+        return link.send(command).await.map(drop);
+    }
+    let mut result = Ok(());
+    for key in key_of_each_primary(link).await? {
+        result = result.and(link.send(&command.routed_by(&key)).await.map(drop));
+    }
+    result
+}

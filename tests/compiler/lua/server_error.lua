@@ -1,0 +1,3 @@
+-- RETURN Done = 1
+-- RETURN Busy = {err = 'BUSY'}
+return 1

@@ -1,0 +1,3 @@
+local function fail(text)
+    error(text, 2)
+end

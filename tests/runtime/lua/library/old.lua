@@ -1,0 +1,7 @@
+#!lua name=journal
+--- @include "shared"
+
+-- KEYS[1] log: &str
+-- ARGV[1] id: u64
+-- RETURN String
+redis.register_function('append', function(keys, args) return log(keys[1], 'old', args[1]) end)
