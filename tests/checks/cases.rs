@@ -26,21 +26,29 @@ fn findings_are_exactly_the_marked_ones() {
                 finding.check.map_or("unnamed", Check::name).to_owned(),
             )
         });
-        if found.collect::<BTreeSet<_>>() != case.expected {
+        let found: BTreeSet<_> = found.collect();
+        if found != case.expected {
+            let [missed, unmarked] =
+                [&case.expected - &found, &found - &case.expected].map(|lines| {
+                    let quote = |(line, check): (usize, String)| {
+                        format!(
+                            "{check}: {}",
+                            case.text.lines().nth(line.max(1) - 1).unwrap_or_default()
+                        )
+                    };
+                    lines.into_iter().map(quote).collect::<Vec<_>>()
+                });
+            let file = &case.file;
             failures.push(format!(
-                "{}: expected {:?}\n{}{}",
-                case.file,
-                case.expected,
-                case.text,
+                "{file}: missed {missed:?}, unmarked {unmarked:?}\n{}",
                 rendered(&report)
             ));
         }
         reported.extend(report.findings.iter().filter_map(|(_, finding)| finding.check));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    // The other needs a signature.
     let unreported: Vec<_> = Check::ALL.iter().filter(|check| !reported.contains(check)).collect();
-    assert_eq!(unreported, [&Check::Swapped]);
+    assert!(unreported.is_empty(), "{unreported:?}");
 }
 
 #[test]

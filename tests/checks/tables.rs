@@ -78,22 +78,14 @@ return fits(reply, ARGV[1]) and 1 or 0";
 
 #[test]
 fn every_listed_reply_is_what_the_servers_return() {
-    let rows = REPLIES
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.split_once(": "));
-    let shapes: Vec<_> =
-        rows.flat_map(|(shape, names)| names.split(' ').map(move |name| (name, shape))).collect();
+    let shapes = listed(REPLIES);
     on_each_server(|server| {
         let (mut con, mut confirmed) = (server.connect(), BTreeSet::new());
         for (set_up, call) in CALLS.iter().flat_map(|&(set_up, calls)| {
             calls.split('|').flat_map(move |call| [(set_up, call), ("PING", call)])
         }) {
             let words: Vec<_> = call.split(' ').collect();
-            let listed = |wanted: &str| shapes.iter().find(|(name, _)| *name == wanted);
-            let &(name, shape) = listed(&format!("{}/{}", words[0], words.len() - 1))
-                .or(listed(words[0]))
-                .expect(call);
+            let (name, shape) = row_for(&shapes, &words).expect(call);
             let mut pipeline = redis::pipe();
             pipeline
                 .flushall()
@@ -116,4 +108,93 @@ fn every_listed_reply_is_what_the_servers_return() {
         }
         assert_eq!(confirmed, shapes.iter().map(|&(name, _)| name).collect());
     });
+}
+
+const MEANINGS: &str = include_str!("../../macros/analyzer/src/server/meanings.txt");
+
+/// The calls that `CALLS` lacks.
+#[rustfmt::skip]
+const MORE_CALLS: [(&str, &str); 7] = [
+    ("SET k 1", "DUMP k|EXPIRETIME k|PEXPIRETIME k|RANDOMKEY"),
+    ("HSET k f 1", "HRANDFIELD k|HRANDFIELD k 1"),
+    ("RPUSH k a", "BLPOP k 0|BRPOP k 0|LMPOP 1 k LEFT|LPOP k 1|RPOP k 1"),
+    ("SADD k a", "SPOP k 1|SRANDMEMBER k 1"),
+    ("ZADD k 1 a", "BZPOPMAX k 0|BZPOPMIN k 0|ZDIFF 1 k|ZINTER 1 k|ZMPOP 1 k MIN|ZRANDMEMBER k|\
+      ZRANDMEMBER k 1|ZREVRANGEBYLEX k + -|ZUNION 1 k"),
+    ("GEOADD k 1 1 a", "GEODIST k a a"),
+    ("XADD k 1-1 f 1", "XRANGE k - +|XREVRANGE k + -|XREAD STREAMS k 0"),
+];
+
+/// Whether the reply to `ARGV[3..]` has the meaning `ARGV[1]`, without the key and after `ARGV[2]` has made it.
+const MEANS: &str = "
+local name, detail = ARGV[1]:match('^(%a+)-?(.*)')
+local missing = redis.pcall(unpack(ARGV, 3))
+if type(missing) == 'table' and missing.err then return nil end
+redis.call('DEL', 'k')
+redis.call(unpack(cjson.decode(ARGV[2])))
+local lasting = detail:find('s$') and (name == 'ttl' or name == 'deadline') and redis.call(unpack(ARGV, 3))
+redis.call('EXPIRE', 'k', 100)
+local present, now = redis.call(unpack(ARGV, 3)), redis.call('TIME')[1]
+if name == 'page' then missing, present = missing[2], present[2] end
+local function holds(items)
+  if ARGV[#ARGV] == 'WITHSCORES' then detail = 'scores' end
+  local first = ({fields = 'f', scores = 'a'})[detail]
+  return #missing == 0 and #items == (first and 2 or 1) and (not first or items[1] == first)
+end
+local tests = {
+  size = function() return missing == 0 and present > 0 end,
+  fraction = function() return tonumber(present) ~= nil and type(present) == 'string' end,
+  ttl = function(start)
+    local seconds = present / (detail == 'millis' and 1000 or 1) - (start or 0)
+    return missing == -2 and lasting == -1 and math.abs(seconds - 100) < 30
+  end,
+  clock = function() return math.abs(present[1] - now) < 30 and tonumber(present[2]) < 1e6 end,
+  optional = function() return missing == false and present ~= false end,
+  slots = function() return missing[1] == false and present[1] ~= false end,
+  list = function() return holds(present) end,
+}
+tests.count, tests.sample, tests.page = tests.size, tests.list, tests.list
+return (name == 'deadline' and tests.ttl(now) or name ~= 'deadline' and tests[name]()) and 1 or 0";
+
+#[test]
+fn every_listed_meaning_is_what_the_servers_return() {
+    let meanings = listed(MEANINGS);
+    let mut confirmed = BTreeSet::new();
+    on_each_server(|server| {
+        let mut con = server.connect();
+        for (set_up, calls) in CALLS.iter().chain(&MORE_CALLS) {
+            let set_up = serde_json::json!(set_up.split(' ').collect::<Vec<_>>()).to_string();
+            for words in calls.split('|').map(|call| call.split(' ').collect::<Vec<_>>()) {
+                let Some((name, meaning)) = row_for(&meanings, &words) else { continue };
+                let mut pipeline = redis::pipe();
+                pipeline
+                    .flushall()
+                    .ignore()
+                    .cmd("EVAL")
+                    .arg(MEANS)
+                    .arg(0)
+                    .arg(meaning)
+                    .arg(&set_up);
+                let (means,): (Option<bool>,) = pipeline.arg(&words).query(&mut con).unwrap();
+                assert_ne!(means, Some(false), "{words:?} is not {meaning}");
+                confirmed.extend(means.map(|_| name));
+            }
+        }
+    });
+    let names: BTreeSet<_> = meanings.iter().map(|&(name, _)| name).collect();
+    assert!(confirmed.is_empty() || confirmed == names, "{:?}", &names - &confirmed);
+}
+
+/// Each command of a table, with what the table says of it.
+fn listed(table: &str) -> Vec<(&str, &str)> {
+    let rows = table
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split_once(": "));
+    rows.flat_map(|(text, names)| names.split(' ').map(move |name| (name, text))).collect()
+}
+
+fn row_for<'t>(rows: &[(&'t str, &'t str)], words: &[&str]) -> Option<(&'t str, &'t str)> {
+    let find = |wanted: &str| rows.iter().find(|(name, _)| *name == wanted).copied();
+    find(&format!("{}/{}", words[0], words.len() - 1)).or(find(words[0]))
 }

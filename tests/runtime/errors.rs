@@ -9,7 +9,7 @@ use test_servers::on_each_server;
 
 use crate::{any_server, assert_says};
 
-#[redis_script("runtime/lua/failures.lua")]
+#[redis_script("runtime/lua/failures.lua", allow(key_type))]
 fn fail();
 
 const MAIN: &str = "runtime/lua/failures.lua";

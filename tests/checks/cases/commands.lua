@@ -52,7 +52,7 @@ redis.call('OBJECT', 'encoding', KEYS[1])
 return redis.call('COMMAND', 'COUNT')
 ===
 if ARGV[2] == 'module' then return redis.call('JSON.GET', KEYS[1]) end
-redis.pcall('NOPE')
+local is_missing = redis.pcall('NOPE').err
 pcall(redis.call, 'GET')
 return 1
 ===
@@ -66,7 +66,7 @@ return redis.call('PUBLISH', 'news', 1) --! read_only
 return redis.call('XGROUP', 'CREATE', KEYS[1], 'g', '$', 'MKSTREAM') --! read_only
 ===
 #!lua flags=no-writes
-redis.pcall('SET', KEYS[1], 1)
+local is_read_only = redis.pcall('SET', KEYS[1], 1).err
 return redis.call('ZRANGE', KEYS[1], 0, -1)
 ===
 #!lua flags=allow-oom

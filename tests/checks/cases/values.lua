@@ -77,7 +77,7 @@ if redis.call('EXISTS', KEYS[1]) then return 5 end --! constant_condition
 local limit = ARGV[2] or 10 --! constant_condition
 if ARGV[3] == 'true' then return 0 end --! constant_condition
 if ARGV[1] then return limit end --! constant_condition
-===
+=== allow=key_type
 -- KEYS[1] key
 -- ARGV[1] flag: bool
 -- ARGV[2] limit: Option<u32>

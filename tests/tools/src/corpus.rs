@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use redis_script_analyzer::contract::{Entry, Form, PerTable, Signature, TableName};
-use redis_script_analyzer::{Level, Options, Report, check_file, check_text};
+use redis_script_analyzer::{CheckSet, Level, Options, Report, check_file, check_text};
 
 /// A script, and the declaration that a user would give it.
 pub struct Sample {
@@ -48,22 +48,30 @@ impl Sample {
 
     fn new(root: &Path, name: &str) -> Self {
         let mut signature = Signature::default();
-        let mut report = check_file(root, name, &signature, &Options::default());
-        if report.findings.iter().any(|&(level, _)| level == Level::Deny) {
+        let mut report = check_file(root, name, &signature, &newest());
+        if report
+            .findings
+            .iter()
+            .any(|(level, it)| *level == Level::Deny && it.set == CheckSet::First)
+        {
             let text = &report.source.text;
             signature.entries = Some(PerTable {
                 keys: entries(TableName::Keys, text),
                 argv: entries(TableName::Argv, text),
             });
-            report = check_file(root, name, &signature, &Options::default());
+            report = check_file(root, name, &signature, &newest());
         }
         Self { root: root.to_owned(), name: name.to_owned(), signature, report }
     }
 
     /// Checks another text under the same declaration.
     pub fn check_instead(&self, text: &str) -> Report {
-        check_text(&self.root, &self.name, text, &self.signature, &Options::default())
+        check_text(&self.root, &self.name, text, &self.signature, &newest())
     }
+}
+
+fn newest() -> Options {
+    Options { checks: CheckSet::Second, ..Options::default() }
 }
 
 /// As many entries as the highest index in the text, and a list if the table is used in any other way.

@@ -1,6 +1,7 @@
 //! The unit of analysis: the code that one call from a client runs.
 
 use super::flow::env::Env;
+use super::likely::Estimate;
 use super::{Analyser, Reach, Value, Values};
 use crate::contract::TableName;
 use crate::parse::ast::{Assigned, ExprId, FunctionId, MAIN, VarId};
@@ -45,8 +46,8 @@ impl<'a> Analyser<'a> {
             self.stored.all.clear();
             self.forget_caller();
             self.reach = Reach::Live;
-            let tables = TableName::BOTH.map(|table| (Value::entries(table), ExprId(0)));
-            self.enter(self.entry.function, Values { fixed: tables.to_vec(), rest: None }, None);
+            let tables = TableName::BOTH.map(|table| (self.entries(table), ExprId(0)));
+            self.enter(self.entry.function, Values::exactly(tables.to_vec()), None);
         }
 
         self.forget_caller();
@@ -79,7 +80,13 @@ impl<'a> Analyser<'a> {
             let variable = &self.chunk[VarId(index)];
             let is_constant =
                 self.entry.runs_once(variable.owner) && variable.assigned == Assigned::Never;
-            if is_constant { *first } else { Value::UNKNOWN.depending(first.depends) }
+            // The guards that it has passed are not known here.
+            let estimate = Estimate { time: first.estimate.time, ..Estimate::UNKNOWN };
+            if is_constant {
+                Value { estimate, ..*first }
+            } else {
+                Value::UNKNOWN.depending(first.depends)
+            }
         };
         self.env = Env::new(self.declared.iter().enumerate().map(outside).collect());
     }
@@ -125,6 +132,7 @@ mod tests {
                 &chunk,
                 EntryPoint { function, callbacks: &callbacks, is_library: true },
                 &contract,
+                text,
             );
             let [call] = &facts.commands[..] else { panic!() };
             assert!(call.is(name));

@@ -1,5 +1,8 @@
 //! What the analysis hands to the checks.
 
+use std::ops::{Index, IndexMut};
+
+use super::likely::{Contents, Estimate, Layout, Role, StrayIndex, TableId};
 use super::value::Value;
 use super::{CommandCall, Registration};
 use crate::Span;
@@ -38,6 +41,8 @@ pub(crate) struct Facts<'a> {
     pub(super) statement_reach: Vec<Reach>,
     pub(crate) reads: Vec<Read>,
     pub(crate) commands: Vec<CommandCall<'a>>,
+    pub(crate) tables: Vec<Contents<'a>>,
+    pub(crate) stray_indices: Vec<StrayIndex>,
     /// The `return` statements that give the script's reply.
     pub(crate) returns: Vec<StmtId>,
     /// Those that leave the reply to a helper, as in `return main()`.
@@ -70,6 +75,10 @@ impl<'a> Facts<'a> {
             statement_reach: vec![Reach::Dead; chunk.statements.len()],
             reads: Vec::new(),
             commands: Vec::new(),
+            tables: TableName::BOTH
+                .map(|name| Contents::new(Layout::Entries(name), ExprId(0)))
+                .into(),
+            stray_indices: Vec::new(),
             returns: Vec::new(),
             delegating_returns: Vec::new(),
             end: Reach::Dead,
@@ -91,7 +100,15 @@ impl<'a> Facts<'a> {
         match (self.reach[id.0], reach) {
             (_, Reach::Dead) => return,
             (Reach::Dead, _) => self.values[id.0] = value,
-            _ => self.values[id.0] = self.values[id.0].join(value),
+            _ => {
+                let known = &mut self.values[id.0];
+                let (table, role) = (known.estimate.table, known.estimate.role);
+                *known = known.join(value);
+                // Each visit makes tables of its own, and one stands for all.
+                known.estimate.table = table.or(value.estimate.table);
+                known.estimate.role =
+                    if role == Role::Unknown { value.estimate.role } else { role };
+            }
         }
         if !matches!(self.reach[id.0], Reach::Live) {
             self.reach[id.0] = reach;
@@ -100,6 +117,10 @@ impl<'a> Facts<'a> {
 
     pub(crate) fn value(&self, id: ExprId) -> Value<'a> {
         self.values[id.0]
+    }
+
+    pub(crate) fn estimate(&self, id: ExprId) -> &Estimate {
+        &self.values[id.0].estimate
     }
 
     pub(crate) fn reach(&self, id: ExprId) -> Reach {
@@ -121,5 +142,19 @@ impl<'a> Facts<'a> {
             .filter(|(_, reach)| matches!(reach, Reach::Dead))
             .map(|(statement, _)| statement.span)
             .collect()
+    }
+}
+
+impl<'a> Index<TableId> for Facts<'a> {
+    type Output = Contents<'a>;
+
+    fn index(&self, table: TableId) -> &Contents<'a> {
+        &self.tables[table.0]
+    }
+}
+
+impl IndexMut<TableId> for Facts<'_> {
+    fn index_mut(&mut self, table: TableId) -> &mut Self::Output {
+        &mut self.tables[table.0]
     }
 }

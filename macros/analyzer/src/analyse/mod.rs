@@ -2,18 +2,21 @@
 //!
 //! It runs the script on descriptions of values instead of values. Both sides of a branch are taken,
 //! a loop is repeated until nothing changes, and a local function is entered at each call. The result
-//! always covers what can really happen, so a check may treat "never a number" as a proof.
+//! always covers what can really happen, so a check may treat "never a number" as a proof. What a value
+//! only probably is, [`likely`] works out along the way.
 
+mod call;
 mod entry_point;
 mod eval;
 mod facts;
 mod flow;
+pub(crate) mod likely;
 mod registration;
 mod unpacked;
 mod value;
 
+pub(crate) use call::{Caller, CommandCall, Lookup};
 pub(crate) use entry_point::EntryPoint;
-pub(crate) use eval::command::{CommandCall, Lookup};
 pub(crate) use eval::library::reserved_code;
 pub(crate) use eval::operators::to_number;
 pub(crate) use facts::{Facts, Reach, Read};
@@ -59,6 +62,7 @@ struct Analyser<'a> {
     presence: presence::Presence,
     /// Set while a library's top level runs.
     loading: Option<registration::Loading>,
+    likely: likely::Estimator,
     fuel: usize,
     /// Of the evaluator's own recursion.
     depth: usize,
@@ -68,6 +72,7 @@ pub(crate) fn run<'a>(
     chunk: &'a Chunk<'a>,
     entry: EntryPoint<'a>,
     contract: &'a Contract,
+    text: &str,
 ) -> Facts<'a> {
     let resp3 = sets_resp3(chunk);
     let mut unstable = PerTable::default();
@@ -90,6 +95,7 @@ pub(crate) fn run<'a>(
             edits_replies: false,
             presence: presence::Presence::default(),
             loading: None,
+            likely: likely::Estimator::new(chunk, contract, text),
             fuel: EFFORT * chunk.exprs.len() + EFFORT_FOR_ANY_SCRIPT,
             depth: 0,
         };

@@ -1,14 +1,21 @@
 //! What every check of a body gets, and the questions that many of them ask.
 
+use std::collections::HashSet;
+
 use super::Input;
-use crate::Span;
+use crate::analyse::likely::{Contents, Estimate, Role};
 use crate::analyse::{
-    CommandCall, Depends, EntryPoint, Facts, Numeric, Origin, Reach, Sources, Value,
+    Caller, CommandCall, Depends, EntryPoint, Facts, Numeric, Origin, Reach, Sources, Value,
 };
 use crate::contract::{Entry, Shape};
 use crate::kinds::Kinds;
 use crate::lex::Token;
-use crate::parse::ast::{Chunk, ExprId, ExprKind, MAIN, StmtId, StmtKind};
+use crate::parse::ast::{Binary, Chunk, ExprId, ExprKind, LoopKind, MAIN, StmtId, StmtKind, Unary};
+use crate::server::commands::Command;
+use crate::{CheckSet, Diagnostic, Span};
+
+/// How many of a table's values are looked at.
+const STORED_LIMIT: usize = 100;
 
 pub(crate) struct Context<'a> {
     pub(crate) input: Input<'a>,
@@ -17,6 +24,17 @@ pub(crate) struct Context<'a> {
     pub(crate) facts: &'a Facts<'a>,
     /// The expressions that can run, other than locals, strings and numbers.
     pub(crate) operations: Vec<(ExprId, &'a ExprKind<'a>)>,
+    /// The live calls of the sandbox's functions, other than those that send a command.
+    pub(crate) library_calls: Vec<LibraryCall>,
+    /// The calls of `redis.pcall` whose failure the script looks for.
+    examined: HashSet<ExprId>,
+}
+
+pub(crate) struct LibraryCall {
+    pub(crate) expr: ExprId,
+    pub(crate) path: &'static str,
+    /// For `text:sub(1)`, the text comes first.
+    pub(crate) args: Vec<ExprId>,
 }
 
 impl<'a> Context<'a> {
@@ -34,7 +52,103 @@ impl<'a> Context<'a> {
                 operations.push((ExprId(index), &expr.kind));
             }
         }
-        Self { input, chunk, entry, facts, operations }
+        let (library_calls, examined) = (Vec::new(), HashSet::new());
+        let mut cx = Self { input, chunk, entry, facts, operations, library_calls, examined };
+        cx.library_calls =
+            cx.operations.iter().filter_map(|&(id, kind)| cx.library_call(id, kind)).collect();
+        if facts.commands.iter().any(|call| call.caller == Caller::Pcall) {
+            cx.examined = cx.operations.iter().filter_map(|&(_, kind)| cx.examines(kind)).collect();
+        }
+        cx
+    }
+
+    fn library_call(&self, expr: ExprId, kind: &ExprKind<'_>) -> Option<LibraryCall> {
+        let ExprKind::Call(call) = kind else { return None };
+        match self.value(call.method.unwrap_or(call.callee)).origin {
+            Origin::Builtin(builtin)
+                if self.is_live(expr) && !matches!(builtin.path, "redis.call" | "redis.pcall") =>
+            {
+                let args =
+                    call.method.map(|_| call.callee).into_iter().chain(call.args.iter().copied());
+                Some(LibraryCall { expr, path: builtin.path, args: args.collect() })
+            }
+            _ => None,
+        }
+    }
+
+    /// The `redis.pcall` of `reply.err`, `reply.ok` or `type(reply)`.
+    fn examines(&self, kind: &ExprKind<'_>) -> Option<ExprId> {
+        let reply = match *kind {
+            ExprKind::Index(reply, key)
+                if matches!(self.chunk.string(key), Some(b"err" | b"ok")) =>
+            {
+                reply
+            }
+            ExprKind::Call(ref call) if self.value(call.callee).is_builtin("type") => {
+                *call.args.first()?
+            }
+            _ => return None,
+        };
+        if let Role::Attempt(call) = self.estimate(reply).role { Some(call) } else { None }
+    }
+
+    pub(crate) fn is_examined(&self, pcall: ExprId) -> bool {
+        self.examined.contains(&pcall)
+    }
+
+    /// The commands that are meant to succeed: the live ones, and those of `redis.pcall` that are no probes.
+    /// A call whose failure the script looks for is a probe if `may_probe` says so.
+    pub(crate) fn commands_but(
+        &self,
+        may_probe: impl Fn(&CommandCall<'a>) -> bool,
+    ) -> impl Iterator<Item = &'a CommandCall<'a>> {
+        self.facts.commands.iter().filter(move |call| match call.caller {
+            Caller::Call => matches!(call.reach, Reach::Live),
+            Caller::Pcall => {
+                let is_unsure = call.words.first().is_some_and(|(name, _)| is_accidental(name));
+                self.is_live(call.expr)
+                    && !is_unsure
+                    && !(self.is_examined(call.expr) && may_probe(call))
+            }
+        })
+    }
+
+    /// The commands whose failure the script does not expect.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &'a CommandCall<'a>> {
+        self.commands_but(|_| true)
+    }
+
+    pub(crate) fn estimate(&self, id: ExprId) -> &'a Estimate {
+        self.facts.estimate(id)
+    }
+
+    /// What is known of the table that `id` is.
+    pub(crate) fn contents(&self, id: ExprId) -> Option<&'a Contents<'a>> {
+        self.estimate(id).table.map(|table| &self.facts[table])
+    }
+
+    /// The value of `id`, and what the script has stored in it at any depth.
+    pub(crate) fn stored_in(&self, id: ExprId) -> Vec<(Estimate, ExprId)> {
+        let (mut all, mut next) = (vec![(*self.estimate(id), id)], 0);
+        // A table may hold itself.
+        while let Some((value, _)) = all.get(next).filter(|_| all.len() < STORED_LIMIT) {
+            if let Some(contents) = value.table.map(|table| &self.facts[table]) {
+                all.extend(
+                    contents.items.iter().chain(contents.fields.values()).take(STORED_LIMIT),
+                );
+            }
+            next += 1;
+        }
+        all
+    }
+
+    /// The place of an expression that explains the one at `main`, unless it is part of that.
+    pub(crate) fn cause(&self, cause: impl Into<Option<ExprId>>, main: ExprId) -> Option<Span> {
+        let main = self.span(main);
+        cause
+            .into()
+            .map(|cause| self.span(cause))
+            .filter(|&cause| !main.contains(cause) && !cause.contains(main))
     }
 
     /// The entry point's tokens: the whole script's, or a callback's.
@@ -71,10 +185,6 @@ impl<'a> Context<'a> {
         matches!(self.facts.reach(id), Reach::Live)
     }
 
-    pub(crate) fn live_commands(&self) -> impl Iterator<Item = &'a CommandCall<'a>> {
-        self.facts.commands.iter().filter(|call| call.reach == Reach::Live)
-    }
-
     /// The statements that can run.
     pub(crate) fn statements(&self) -> impl Iterator<Item = (StmtId, &'a StmtKind)> {
         let all = self
@@ -84,6 +194,38 @@ impl<'a> Context<'a> {
             .enumerate()
             .map(|(index, statement)| (StmtId(index), &statement.kind));
         all.filter(|&(id, _)| !matches!(self.facts.statement_reach(id), Reach::Dead))
+    }
+
+    /// The expressions that decide an `if`, a loop, `not`, `and` or `or` by being true.
+    pub(crate) fn tested_for_truth(&self) -> Vec<ExprId> {
+        let mut conditions = Vec::new();
+        for (_, statement) in self.statements() {
+            match statement {
+                StmtKind::If(arms, _) => {
+                    conditions.extend(arms.iter().map(|&(condition, _)| condition));
+                }
+                StmtKind::Loop(repeated) => {
+                    if let LoopKind::While(condition) | LoopKind::RepeatUntil(condition) =
+                        repeated.kind
+                    {
+                        conditions.push(condition);
+                    }
+                }
+                _ => {}
+            }
+        }
+        conditions.extend(self.operations.iter().filter_map(|&(_, kind)| match *kind {
+            ExprKind::Unary(Unary::Not, operand)
+            | ExprKind::Binary(Binary::And | Binary::Or, operand, _) => Some(operand),
+            _ => None,
+        }));
+        for condition in &mut conditions {
+            // Of `a and b`, `a` is listed already.
+            while let ExprKind::Binary(Binary::And, _, right) = *self.chunk.kind(*condition) {
+                *condition = right;
+            }
+        }
+        conditions
     }
 
     /// The `return` statements that can give the reply, each with the value that Redis keeps.
@@ -101,6 +243,23 @@ impl<'a> Context<'a> {
         let Origin::Entry(table, index) = value.origin else { return None };
         let table = &self.input.contract.tables[table];
         table.at(index).zip(table.shape_at(index))
+    }
+}
+
+impl CommandCall<'_> {
+    /// The command's name, for a message.
+    pub(crate) fn name(&self) -> String {
+        self.command().map(Command::spelling).unwrap_or_default()
+    }
+
+    /// Under `redis.pcall` a wrong command fails, and the script goes on.
+    pub(crate) fn weigh(&self, finding: Diagnostic) -> Diagnostic {
+        match self.caller {
+            Caller::Call => finding,
+            Caller::Pcall => finding.in_set(CheckSet::Second).unproven().note(
+                "`redis.pcall` hides the failure: the command does nothing, and the script goes on",
+            ),
+        }
     }
 }
 

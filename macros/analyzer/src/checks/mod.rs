@@ -7,7 +7,9 @@ mod context;
 mod entries;
 mod keys;
 mod library;
+mod numbers;
 mod reply;
+mod tables;
 mod values;
 
 pub use reply::own_errors::{Raise, RaisedForm};
@@ -56,6 +58,24 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     commands::scan::check,
     commands::native_cas::check,
     keys::aliased_key::check,
+    entries::misnamed::check,
+    commands::combination::check,
+    commands::ignored_error::check,
+    commands::old_behaviour::check,
+    numbers::operand::check,
+    numbers::operand_order::check,
+    numbers::unit::check,
+    numbers::precision::check,
+    tables::always_true::check,
+    tables::lossy_json::check,
+    tables::loops::check,
+    tables::table_shape::check,
+    tables::unpack::check,
+    keys::key_type::check,
+    keys::lost_expiry::check,
+    keys::same_member::check,
+    values::missing_member::check,
+    values::nil_test::check,
 ];
 
 /// What is known before the body is parsed.
@@ -180,7 +200,7 @@ fn check_entry_point<'a>(
     entry: EntryPoint<'a>,
     outcome: &mut Outcome,
 ) -> analyse::Facts<'a> {
-    let facts = analyse::run(chunk, entry, input.contract);
+    let facts = analyse::run(chunk, entry, input.contract, &input.source.text);
     let cx = Context::new(input, chunk, entry, &facts);
     for check in OF_BODY {
         check(&cx, &mut outcome.found);

@@ -33,8 +33,11 @@ pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>)
         }
     }
     for hole in parameters.iter().filter(|parameter| parameter.is_hole) {
-        if let Some(RustType { text, shape: Shape::Option(_) | Shape::List(_) | Shape::Tuple(_) }) =
-            &hole.ty
+        if let Some(RustType {
+            text,
+            shape: Shape::Option(_) | Shape::List(_) | Shape::Tuple(_),
+            ..
+        }) = &hole.ty
         {
             let title = format!("the hole `{}` cannot be a `{text}`", hole.name);
             found.push(

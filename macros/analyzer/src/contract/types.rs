@@ -2,6 +2,8 @@
 
 use syn::{GenericArgument, PathArguments, Type};
 
+use super::Sent;
+
 /// Longer than any real type, and short enough that parsing it cannot overflow the stack.
 const LENGTH_LIMIT: usize = 1000;
 const NESTING_LIMIT: usize = 48;
@@ -13,6 +15,7 @@ pub struct RustType {
     pub text: String,
     /// What is known about it.
     pub shape: Shape,
+    pub(crate) sent: Vec<Sent>,
 }
 
 /// The values of a type. A user's own type could hold anything.
@@ -42,7 +45,7 @@ impl RustType {
     /// A type from a signature, spelled `text`.
     #[must_use]
     pub fn new(text: String, ty: &Type) -> Self {
-        Self { text, shape: Shape::of(ty) }
+        Self { text, shape: Shape::of(ty), sent: Sent::all_of(ty) }
     }
 
     /// A type from a header.
@@ -74,7 +77,7 @@ impl RustType {
 }
 
 impl Shape {
-    fn of(ty: &Type) -> Self {
+    pub(super) fn of(ty: &Type) -> Self {
         match ty {
             Type::Reference(reference) => Self::of(&reference.elem),
             Type::Paren(inner) => Self::of(&inner.elem),

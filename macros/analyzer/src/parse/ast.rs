@@ -175,6 +175,19 @@ pub(crate) enum Arithmetic {
     Power,
 }
 
+impl Arithmetic {
+    pub(crate) fn apply(self, left: f64, right: f64) -> f64 {
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+            Self::Modulo => left - (left / right).floor() * right,
+            Self::Power => left.powf(right),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Order {
     Less,

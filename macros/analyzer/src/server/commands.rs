@@ -1,8 +1,11 @@
-//! The command table. `commands.txt` describes its own format.
+//! All that is known of each command, gathered from the text tables. Each describes its own format.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::effects::{self, Effect};
+use super::meanings::{self, Meaning};
+use super::operands::{self, Operand, Place};
 use super::{Since, rows};
 
 bitflags::bitflags! {
@@ -34,6 +37,20 @@ pub(crate) struct Command {
     pub(crate) fixed: usize,
     pub(crate) keys: Vec<Keys>,
     pub(crate) options: Vec<CommandOption>,
+    pub(crate) combinations: Vec<Combination>,
+    pub(crate) operands: Vec<(Place, Operand)>,
+    /// On its first key, and on the others.
+    pub(crate) effects: [Effect; 2],
+    /// Each for a number of arguments, or for any.
+    meanings: Vec<(Option<usize>, Meaning)>,
+}
+
+/// Two options that some server takes one at a time, and not together.
+#[derive(Debug)]
+pub(crate) struct Combination {
+    pub(crate) tokens: [&'static str; 2],
+    /// `None` when no server takes them together.
+    pub(crate) since: Option<Since>,
 }
 
 /// Where a run of keys stands among a command's words. The name is word 0.
@@ -57,12 +74,43 @@ pub(crate) struct CommandOption {
     pub(crate) is_documented: bool,
 }
 
-static TABLE: LazyLock<HashMap<&[u8], Command>> = LazyLock::new(|| {
-    rows(include_str!("commands.txt"))
-        .filter_map(parse)
-        .map(|command| (command.name.as_bytes(), command))
-        .collect()
-});
+type ByName = HashMap<&'static [u8], Command>;
+
+static TABLE: LazyLock<ByName> = LazyLock::new(|| gather().expect("the tables are well formed"));
+
+fn gather() -> Option<ByName> {
+    let mut table = ByName::new();
+    for row in rows(include_str!("commands.txt")) {
+        let command = parse(row)?;
+        table.insert(command.name.as_bytes(), command);
+    }
+    for row in rows(include_str!("operands.txt")) {
+        let (name, words) = row.split_once(' ')?;
+        table.get_mut(name.as_bytes())?.operands =
+            words.split(' ').map(operands::parse).collect::<Option<_>>()?;
+    }
+    for row in rows(include_str!("combinations.txt")) {
+        let (name, words) = row.split_once(' ')?;
+        table.get_mut(name.as_bytes())?.combinations =
+            words.split(' ').map(parse_combination).collect::<Option<_>>()?;
+    }
+    for row in rows(include_str!("effects.txt")) {
+        let (text, names) = row.split_once(": ")?;
+        let effects = effects::parse(text)?;
+        for name in names.split(' ') {
+            table.get_mut(name.as_bytes())?.effects = effects;
+        }
+    }
+    for row in rows(include_str!("meanings.txt")) {
+        let (text, names) = row.split_once(": ")?;
+        for name in names.split(' ') {
+            let (name, count) = name.split_once('/').unwrap_or((name, ""));
+            let meaning = (count.parse().ok(), meanings::parse(text)?);
+            table.get_mut(name.as_bytes())?.meanings.push(meaning);
+        }
+    }
+    Some(table)
+}
 
 pub(crate) fn find(name: &[u8]) -> Option<&'static Command> {
     TABLE.get(name.to_ascii_uppercase().as_slice())
@@ -75,6 +123,12 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 impl Command {
     pub(crate) fn option(&self, word: &[u8]) -> Option<&CommandOption> {
         self.options.iter().find(|option| word.eq_ignore_ascii_case(option.token.as_bytes()))
+    }
+
+    /// What its reply stands for, given the number of arguments if that is known.
+    pub(crate) fn meaning(&self, arguments: Option<usize>) -> Option<Meaning> {
+        let found = self.meanings.iter().find(|(count, _)| count.is_none() || *count == arguments);
+        found.map(|&(_, meaning)| meaning)
     }
 
     /// The name as a script spells it.
@@ -95,6 +149,10 @@ fn parse(row: &'static str) -> Option<Command> {
         fixed: 0,
         keys: Vec::new(),
         options: Vec::new(),
+        combinations: Vec::new(),
+        operands: Vec::new(),
+        effects: [Effect::default(); 2],
+        meanings: Vec::new(),
     };
     for word in words {
         match word.split(':').collect::<Vec<_>>()[..] {
@@ -131,6 +189,12 @@ fn parse(row: &'static str) -> Option<Command> {
         }
     }
     Some(command)
+}
+
+fn parse_combination(word: &'static str) -> Option<Combination> {
+    let (tokens, since) = word.split_once(':')?;
+    let since = if since == "never" { None } else { Some(Since::parse(since)?) };
+    Some(Combination { tokens: tokens.split_once('+')?.into(), since })
 }
 
 #[cfg(test)]

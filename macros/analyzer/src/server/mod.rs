@@ -1,8 +1,12 @@
 //! What the supported servers offer a script. The tables are data, beside this file.
 
 pub(crate) mod commands;
+pub(crate) mod effects;
+pub(crate) mod meanings;
+pub(crate) mod operands;
 pub(crate) mod replies;
 pub(crate) mod sandbox;
+pub(crate) mod time;
 
 use std::fmt;
 use std::str::FromStr;

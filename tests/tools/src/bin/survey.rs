@@ -1,38 +1,39 @@
-//! Checks every script under the given folders, and prints the findings and their totals.
+//! Checks every script under the given folders with the newest set of checks, and prints the findings and their
+//! totals. With `--new`, it leaves out those of the first set.
 //!
-//! `cargo run --bin survey -- FOLDER...`
+//! `cargo run --bin survey -- [--new] FOLDER...`
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
-use redis_script_analyzer::{Check, Level};
+use redis_script_analyzer::{Check, CheckSet, Level};
 use redis_script_tools::corpus::Sample;
 
 fn main() -> ExitCode {
-    let samples: Vec<_> = std::env::args_os()
-        .skip(1)
-        .flat_map(|folder| Sample::all_in(&PathBuf::from(folder)))
-        .collect();
+    let (flags, folders): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|argument| argument == "--new");
+    let least = if flags.is_empty() { CheckSet::First } else { CheckSet::Second };
+    let samples: Vec<_> =
+        folders.iter().flat_map(|folder| Sample::all_in(Path::new(folder))).collect();
     let mut totals = BTreeMap::<_, BTreeSet<_>>::new();
     let mut printed = BTreeSet::new();
-    for (index, Sample { report, .. }) in samples.iter().enumerate() {
-        for (level, finding) in &report.findings {
+    for (index, Sample { root, report, .. }) in samples.iter().enumerate() {
+        for (level, finding) in report.findings.iter().filter(|(_, finding)| finding.set >= least) {
             totals
                 .entry((*level, finding.check.map_or("load", Check::name)))
                 .or_default()
                 .insert(index);
             // An included file's finding comes up in every script that includes it.
             let message = finding.render(&report.source);
-            if printed.insert(message.clone()) {
-                println!(
-                    "{}: {message}\n",
-                    if *level == Level::Deny { "error" } else { "warning" }
-                );
+            if printed.insert((root, message.clone())) {
+                let level = if *level == Level::Deny { "error" } else { "warning" };
+                println!("{level} in {}: {message}\n", root.display());
             }
         }
     }
-    println!("{} scripts", samples.len());
+    let with_findings: BTreeSet<_> = totals.values().flatten().collect();
+    println!("{} scripts, {} with a finding", samples.len(), with_findings.len());
     for ((level, check), scripts) in &totals {
         println!("{level:?} {check}: in {} scripts", scripts.len());
     }

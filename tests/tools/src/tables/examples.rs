@@ -28,6 +28,40 @@ impl Example<'_> {
     }
 }
 
+/// An option and its operands, and where they go in the shortest call.
+pub(super) struct Addition {
+    pub(super) at: usize,
+    words: Vec<String>,
+}
+
+impl Addition {
+    pub(super) fn token(&self) -> String {
+        self.words[0].to_uppercase()
+    }
+
+    /// `call` with this added. It must be like the shortest call up to `at`.
+    pub(super) fn to(&self, call: &[String]) -> Vec<String> {
+        [&call[..self.at], &self.words, &call[self.at..]].concat()
+    }
+}
+
+/// Each option that a call may do without, in the order of the documentation.
+pub(super) fn additions(examples: &[Example<'_>]) -> Vec<Addition> {
+    let mut additions = Vec::<Addition>::new();
+    for example in examples {
+        let own = example.own.clone();
+        let is_added = example.words.len() == examples[0].words.len() + own.len();
+        let addition = Addition { at: own.start, words: example.texts()[own.clone()].to_vec() };
+        if is_added
+            && example.words[own.start].argument.is_none()
+            && additions.iter().all(|known| known.token() != addition.token())
+        {
+            additions.push(addition);
+        }
+    }
+    additions
+}
+
 /// Every argument is in one of them. The first has nothing optional. Keys are `k1`, `k2` and so on.
 pub(super) fn of<'a>(name: &str, docs: &'a Json) -> Vec<Example<'a>> {
     let arguments = items(&docs["arguments"]);

@@ -1,6 +1,7 @@
 //! Generates the product's data files from real servers.
 
 mod accepted;
+mod combinations;
 mod commands;
 mod effects;
 mod examples;
@@ -21,7 +22,7 @@ use test_servers::{Program, Release, Server};
 const GENERATED: &str = "# Generated from real servers by `cargo run --bin tables`.\n";
 
 /// Each file's path and text, unless a supported server is missing.
-pub fn generate() -> Option<[(PathBuf, String); 5]> {
+pub fn generate() -> Option<[(PathBuf, String); 6]> {
     let programs: Vec<_> =
         Release::FOR_TABLES.into_iter().map(Program::of).collect::<Option<_>>()?;
     let servers: Vec<_> = programs.iter().map(Server::start).collect();
@@ -31,6 +32,10 @@ pub fn generate() -> Option<[(PathBuf, String); 5]> {
     Some([
         (root.join("macros/analyzer/src/server/commands.txt"), commands::table(&commands, &probes)),
         (root.join("macros/analyzer/src/server/operands.txt"), operands::table(&commands, &probes)),
+        (
+            root.join("macros/analyzer/src/server/combinations.txt"),
+            combinations::table(&commands, &probes),
+        ),
         (root.join("macros/analyzer/src/server/effects.txt"), effects::table(&commands, &probes)),
         (root.join("macros/analyzer/src/server/sandbox.txt"), sandbox::table(&servers)),
         (root.join("runtime/src/command/keys.txt"), keys::table(&commands)),

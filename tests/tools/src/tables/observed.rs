@@ -28,7 +28,7 @@ pub(super) fn first_with_options(
     let examples = examples::of(name, &authority(sightings).docs);
     let first = |words: Vec<String>| {
         let mut redis = probes.iter().filter(|probe| probe.release != Release::Valkey9_1);
-        redis.find(|probe| !probe.accepting(&words).is_empty()).map(|probe| probe.release)
+        redis.find(|probe| probe.accepts(&words)).map(|probe| probe.release)
     };
     let Some(command) = examples.first().and_then(|shortest| first(shortest.texts())) else {
         return BTreeMap::new();

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde_json::Value as Json;
 
 use super::commands::{Commands, authority};
-use super::examples::{self, Example};
+use super::examples::{self, Addition, Example};
 use super::probe::{Probe, may_try};
 use super::{GENERATED, text};
 
@@ -22,13 +22,16 @@ pub(super) fn table(commands: &Commands, probes: &[Probe]) -> String {
     let mut table = format!("{GENERATED}{FORMAT}");
     for (name, sightings) in commands.iter().filter(|(name, sightings)| may_try(name, sightings)) {
         let mut places = BTreeMap::new();
-        for example in examples::of(name, &authority(sightings).docs) {
+        let examples = examples::of(name, &authority(sightings).docs);
+        let additions = examples::additions(&examples);
+        for example in &examples {
             for at in example.own.clone() {
                 let word = &example.words[at];
                 if let (Some(place), Some(argument)) = (&word.place, word.argument)
                     && !places.contains_key(place)
                 {
-                    places.insert(place.clone(), describe(&example, at, argument, probes));
+                    places
+                        .insert(place.clone(), describe(example, at, argument, &additions, probes));
                 }
             }
         }
@@ -42,7 +45,13 @@ pub(super) fn table(commands: &Commands, probes: &[Probe]) -> String {
     table
 }
 
-fn describe(example: &Example<'_>, at: usize, argument: &Json, probes: &[Probe]) -> String {
+fn describe(
+    example: &Example<'_>,
+    at: usize,
+    argument: &Json,
+    additions: &[Addition],
+    probes: &[Probe],
+) -> String {
     let (documented, name) = (text(&argument["type"]), text(&argument["name"]));
     match (documented, name) {
         ("key", _) => return "key".to_owned(),
@@ -53,11 +62,16 @@ fn describe(example: &Example<'_>, at: usize, argument: &Json, probes: &[Probe])
     let with = |word: &str| [&call[..at], &[word.to_owned()], &call[at + 1..]].concat();
     let homes: Vec<_> =
         probes.iter().filter_map(|probe| Some((probe, *probe.accepting(&call).first()?))).collect();
+    let succeeds = |(probe, home): &(&Probe, _), call: &[String]| {
+        probe.outcomes(call, &[*home], false)[0]["error"].is_null()
+    };
     // Whatever some server accepts is accepted.
-    let accepts = |word: &str| {
-        homes
-            .iter()
-            .any(|(probe, home)| probe.outcomes(&with(word), &[*home], false)[0]["error"].is_null())
+    let accepts = |word: &str| homes.iter().any(|home| succeeds(home, &with(word)));
+    // The bounds of `INCREX` are integers, unless another option makes them floats.
+    let is_of_option = example.words[example.own.start].argument.is_none();
+    let accepts_beside_others = |word: &str| {
+        let mut earlier = additions.iter().filter(|it| is_of_option && it.at <= example.own.start);
+        earlier.any(|other| homes.last().is_some_and(|home| succeeds(home, &other.to(&with(word)))))
     };
     let number = match documented {
         "integer" | "unix-time" if homes.is_empty() => "integer",
@@ -69,8 +83,7 @@ fn describe(example: &Example<'_>, at: usize, argument: &Json, probes: &[Probe])
             return "other".to_owned();
         }
         _ if accepts("(1") => "bound",
-        _ if accepts("1.5") => "float",
-
+        _ if accepts("1.5") || accepts_beside_others("1.5") => "float",
         _ => "integer",
     };
     let kind = match (number, name) {
@@ -101,7 +114,7 @@ fn describe(example: &Example<'_>, at: usize, argument: &Json, probes: &[Probe])
             !homes.is_empty()
                 && homes.iter().all(|(probe, _)| {
                     let refused = ["x", "1.5", "-1", "0"].into_iter().filter(|word| !accepts(word));
-                    refused.into_iter().all(|word| probe.accepting(&with(word)).is_empty())
+                    refused.into_iter().all(|word| !probe.accepts(&with(word)))
                 }),
         ),
     ];

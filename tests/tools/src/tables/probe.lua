@@ -5,7 +5,7 @@ local job = cjson.decode(ARGV[1])
 
 local FILL = {
   none = function() end,
-  string = function(key) redis.call('SET', key, 1) end,
+  string = function(key, command) redis.call(command:find('^pf') and 'PFADD' or 'SET', key, 1) end,
   list = function(key) redis.call('RPUSH', key, 1, 2, 3) end,
   set = function(key) redis.call('SADD', key, 1, 2, 3) end,
   zset = function(key) redis.call('ZADD', key, 1, 1, 2, 2, 3, 3) end,
@@ -17,8 +17,12 @@ local FILL = {
 local function try(words, state)
   redis.call('DEL', 'k1', 'k2', 'k3', '1', unpack(words))
   for index, kind in ipairs(state) do
-    FILL[kind]('k' .. index)
+    FILL[kind]('k' .. index, words[1])
     if job.expiring then redis.call('EXPIRE', 'k' .. index, 9999) end
+  end
+  if words[1] == 'restore' and words[4] == '1' then
+    redis.call('SET', 'dumped', 1)
+    words[4] = redis.call('DUMP', 'dumped')
   end
   local reply = redis.pcall(unpack(words))
   local outcome = {error = type(reply) == 'table' and reply.err or nil, types = {}, ttls = {}}

@@ -61,6 +61,10 @@ impl Probe {
         accepted.map(|(state, _)| state).collect()
     }
 
+    pub(super) fn accepts(&self, words: &[String]) -> bool {
+        !self.accepting(words).is_empty()
+    }
+
     /// Whether the call succeeds with each of the tails added.
     pub(super) fn accepts_tails(
         &self,

@@ -5,6 +5,15 @@ use crate::contract::{Form, Shape, TableName};
 use crate::parse::ast::ExprId;
 
 impl<'a> Analyser<'a> {
+    /// `KEYS` or `ARGV`.
+    pub(crate) fn entries(&self, table: TableName) -> Value<'a> {
+        Value {
+            origin: Origin::Entries(table),
+            estimate: self.estimate_entries(table),
+            ..Value::of(Kinds::TABLE)
+        }
+    }
+
     /// `KEYS[key]` or `ARGV[key]`.
     pub(crate) fn entry(&mut self, table: TableName, key: Value<'a>, id: ExprId) -> Value<'a> {
         if self.facts.unstable[table] || !key.kinds.contains(Kinds::NUMBER) {
@@ -72,12 +81,9 @@ impl<'a> Analyser<'a> {
             (self.exact_length(table), self.contract.tables[table].entries.len());
         match (bound(1, Some(1)), bound(2, length)) {
             (Some(from @ 1..), Some(to)) if to <= declared && !self.facts.unstable[table] => {
-                Values {
-                    fixed: (from..=to)
-                        .map(|index| (self.declared_entry(table, index), id))
-                        .collect(),
-                    rest: None,
-                }
+                Values::exactly(
+                    (from..=to).map(|index| (self.declared_entry(table, index), id)).collect(),
+                )
             }
             _ => Values::any_number_of(any, id),
         }

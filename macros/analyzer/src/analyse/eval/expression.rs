@@ -19,7 +19,7 @@ impl<'a> Analyser<'a> {
         self.depth += 1;
         self.fuel = self.fuel.saturating_sub(1);
         let here = self.here();
-        let value = match &self.chunk.exprs[id.0].kind {
+        let mut value = match &self.chunk.exprs[id.0].kind {
             ExprKind::Local(variable) => self.read_variable(*variable),
             ExprKind::String(text) => Value::text(text),
             ExprKind::Number(number) => Value::number(*number),
@@ -44,6 +44,7 @@ impl<'a> Analyser<'a> {
             ExprKind::Vararg => self.in_context(self.frame.varargs.get(0).depending(Depends::CALL)),
         };
         self.depth -= 1;
+        self.estimate(id, &mut value);
         self.facts.record(id, value, here);
         value
     }
@@ -52,7 +53,7 @@ impl<'a> Analyser<'a> {
     pub(crate) fn spread(&mut self, id: ExprId) -> Values<'a> {
         let here = self.here();
         self.depth += 1;
-        let values = match &self.chunk[id].kind {
+        let mut values = match &self.chunk[id].kind {
             ExprKind::Call(call) => self.call(id, call),
             _ => self
                 .frame
@@ -61,18 +62,23 @@ impl<'a> Analyser<'a> {
                 .map(|value| self.in_context(value.depending(Depends::CALL))),
         };
         self.depth -= 1;
-        self.facts.record(id, values.get(0), here);
+        let mut first = values.get(0);
+        self.estimate(id, &mut first);
+        if let Some((value, _)) = values.fixed.first_mut() {
+            value.estimate = first.estimate;
+        }
+        self.facts.record(id, first, here);
         self.facts.spreads[id.0] |= values.fixed.len() != 1 || values.rest.is_some();
         values
     }
 
     pub(crate) fn list(&mut self, ids: &[ExprId]) -> Values<'a> {
-        let mut values = Values { fixed: Vec::with_capacity(ids.len()), rest: None };
+        let mut values = Values::exactly(Vec::with_capacity(ids.len()));
         for (index, &id) in ids.iter().enumerate() {
             if index + 1 == ids.len() && self.chunk.is_multiple(id) {
                 let last = self.spread(id);
                 values.fixed.extend(last.fixed);
-                values.rest = last.rest;
+                (values.rest, values.unpacked) = (last.rest, last.unpacked);
             } else {
                 values.fixed.push((self.eval(id), id));
             }

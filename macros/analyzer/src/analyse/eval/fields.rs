@@ -34,9 +34,10 @@ impl<'a> Analyser<'a> {
         target: ExprId,
         table: ExprId,
         key: ExprId,
-        value: Value<'a>,
+        (value, from): (Value<'a>, ExprId),
     ) {
         self.store(key, value, target);
+        self.write_item(target, table, key, (&value, from));
         let mut root = table;
         while let ExprKind::Index(outer, _) = *self.chunk.kind(root) {
             root = outer;

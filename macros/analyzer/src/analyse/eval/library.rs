@@ -1,8 +1,11 @@
 //! The sandbox's globals, and what its functions return.
 
-use super::command::Caller;
+use std::rc::Rc;
+
+use crate::analyse::likely::Estimate;
 use crate::analyse::{
-    Analyser, Constant, Depends, Kinds, Numeric, Origin, Reach, Sources, Value, Values, to_number,
+    Analyser, Caller, Constant, Depends, Kinds, Numeric, Origin, Reach, Sources, Value, Values,
+    to_number,
 };
 use crate::contract::TableName;
 use crate::parse::ast::{ExprId, ExprKind};
@@ -33,8 +36,8 @@ impl<'a> Analyser<'a> {
             self.note_missing_at_load(id);
         }
         match name {
-            b"KEYS" if self.entry.is_script() => return Value::entries(TableName::Keys),
-            b"ARGV" if self.entry.is_script() => return Value::entries(TableName::Argv),
+            b"KEYS" if self.entry.is_script() => return self.entries(TableName::Keys),
+            b"ARGV" if self.entry.is_script() => return self.entries(TableName::Argv),
             b"KEYS" | b"ARGV" => return Value::UNKNOWN,
             b"_G" if self.is_raw_lookup(id) => {}
             b"_G" | b"getfenv" | b"setfenv" | b"load" | b"loadstring" => {
@@ -85,6 +88,27 @@ impl<'a> Analyser<'a> {
         builtin: &'static Builtin,
         args: Values<'a>,
     ) -> Values<'a> {
+        let unpacked =
+            (builtin.path == "unpack").then(|| self.estimate_unpack(id, &args)).flatten();
+        let estimate = self.estimate_builtin(id, builtin.path, &args);
+        let mut results = self.builtin_results(id, builtin, args);
+        let estimates = estimate.iter().chain(unpacked.iter().flat_map(|it| &it.items));
+        for ((result, _), estimate) in results.fixed.iter_mut().zip(estimates) {
+            result.estimate = *estimate;
+        }
+        if let Some((rest, _)) = &mut results.rest {
+            rest.estimate = estimate.unwrap_or(Estimate::UNKNOWN);
+            results.unpacked = unpacked.map(Rc::new);
+        }
+        results
+    }
+
+    fn builtin_results(
+        &mut self,
+        id: ExprId,
+        builtin: &'static Builtin,
+        args: Values<'a>,
+    ) -> Values<'a> {
         let first = args.get(0);
         let result = match (builtin.path, first.origin) {
             ("redis.call", _) => self.command(id, Caller::Call, args),
@@ -102,7 +126,7 @@ impl<'a> Analyser<'a> {
                 let iterator = Value { origin: Origin::Iterator, ..Value::of(Kinds::FUNCTION) };
                 return Values {
                     fixed: vec![(iterator, id), (first, id)],
-                    rest: Some((Value::UNKNOWN, id)),
+                    ..Values::any_number_of(Value::UNKNOWN, id)
                 };
             }
             ("unpack", Origin::Entries(table)) => return self.unpack_entries(table, &args, id),

@@ -71,7 +71,7 @@ impl<'a> Analyser<'a> {
     }
 
     /// `#pairs`, which counts whole groups, and `x - x % y`, which rounds.
-    fn comes_out_even(&self, id: ExprId) -> bool {
+    pub(crate) fn comes_out_even(&self, id: ExprId) -> bool {
         let is = |wanted, id| match *self.chunk.kind(id) {
             ExprKind::Binary(Binary::Arithmetic(operator), ..) => operator == wanted,
             _ => false,
@@ -123,14 +123,7 @@ fn equal(left: Value<'_>, right: Value<'_>) -> Option<bool> {
 
 fn arithmetic<'a>(operator: Arithmetic, left: Value<'a>, right: Value<'a>) -> Value<'a> {
     if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
-        return Value::number(match operator {
-            Arithmetic::Add => left + right,
-            Arithmetic::Subtract => left - right,
-            Arithmetic::Multiply => left * right,
-            Arithmetic::Divide => left / right,
-            Arithmetic::Modulo => left - (left / right).floor() * right,
-            Arithmetic::Power => left.powf(right),
-        });
+        return Value::number(operator.apply(left, right));
     }
     let fraction = match operator {
         Arithmetic::Divide => Numeric::FRACTION,

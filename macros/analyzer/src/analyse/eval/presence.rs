@@ -63,6 +63,7 @@ impl Presence {
 impl<'a> Analyser<'a> {
     /// Notes that the script looks at whether `id`, which has `value`, is there.
     pub(crate) fn note_test(&mut self, id: ExprId, value: Value<'a>) {
+        self.note_look(id);
         if let Origin::Reply(subject, _) = value.origin {
             let is_guard = |&variable: &VarId| {
                 self.frame.in_condition && self.chunk[variable].owner == self.frame.function

@@ -18,8 +18,10 @@ impl<'a> Analyser<'a> {
         let (mut exits, mut entered, mut probed) = (Vec::new(), 0, false);
         let mut run = |this: &mut Self, block| {
             entered += usize::from(!this.is_dead());
+            this.likely.nesting += 1;
             this.block(block);
-            exits.extend(this.exit(statement, start));
+            this.likely.nesting -= 1;
+            exits.extend(this.exit(statement, start, exits.len()));
         };
         for (condition, block) in arms {
             let value = self.condition(*condition);
@@ -37,14 +39,19 @@ impl<'a> Analyser<'a> {
         } else {
             exits.iter().map(|exit| exit.reach).max().unwrap_or(Reach::Dead)
         };
-        self.env.merge(exits);
+        self.env.merge(exits, None);
     }
 
     /// The end of this path through `statement`, unless it is dead.
-    pub(crate) fn exit(&self, statement: StmtId, since: Checkpoint) -> Option<Exit<'a>> {
+    pub(crate) fn exit(
+        &self,
+        statement: StmtId,
+        since: Checkpoint,
+        earlier: usize,
+    ) -> Option<Exit<'a>> {
         let is_outer =
             |&variable: &VarId| self.chunk[variable].span.start < self.chunk[statement].span.start;
-        (!self.is_dead()).then(|| self.env.exit(since, self.reach, is_outer))
+        (!self.is_dead()).then(|| self.env.exit(since, self.reach, earlier, is_outer))
     }
 
     pub(crate) fn condition(&mut self, id: ExprId) -> Value<'a> {
@@ -84,6 +91,7 @@ impl<'a> Analyser<'a> {
                 || self.chunk[self.frame.function].arg.is_some();
             self.frame.is_contingent |= is_passed && value.kinds.intersects(side(!truth));
             self.narrow(id, side(truth), GUARD_DEPTH);
+            self.learn(id, truth, GUARD_DEPTH);
         }
     }
 
@@ -167,6 +175,7 @@ impl<'a> Analyser<'a> {
         let first_alone = first.narrow(side(!goes_on));
         if second.kinds.is_empty() {
             self.narrow(left, side(!goes_on), GUARD_DEPTH);
+            self.learn(left, !goes_on, GUARD_DEPTH);
         }
         let either = first_alone.join(second);
         if either.origin == Origin::Unknown {

@@ -3,8 +3,10 @@
 //! A function is entered with its arguments at each call that is in sight. One that escapes, recurses
 //! or costs too much is also analysed once with unknown arguments.
 
+use super::env::{Checkpoint, NOTED_PATHS};
 use super::loops;
 use crate::analyse::eval::expression::DEPTH_LIMIT;
+use crate::analyse::likely::{Absence, NoteChanges};
 use crate::analyse::{Analyser, Depends, EntryPoint, Kinds, Origin, Reach, Value, Values};
 use crate::parse::ast::{Call, ExprId, ExprKind, FunctionId, MAIN};
 
@@ -25,6 +27,9 @@ pub(crate) struct Frame<'a> {
     pub(crate) returned: Option<ExprId>,
     entry: Reach,
     results: Option<Values<'a>>,
+    /// For a helper: where it started, and what each path through it changed.
+    start: Option<Checkpoint>,
+    exits: Vec<NoteChanges>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +72,8 @@ impl<'a> Frame<'a> {
             returned: None,
             entry,
             results: None,
+            start: None,
+            exits: Vec::new(),
         }
     }
 }
@@ -139,6 +146,7 @@ impl<'a> Analyser<'a> {
             }
             _ => {
                 self.expose(callee, id);
+                args.iter().for_each(|arg| self.lose_sight_of(&arg));
                 self.call_unknown(args, id).map(|result| result.depending(callee.depends))
             }
         }
@@ -172,7 +180,11 @@ impl<'a> Analyser<'a> {
         let is_entry_point = id == self.entry.function && call.is_none();
         let of_call = if is_entry_point { Depends::empty() } else { Depends::CALL };
         for (index, &parameter) in function.parameters.iter().enumerate() {
-            self.declare(parameter, args.get(index).depending(of_call));
+            let mut value = args.get(index).depending(of_call);
+            if let Some(call) = call.filter(|_| index >= args.fixed.len() && args.rest.is_none()) {
+                value.estimate = value.estimate.or_missing(Absence::Parameter, Kinds::NIL, call);
+            }
+            self.declare(parameter, value);
         }
         let mut varargs = Values::default();
         if let Some(arg) = function.arg {
@@ -192,6 +204,7 @@ impl<'a> Analyser<'a> {
         if !is_entry_point && (call.is_none() || outer.may_be_skipped()) {
             self.frame.arrival = Arrival::Unsure;
         }
+        self.frame.start = call.map(|_| start);
         self.functions[id.0].entered = true;
         self.functions[id.0].running = true;
         self.block(&function.body);
@@ -204,6 +217,7 @@ impl<'a> Analyser<'a> {
         // A variable that a function assigns to from inside is always unknown, so nothing is lost.
         self.env.undo(start);
         let callee = std::mem::replace(&mut self.frame, outer);
+        self.env.notes.merge(&callee.exits);
         self.frame.raises_by_probe |= callee.raises_by_probe;
         self.reach = match callee.results {
             None => Reach::Dead,
@@ -215,6 +229,9 @@ impl<'a> Analyser<'a> {
 
     pub(crate) fn leave_function(&mut self, results: Values<'a>) {
         if !self.is_dead() {
+            if let Some(start) = self.frame.start.filter(|_| self.frame.exits.len() < NOTED_PATHS) {
+                self.frame.exits.push(self.env.notes.changes_since(start.notes));
+            }
             // Which `return` was reached says something about the server.
             let probe = Depends::server_if(self.reach < self.frame.entry);
             let results = match self.frame.role {
@@ -255,7 +272,7 @@ impl<'a> Analyser<'a> {
         let depends = if probed { Depends::SERVER } else { callee.depends };
         Values {
             fixed: vec![(Value::boolean(None).depending(depends), id)],
-            rest: Some((Value::UNKNOWN.depending(depends), id)),
+            ..Values::any_number_of(Value::UNKNOWN.depending(depends), id)
         }
     }
 }

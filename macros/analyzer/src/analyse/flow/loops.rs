@@ -2,7 +2,7 @@
 
 use super::env::{Checkpoint, Exit};
 use crate::analyse::{Analyser, Constant, Kinds, Origin, Reach, Value, Values};
-use crate::parse::ast::{Loop, LoopKind, StmtId, VarId};
+use crate::parse::ast::{Loop, LoopKind, StmtId};
 
 /// After this many passes, whatever the loop assigns is unknown.
 const PRECISE_PASSES: usize = 2;
@@ -24,19 +24,31 @@ impl<'a> Analyser<'a> {
             LoopKind::While(_) | LoopKind::RepeatUntil(_) => Values::default(),
         };
         let entry = self.reach;
-        self.widen(&repeated.assigns, |value| Value { constant: Constant::Unknown, ..value });
+        for &variable in &repeated.assigns {
+            let value = self.env.get(variable);
+            let estimate = self.at_any_pass(&value.estimate);
+            self.env.set(variable, Value { constant: Constant::Unknown, estimate, ..value });
+        }
         for pass in 0.. {
             let is_last = pass == PRECISE_PASSES
                 || self.frame.loops.len() >= PRECISE_NESTING
                 || self.fuel == 0;
             if is_last {
-                self.widen(&repeated.assigns, |value| Value::UNKNOWN.depending(value.depends));
+                for &variable in &repeated.assigns {
+                    let Value { depends, estimate, .. } = self.env.get(variable);
+                    self.env.set(variable, Value { estimate, ..Value::UNKNOWN.depending(depends) });
+                }
             }
             let (reads, commands) = (self.facts.reads.len(), self.facts.commands.len());
             let start = self.env.checkpoint();
             self.frame.loops.push(Active { statement, start, exits: Vec::new() });
             self.pass(repeated, &header);
             let exits = self.frame.loops.pop().map(|active| active.exits).unwrap_or_default();
+            let walked = self.end_walk();
+            // Other loops are left at their start, which must cover what the body did.
+            let is_left_at_end = matches!(repeated.kind, LoopKind::RepeatUntil(_));
+            let notes = (!self.is_dead() && !is_left_at_end)
+                .then(|| self.env.notes.changes_since(start.notes));
 
             let comes_round = if self.is_dead() { &[][..] } else { &repeated.assigns };
             let at_end: Vec<_> =
@@ -44,17 +56,18 @@ impl<'a> Analyser<'a> {
             self.env.undo(start);
             self.reach = entry;
             let mut grew = false;
-            for (variable, value) in at_end {
+            for &(variable, value) in &at_end {
                 let before = self.env.get(variable);
                 let joined = Value { constant: Constant::Unknown, ..before.join(value) };
-                if joined != before {
-                    self.env.set(variable, joined);
-                    grew = true;
-                }
+                grew |= !joined.proves_the_same(&before);
+                let estimate = before.estimate.after_a_pass(&value.estimate);
+                self.env.set(variable, Value { estimate, ..joined });
             }
             if is_last || !grew {
+                let ends_early = exits.len() > 1;
                 self.reach = if exits.is_empty() { Reach::Dead } else { entry };
-                self.env.merge(exits);
+                self.env.merge(exits, notes);
+                self.after_walk(walked, ends_early);
                 return;
             }
             // This pass saw only some of the values, and what it listed would mislead.
@@ -63,22 +76,18 @@ impl<'a> Analyser<'a> {
         }
     }
 
-    fn widen(&mut self, variables: &[VarId], wider: impl Fn(Value<'a>) -> Value<'a>) {
-        for &variable in variables {
-            self.env.set(variable, wider(self.env.get(variable)));
-        }
-    }
-
     /// Runs the body once. It ends where the loop comes round again.
     fn pass(&mut self, repeated: &'a Loop, header: &Values<'a>) {
         match &repeated.kind {
             LoopKind::While(condition) => {
+                self.start_walk(repeated, header);
                 let value = self.condition(*condition);
                 self.suppose(*condition, value, false, Self::leave_loop);
                 self.assume(*condition, value, true);
                 self.block(&repeated.body);
             }
             LoopKind::RepeatUntil(condition) => {
+                self.start_walk(repeated, header);
                 self.block(&repeated.body);
                 let value = self.condition(*condition);
                 self.suppose(*condition, value, true, Self::leave_loop);
@@ -93,7 +102,8 @@ impl<'a> Analyser<'a> {
                 {
                     self.reach = Reach::Dead;
                 }
-                self.declare(*counter, Value::of(Kinds::NUMBER));
+                let [estimate, _] = self.start_walk(repeated, header);
+                self.declare(*counter, Value { estimate, ..Value::of(Kinds::NUMBER) });
                 self.block(&repeated.body);
             }
             LoopKind::Generic(variables, values) => {
@@ -104,11 +114,12 @@ impl<'a> Analyser<'a> {
                 } else {
                     self.call_unknown(header.clone(), values[0]).get(0)
                 };
+                let estimates = self.start_walk(repeated, header);
                 for (index, &variable) in variables.iter().enumerate() {
-                    self.declare(
-                        variable,
-                        if index == 1 { item } else { Value::UNKNOWN.depending(item.depends) },
-                    );
+                    let value =
+                        if index == 1 { item } else { Value::UNKNOWN.depending(item.depends) };
+                    let estimate = estimates.get(index).copied().unwrap_or(value.estimate);
+                    self.declare(variable, Value { estimate, ..value });
                 }
                 self.block(&repeated.body);
             }
@@ -116,8 +127,11 @@ impl<'a> Analyser<'a> {
     }
 
     fn may_leave_loop(&mut self) {
-        let exit =
-            self.frame.loops.last().and_then(|active| self.exit(active.statement, active.start));
+        let exit = self
+            .frame
+            .loops
+            .last()
+            .and_then(|active| self.exit(active.statement, active.start, active.exits.len()));
         if let Some(active) = self.frame.loops.last_mut() {
             active.exits.extend(exit);
         }

@@ -47,7 +47,10 @@ impl<'a> Analyser<'a> {
                             let value = self.escape(value, target);
                             self.assign(variable, value);
                         }
-                        ExprKind::Index(table, key) => self.assign_field(target, table, key, value),
+                        ExprKind::Index(table, key) => {
+                            let from = values.fixed.get(index).map_or(target, |&(_, from)| from);
+                            self.assign_field(target, table, key, (value, from));
+                        }
                         _ => _ = self.escape(value, target),
                     }
                 }
@@ -98,6 +101,7 @@ impl<'a> Analyser<'a> {
             self.escape(value, None);
         }
         value = self.held_by(id, value);
+        self.name_value(id, &mut value);
         if !self.is_dead() {
             self.declared[id.0] = self.declared[id.0].join(value);
         }
@@ -109,7 +113,8 @@ impl<'a> Analyser<'a> {
         let value =
             if self.here() == Reach::Guarded { value.depending(Depends::SERVER) } else { value };
         self.declared[id.0].depends |= value.depends;
-        let value = self.held_by(id, value);
+        let mut value = self.held_by(id, value);
+        self.identify(&mut value);
         self.env.set(id, value);
     }
 

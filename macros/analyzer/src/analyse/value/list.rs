@@ -1,6 +1,9 @@
 //! Several values in a row.
 
+use std::rc::Rc;
+
 use super::Value;
+use crate::analyse::likely::Unpacked;
 use crate::parse::ast::ExprId;
 
 /// A list of values, as a call takes or returns.
@@ -10,22 +13,33 @@ pub(crate) struct Values<'a> {
     pub(crate) fixed: Vec<(Value<'a>, ExprId)>,
     /// Any number of these follow.
     pub(crate) rest: Option<(Value<'a>, ExprId)>,
+    /// The list that `rest` comes from.
+    pub(crate) unpacked: Option<Rc<Unpacked>>,
 }
 
 impl<'a> Values<'a> {
     pub(crate) fn one(value: Value<'a>, from: ExprId) -> Self {
-        Self { fixed: vec![(value, from)], rest: None }
+        Self::exactly(vec![(value, from)])
+    }
+
+    pub(crate) fn exactly(fixed: Vec<(Value<'a>, ExprId)>) -> Self {
+        Self { fixed, rest: None, unpacked: None }
     }
 
     pub(crate) fn any_number_of(value: Value<'a>, from: ExprId) -> Self {
-        Self { fixed: Vec::new(), rest: Some((value, from)) }
+        Self { fixed: Vec::new(), rest: Some((value, from)), unpacked: None }
     }
 
     /// What a variable at `index` would receive.
     pub(crate) fn get(&self, index: usize) -> Value<'a> {
         match (self.fixed.get(index), self.rest) {
             (Some(&(value, _)), _) => value,
-            (None, Some((value, _))) => value.join(Value::NIL),
+            (None, Some((value, _))) => {
+                let item =
+                    self.unpacked.as_ref().and_then(|it| it.items.get(index - self.fixed.len()));
+                let value = value.join(Value::NIL);
+                item.map_or(value, |&estimate| Value { estimate, ..value })
+            }
             (None, None) => Value::NIL,
         }
     }
@@ -35,6 +49,7 @@ impl<'a> Values<'a> {
     }
 
     pub(crate) fn skip(mut self, count: usize) -> Self {
+        self.unpacked = self.unpacked.filter(|_| count <= self.fixed.len());
         self.fixed.drain(..count.min(self.fixed.len()));
         self
     }
@@ -56,6 +71,7 @@ impl<'a> Values<'a> {
         let surplus =
             long.fixed[short.fixed.len()..].iter().chain(&long.rest).chain(&short.rest).copied();
         short.rest = surplus.reduce(|(first, from), (next, _)| (first.join(next), from));
+        short.unpacked = None;
         short
     }
 }

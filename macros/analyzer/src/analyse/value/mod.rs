@@ -6,6 +6,7 @@ mod list;
 pub(crate) use history::{Depends, Numeric, Sources};
 pub(crate) use list::Values;
 
+use super::likely::Estimate;
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, FunctionId};
@@ -54,7 +55,7 @@ pub(crate) enum Depth {
 /// The key that a reply is about: an index into `KEYS`, or `None` for any other key.
 pub(crate) type Subject = Option<usize>;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Value<'a> {
     pub(crate) kinds: Kinds,
     pub(crate) constant: Constant<'a>,
@@ -66,6 +67,7 @@ pub(crate) struct Value<'a> {
     pub(crate) may_be_absent: bool,
     /// It may be an error reply whose code clients act on.
     pub(crate) may_be_reserved: bool,
+    pub(crate) estimate: Estimate,
 }
 
 impl<'a> Value<'a> {
@@ -84,6 +86,7 @@ impl<'a> Value<'a> {
             depends: Depends::empty(),
             may_be_absent: false,
             may_be_reserved: false,
+            estimate: Estimate::UNKNOWN,
         }
     }
 
@@ -100,11 +103,6 @@ impl<'a> Value<'a> {
             sources: Sources::LITERAL,
             ..Self::of(Kinds::STRING)
         }
-    }
-
-    /// `KEYS` or `ARGV`.
-    pub(crate) fn entries(table: TableName) -> Self {
-        Self { origin: Origin::Entries(table), ..Self::of(Kinds::TABLE) }
     }
 
     /// `None` is either.
@@ -185,18 +183,46 @@ impl<'a> Value<'a> {
             depends: self.depends.union(other.depends),
             may_be_absent: self.may_be_absent || other.may_be_absent,
             may_be_reserved: self.may_be_reserved || other.may_be_reserved,
+            estimate: match (Kinds::BARE.contains(self.kinds), Kinds::BARE.contains(other.kinds)) {
+                _ if self.kinds.is_empty() => other.estimate,
+                _ if other.kinds.is_empty() => self.estimate,
+                (true, false) => other.estimate.or_bare(&self.estimate),
+                (false, true) => self.estimate.or_bare(&other.estimate),
+                _ => self.estimate.join(&other.estimate),
+            },
         }
     }
 
+    /// Whether the two are alike in all but their estimates.
+    pub(crate) fn proves_the_same(&self, other: &Self) -> bool {
+        let proof = |value: &Self| {
+            let Self {
+                kinds,
+                constant,
+                origin,
+                sources,
+                numeric,
+                depends,
+                may_be_absent,
+                may_be_reserved,
+                estimate: _,
+            } = *value;
+            (kinds, constant, origin, sources, numeric, depends, may_be_absent, may_be_reserved)
+        };
+        proof(self) == proof(other)
+    }
+
     /// The value when it has one of `kinds`.
-    pub(crate) fn narrow(self, kinds: Kinds) -> Self {
+    pub(crate) fn narrow(mut self, kinds: Kinds) -> Self {
+        self.estimate.gap = self.estimate.gap.filter(|gap| gap.kinds.intersects(kinds));
         let kinds = self.kinds.intersection(kinds);
         if kinds == self.kinds {
             self
         } else if kinds.is_empty() {
             Self::NONE
         } else if Kinds::BARE.contains(kinds) {
-            Self { depends: self.depends, may_be_absent: self.may_be_absent, ..Self::of(kinds) }
+            let Self { depends, may_be_absent, estimate, .. } = self;
+            Self { depends, may_be_absent, estimate, ..Self::of(kinds) }
         } else if kinds.intersects(Kinds::FALSY) {
             Self { kinds, ..self }
         } else {

@@ -9,11 +9,11 @@ use crate::server::commands::{Command, Flags};
 use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    for call in cx.live_commands() {
+    for call in cx.commands_but(CommandCall::is_probe) {
         let mut report = |title: String, label: String, help: String| {
-            found.push(
+            found.push(call.weigh(
                 Diagnostic::new(Check::Command, title).at(cx.span(call.expr), label).help(help),
-            );
+            ));
         };
         if call.words.is_empty() && call.rest.is_none() {
             report(
@@ -97,7 +97,7 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> O
     }
     // Only while every earlier word is accounted for is it certain what a word is meant as.
     let mut next = command.fixed;
-    for (position, option) in call.options() {
+    for (position, option) in call.options.iter().copied() {
         if position == next {
             next += 1 + option.operands;
             if next > given && call.rest.is_none() && !may_be_data(call, command, position) {
@@ -142,7 +142,7 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> O
 fn may_be_data(call: &CommandCall<'_>, command: &Command, position: usize) -> bool {
     matches!(command.name, "VSIM" | "ARGREP")
         || call.key_positions().0.contains(&position)
-        || call.options().iter().any(|&(at, option)| at < position && option.token == "IDS")
+        || call.options.iter().any(|&(at, option)| at < position && option.token == "IDS")
 }
 
 fn is_number(cx: &Context<'_>, value: &Value<'_>) -> bool {

@@ -7,19 +7,21 @@ use crate::{Check, Diagnostic};
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(flag) = cx.input.shebang.and_then(|shebang| shebang.no_writes) else { return };
     let kind = if cx.entry.is_script() { "script" } else { "function" };
-    for call in cx.live_commands() {
+    for call in cx.commands() {
         if let Some(command) = call.command().filter(|command| command.flags.contains(Flags::WRITE))
         {
             found.push(
-                Diagnostic::new(
-                    Check::ReadOnly,
-                    format!("a `no-writes` {kind} may not call `{}`", command.spelling()),
-                )
-                .at(cx.span(call.expr), "the server counts this as a write")
-                .at(flag, "declared read-only here")
-                .help("remove the flag, or the command")
-                // A library's helper may write only for its other callers.
-                .unproven_if(call.may_be_skipped && !cx.entry.is_script()),
+                call.weigh(
+                    Diagnostic::new(
+                        Check::ReadOnly,
+                        format!("a `no-writes` {kind} may not call `{}`", command.spelling()),
+                    )
+                    .at(cx.span(call.expr), "the server counts this as a write")
+                    .at(flag, "declared read-only here")
+                    .help("remove the flag, or the command")
+                    // A library's helper may write only for its other callers.
+                    .unproven_if(call.may_be_skipped && !cx.entry.is_script()),
+                ),
             );
         }
     }

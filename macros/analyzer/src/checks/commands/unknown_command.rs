@@ -7,7 +7,7 @@ use crate::server::commands;
 use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    for call in cx.live_commands() {
+    for call in cx.commands_but(|_| false) {
         let (position, prefix) = match call.lookup {
             Lookup::NoSuchCommand => (0, String::new()),
             Lookup::NoSuchSubcommand(container) => (1, format!("{}|", container.name)),
@@ -17,12 +17,20 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let siblings = commands::names()
             .filter_map(|name| name.strip_prefix(&prefix))
             .filter(|name| !name.contains('|'));
-        let guess = match closest(&word, siblings) {
+        let near = closest(&word, siblings);
+        // Unless one letter is wrong, the script asks whether the server has it.
+        let is_typo =
+            near.is_some_and(|near| strsim::osa_distance(near, &word.to_uppercase()) == 1);
+        if cx.is_examined(call.expr) && !is_typo {
+            continue;
+        }
+        let guess = match near {
             _ if word.contains(' ') => "pass each word as an argument of its own\n".to_owned(),
             Some(near) => format!("did you mean `{near}`?\n"),
+
             None => String::new(),
         };
-        found.push(
+        found.push(call.weigh(
             Diagnostic::new(
                 Check::UnknownCommand,
                 format!("no supported server has the command `{}{word}`", prefix.replace('|', " ")),
@@ -31,7 +39,6 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             .help(format!(
                 "{guess}if a newer server or a module has it, write `-- allow(unknown_command)` \
                  above the statement"
-            )),
-        );
+            ))));
     }
 }

@@ -8,26 +8,7 @@ use crate::{Check, CheckSet, Diagnostic, Span};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(oldest) = cx.input.options.redis else { return };
-    let mut require = |since: Since, what: &dyn Fn() -> String, at: Span| {
-        if let Some(set) = since.lacking_on(oldest) {
-            let help = match since {
-                Since::Redis { seen: version, .. } => {
-                    format!("raise the option to `redis = \"{version}\"`, or do without")
-                }
-                Since::OnlyValkey | Since::OnlyOldest => {
-                    "do without, or remove the `redis` option".to_owned()
-                }
-            };
-            let title =
-                format!("{} {since}, but the script is declared `redis = \"{oldest}\"`", what());
-            found.push(
-                Diagnostic::new(Check::Version, title)
-                    .at(at, format!("not in Redis {oldest}"))
-                    .help(help)
-                    .in_set(set),
-            );
-        }
-    };
+    let lacks = |since, what: &dyn Fn() -> String, at| lacking(oldest, since, what, at);
 
     let syntax = [
         (
@@ -39,23 +20,26 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     ];
     for (what, at) in syntax {
         if let Some(at) = at {
-            require(Since::redis(Version::V7_0), &|| what.to_owned(), at);
+            found.extend(lacks(Since::redis(Version::V7_0), &|| what.to_owned(), at));
         }
     }
 
-    for call in cx.live_commands() {
+    for call in cx.commands() {
         let Some(command) = call.command() else { continue };
-        require(command.since, &|| format!("`{}`", command.spelling()), cx.span(call.words[0].1));
-        for (position, option) in call
-            .options()
-            .into_iter()
-            .filter(|_| command.since.lacking_on(oldest) != Some(CheckSet::First))
-        {
-            require(
-                option.since,
-                &|| format!("`{} … {}`", command.spelling(), option.token),
-                cx.span(call.words[position].1),
+        let mut require = |since, what: &dyn Fn() -> String, position: usize| {
+            found.extend(
+                lacks(since, what, cx.span(call.words[position].1)).map(|it| call.weigh(it)),
             );
+        };
+        require(command.since, &|| format!("`{}`", command.spelling()), 0);
+        if command.since.lacking_on(oldest) != Some(CheckSet::First) {
+            for &(position, option) in &call.options {
+                require(
+                    option.since,
+                    &|| format!("`{} … {}`", command.spelling(), option.token),
+                    position,
+                );
+            }
         }
     }
 
@@ -69,7 +53,28 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             _ => continue,
         };
         if let Origin::Builtin(builtin) = cx.value(used).origin {
-            require(builtin.since, &|| format!("`{}`", builtin.path), cx.span(used));
+            found.extend(lacks(builtin.since, &|| format!("`{}`", builtin.path), cx.span(used)));
         }
     }
+}
+
+/// The finding for `what`, unless the `oldest` server has it.
+pub(super) fn lacking(
+    oldest: Version,
+    since: Since,
+    what: &dyn Fn() -> String,
+    at: Span,
+) -> Option<Diagnostic> {
+    let set = since.lacking_on(oldest)?;
+    let help = match since {
+        Since::Redis { seen: version, .. } => {
+            format!("raise the option to `redis = \"{version}\"`, or do without")
+        }
+        Since::OnlyValkey | Since::OnlyOldest => {
+            "do without, or remove the `redis` option".to_owned()
+        }
+    };
+    let title = format!("{} {since}, but the script is declared `redis = \"{oldest}\"`", what());
+    let finding = Diagnostic::new(Check::Version, title).at(at, format!("not in Redis {oldest}"));
+    Some(finding.help(help).in_set(set))
 }

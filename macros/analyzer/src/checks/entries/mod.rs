@@ -3,6 +3,7 @@
 pub(super) mod counts;
 pub(super) mod header_mismatch;
 pub(super) mod indices;
+pub(super) mod misnamed;
 pub(super) mod no_header;
 pub(super) mod swapped;
 pub(super) mod unused;

@@ -8,7 +8,7 @@ use crate::server::sandbox::{self, Builtin};
 use crate::{Check, Diagnostic};
 
 /// What scripts reach for in vain, and what Redis has instead.
-const INSTEAD: [(&str, &str); 10] = [
+const INSTEAD: [(&str, &str); 11] = [
     ("KEYS", "a library's function gets its keys as the callback's first parameter"),
     ("ARGV", "a library's function gets its arguments as the callback's second parameter"),
     (
@@ -25,6 +25,10 @@ const INSTEAD: [(&str, &str); 10] = [
          inserts a file",
     ),
     ("io", "scripts cannot do I/O; `redis.log` writes to the server's log"),
+    (
+        "cjson.empty_array",
+        "only other builds of `cjson` have it; write `[]` into the text yourself",
+    ),
     ("null", "write `nil`"),
 ];
 
@@ -89,7 +93,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 if defined.contains(&cx.chunk.string(key)) {
                     continue;
                 }
-                missing_member(cx, callee, library, key)
+                missing_member(cx, library, key)
+                    .at(cx.span(callee), "this is nil, so calling it raises")
             }
             _ => continue,
         };
@@ -112,7 +117,7 @@ fn likely<'a>(cx: &Context<'a>, at: ExprId, name: &str, budget: &mut usize) -> O
     closest(name, earlier.map(|variable| variable.name).chain(globals))
 }
 
-fn missing_member(cx: &Context<'_>, callee: ExprId, library: &Builtin, key: ExprId) -> Diagnostic {
+pub(super) fn missing_member(cx: &Context<'_>, library: &Builtin, key: ExprId) -> Diagnostic {
     let name = cx
         .chunk
         .string(key)
@@ -128,7 +133,5 @@ fn missing_member(cx: &Context<'_>, callee: ExprId, library: &Builtin, key: Expr
             |near| format!("did you mean `{}.{near}`?", library.path),
         )
     });
-    Diagnostic::new(Check::Global, format!("there is no `{path}`"))
-        .at(cx.span(callee), "this is nil, so calling it raises")
-        .help(help)
+    Diagnostic::new(Check::Global, format!("there is no `{path}`")).help(help)
 }

@@ -4,6 +4,8 @@ pub(super) mod constant_condition;
 pub(super) mod escape;
 pub(super) mod extra_value;
 pub(super) mod global;
+pub(super) mod missing_member;
 pub(super) mod missing_value;
+pub(super) mod nil_test;
 pub(super) mod text_order;
 pub(super) mod types;

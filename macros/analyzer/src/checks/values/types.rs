@@ -73,9 +73,12 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         }
     }
     found.extend(comparisons);
-    for call in cx.live_commands() {
+    for call in cx.commands_but(|_| false) {
         found.extend(
-            call.words.iter().filter_map(|(value, id)| unfit(cx, *id, value, Need::Argument)),
+            call.words
+                .iter()
+                .filter_map(|(value, id)| unfit(cx, *id, value, Need::Argument))
+                .map(|finding| call.weigh(finding)),
         );
     }
 }

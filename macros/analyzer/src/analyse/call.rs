@@ -1,0 +1,256 @@
+//! One call of a command, and what each of its words stands for.
+
+use std::rc::Rc;
+
+use super::likely::{KeyUse, Unpacked};
+use super::{Reach, Value};
+use crate::parse::ast::{ExprId, StmtId};
+use crate::server::commands::{Command, CommandOption, Flags, Keys};
+use crate::server::operands::{Operand, Place, Takes, Traits};
+use crate::server::replies::{self, ReplyShape};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Caller {
+    Call,
+    Pcall,
+}
+
+/// One command, as one visit of its call saw it.
+pub(crate) struct CommandCall<'a> {
+    pub(crate) expr: ExprId,
+    pub(crate) caller: Caller,
+    /// At most guarded for `redis.pcall`.
+    pub(crate) reach: Reach,
+    pub(crate) lookup: Lookup,
+    /// The name and the arguments.
+    pub(crate) words: Vec<(Value<'a>, ExprId)>,
+    /// Any number of these follow.
+    pub(crate) rest: Option<(Value<'a>, ExprId)>,
+    /// The list that `rest` comes from.
+    pub(crate) unpacked: Option<Rc<Unpacked>>,
+    /// The options that are certainly given, each with its position.
+    pub(crate) options: Vec<(usize, &'static CommandOption)>,
+    /// What the words must be, where that is known. Positions past the words are those of `unpacked`.
+    pub(crate) operands: Vec<(usize, Operand)>,
+    pub(crate) keys: Vec<KeyUse>,
+    /// The loop directly around it.
+    pub(crate) in_loop: Option<StmtId>,
+    /// A branch inside the innermost loop decides whether it runs.
+    pub(crate) is_conditional: bool,
+    /// Its options, or the number of its words, come from a call that may never get here.
+    pub(crate) is_unsure: bool,
+    /// It is in a helper, whose calls from this entry point may never get here.
+    pub(crate) may_be_skipped: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lookup {
+    Known(&'static Command),
+    /// The name is constant, and no server has it.
+    NoSuchCommand,
+    NoSuchSubcommand(&'static Command),
+    /// It is computed, or it belongs to a module.
+    Unknown,
+}
+
+impl<'a> CommandCall<'a> {
+    pub(crate) fn command(&self) -> Option<&'static Command> {
+        match self.lookup {
+            Lookup::Known(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.command().is_some_and(|command| command.name == name)
+    }
+
+    pub(crate) fn text(&self, position: usize) -> Option<&'a [u8]> {
+        self.words.get(position)?.0.as_text()
+    }
+
+    /// The positions that certainly hold keys, and whether all others certainly do not.
+    /// The position after the last word stands for `rest`.
+    pub(crate) fn key_positions(&self) -> (Vec<usize>, bool) {
+        let Some(command) = self.command() else { return (Vec::new(), false) };
+        let (mut positions, mut complete) = (Vec::new(), !command.flags.contains(Flags::MORE_KEYS));
+        let (length, is_open) = (self.words.len(), self.rest.is_some());
+        for &keys in &command.keys {
+            let run = || match keys {
+                Keys::Range { first, last: -1, step: 1 } => {
+                    Some((first, length + usize::from(is_open), 1))
+                }
+                Keys::Range { first, last: -1, step } => Some((first, length, step)),
+                Keys::Range { first, last, step } => {
+                    let last = usize::try_from(last)
+                        .ok()
+                        .or(length.checked_add_signed(last).filter(|_| !is_open))?;
+                    Some((first, length.min(last + 1), step))
+                }
+                Keys::Counted { at, step } => {
+                    let count = self.words.get(at)?.0;
+                    let count = count
+                        .as_count()
+                        .or_else(|| str::from_utf8(count.as_text()?).ok()?.parse().ok())?;
+                    Some((
+                        at + 1,
+                        length.min(count.saturating_mul(step).saturating_add(at + 1)),
+                        step,
+                    ))
+                }
+                Keys::Streams => {
+                    let first = self.streams_keyword(command).filter(|_| !is_open)? + 1;
+                    Some((first, first.midpoint(length), 1))
+                }
+            };
+            match run() {
+                Some((first, end, step)) => positions.extend((first..end).step_by(step)),
+                None => complete = false,
+            }
+        }
+        (positions, complete)
+    }
+
+    /// Where `STREAMS` stands. A stream, a group or a consumer may have that name too.
+    fn streams_keyword(&self, command: &Command) -> Option<usize> {
+        let mut position = command.fixed;
+        loop {
+            let word = self.words.get(position)?.0.as_text();
+            match word.and_then(|word| command.option(word)) {
+                Some(option) if option.token == "STREAMS" => return Some(position),
+                option => position += 1 + option.map_or(0, |option| option.operands),
+            }
+        }
+    }
+
+    pub(super) fn find_options(&self) -> Vec<(usize, &'static CommandOption)> {
+        let Some(command) = self.command().filter(|command| !command.options.is_empty()) else {
+            return Vec::new();
+        };
+        let (mut given, mut position) = (Vec::new(), command.fixed);
+        while let Some((value, _)) = self.words.get(position) {
+            match value.as_text().and_then(|word| command.option(word)) {
+                Some(option) => {
+                    given.push((position, option));
+                    position += option.operands;
+                    // Names follow, and a name may be spelled like an option.
+                    if matches!(option.token, "FIELDS" | "STREAMS") {
+                        break;
+                    }
+                }
+                None if command.flags.contains(Flags::VARIADIC) => break,
+                None => {}
+            }
+            position += 1;
+        }
+        given
+    }
+
+    pub(crate) fn has_option(&self, token: &str) -> bool {
+        self.options.iter().any(|(_, option)| option.token == token)
+    }
+
+    /// Whether no word can turn out to be another option.
+    pub(crate) fn has_only_known_options(&self) -> bool {
+        self.command().is_some_and(|command| {
+            let spelled: usize = self.options.iter().map(|(_, option)| 1 + option.operands).sum();
+            command.options.is_empty()
+                || (self.rest.is_none() && command.fixed + spelled == self.words.len())
+        })
+    }
+
+    /// Whether every word before the last option is accounted for.
+    pub(crate) fn has_adjoining_options(&self) -> bool {
+        let mut next = self.command().map_or(0, |command| command.fixed);
+        let (keys, _) = self.key_positions();
+        self.options.iter().all(|&(at, option)| {
+            std::mem::replace(&mut next, at + 1 + option.operands) == at && !keys.contains(&at)
+        })
+    }
+
+    pub(super) fn find_operands(&self) -> Vec<(usize, Operand)> {
+        let Some(command) = self.command() else { return Vec::new() };
+        let length = self.words.len() + self.unpacked.as_ref().map_or(0, |it| it.items.len());
+        let first_option = self.options.first().map_or(usize::MAX, |&(at, _)| at);
+        let mut operands = Vec::new();
+        for &(place, operand) in &command.operands {
+            match place {
+                Place::Position(at) if at < first_option => {
+                    operands.extend(self.under_options(operand).map(|operand| (at, operand)));
+                }
+                Place::Position(_) => {}
+                Place::AfterOption(token, offset) => {
+                    for &(at, _) in self.options.iter().filter(|(_, option)| option.token == token)
+                    {
+                        // `MAXLEN ~ 1000`
+                        let sign = usize::from(matches!(self.text(at + 1), Some(b"~" | b"=")));
+                        operands.push((at + sign + offset, operand));
+                    }
+                }
+                Place::Repeated(offset) => {
+                    let is_group = |(place, _): &&(Place, _)| matches!(place, Place::Repeated(_));
+                    let size = command.operands.iter().filter(is_group).count();
+                    let start = self
+                        .options
+                        .last()
+                        .map_or(command.fixed, |(at, option)| at + 1 + option.operands);
+                    // With a word left over, the first may be an option.
+                    if self.words.len().saturating_sub(start).is_multiple_of(size) {
+                        operands.extend(
+                            (start + offset - 1..length).step_by(size).map(|at| (at, operand)),
+                        );
+                    }
+                }
+            }
+        }
+        operands.retain(|&(at, _)| at < length);
+        operands.sort_by_key(|&(at, _)| at);
+        operands
+    }
+
+    /// The two ranks of `ZRANGE` are scores or members if an option says so.
+    fn under_options(&self, operand: Operand) -> Option<Operand> {
+        let takes = match operand.takes {
+            Takes::Rank if self.has_option("BYSCORE") => Takes::Bound,
+            Takes::Rank if self.has_option("BYLEX") => Takes::Lex,
+            Takes::Rank if !self.has_only_known_options() => return None,
+            _ => return Some(operand),
+        };
+        Some(Operand { takes, traits: Traits::ALWAYS })
+    }
+
+    /// The word at `position`, which may be one of those that `unpack` gives.
+    pub(crate) fn word(&self, position: usize) -> Option<(Value<'a>, ExprId)> {
+        let Some(offset) = position.checked_sub(self.words.len()) else {
+            return Some(self.words[position]);
+        };
+        let (value, id) = self.rest?;
+        Some((Value { estimate: *self.unpacked.as_ref()?.items.get(offset)?, ..value }, id))
+    }
+
+    pub(super) fn reply_shape(&self) -> Option<&'static ReplyShape> {
+        let command = self.command()?;
+        // With its `GET` option, `SET` returns what `GET` does.
+        if command.name == "SET" && (self.words.len() > 3 || self.rest.is_some()) {
+            let options = &self.options;
+            let spelled: usize = options.iter().map(|(_, option)| 1 + option.operands).sum();
+            if self.rest.is_some()
+                || 3 + spelled != self.words.len()
+                || options.iter().any(|(_, option)| option.token == "GET")
+            {
+                return None;
+            }
+        }
+        replies::find(command.name, self.rest.is_none().then(|| self.words.len() - 1))
+    }
+
+    /// Whether what happens depends on the server.
+    pub(crate) fn is_probe(&self) -> bool {
+        self.command().is_none_or(|command| {
+            !command.since.is_everywhere()
+                || command.flags.contains(Flags::NOSCRIPT)
+                || (command.options.iter().any(|option| !option.since.is_everywhere())
+                    && self.options.iter().any(|(_, option)| !option.since.is_everywhere()))
+        })
+    }
+}

@@ -1,0 +1,252 @@
+//! What one value probably is.
+
+use super::{Number, TableId};
+use crate::contract::TableName;
+use crate::kinds::Kinds;
+use crate::parse::ast::ExprId;
+use crate::server::time::Time;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    pub(crate) id: Id,
+    pub(crate) inputs: Inputs,
+    /// The number that it is or spells. For a table, its length.
+    pub(crate) number: Number,
+    pub(crate) time: Time,
+    pub(crate) gap: Option<Gap>,
+    pub(crate) role: Role,
+    pub(crate) table: Option<TableId>,
+    /// The key that is there if this reply is, or whose size it is.
+    pub(crate) key: Id,
+}
+
+/// Values that are computed alike have the same one, so a test of one counts for all. `tonumber` keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Id(pub(super) u64);
+
+/// What a value is computed from: a bit for each entry, and another for the replies to commands with that entry.
+/// Entries far apart share a bit, which can only excuse a mistake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Inputs(pub(super) u128);
+
+/// A value may be missing, and nothing has ruled that out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap {
+    pub(crate) why: Absence,
+    /// What the value is then: nil, `false`, or the empty string.
+    pub(crate) kinds: Kinds,
+    pub(crate) at: ExprId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Absence {
+    /// The key, field or member does not exist.
+    Reply,
+    /// An item of a reply that is empty.
+    Item,
+    /// The caller left out an entry of this table.
+    Entry(TableName),
+    /// The caller passed `None`.
+    None,
+    /// A call of a helper left out this parameter.
+    Parameter,
+}
+
+/// What the script has a value for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Unknown,
+    /// An entry that is declared as text.
+    Text,
+    /// Its name says that every digit counts.
+    Identifier,
+    /// Its name says that it is a score.
+    Ranking,
+    /// Of a reply in which members and scores take turns.
+    Member,
+    Score,
+    /// Each item of such a reply, or of `HGETALL`, in turn.
+    EitherOfPair,
+    Cursor,
+    /// A reply, or an item of one, that is never nil.
+    FalseIfMissing,
+    /// The second item of `TIME`, which has one to six digits.
+    Microseconds,
+    /// Times 1000, so probably milliseconds.
+    Thousandfold,
+    /// `#table`, or that give or take.
+    Length(Option<TableId>),
+    /// Of a loop, over this table if that is known.
+    Counter(Option<TableId>),
+    /// The outcome of this condition.
+    Test(ExprId),
+    /// What this `redis.error_reply` or `{err = …}` built.
+    Error(ExprId),
+    /// What this `redis.pcall` returned.
+    Attempt(ExprId),
+}
+
+impl Id {
+    pub(crate) const NONE: Self = Self(0);
+    pub(super) const MADE: Self = Self(1);
+    const NUMBER: Self = Self(2);
+    const TEXT: Self = Self(3);
+
+    /// A hash of the two, as in FNV.
+    pub(super) fn with(self, part: u64) -> Self {
+        Self((self.0.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
+    }
+
+    /// The result of an operation on the two, unless one of them is unknown.
+    pub(super) fn and(self, operation: u64, other: Self) -> Self {
+        if self.0 == 0 || other.0 == 0 { Self::NONE } else { self.with(operation).with(other.0) }
+    }
+}
+
+impl Inputs {
+    pub(crate) const NONE: Self = Self(0);
+    pub(super) const CLOCK: Self = Self(1 << 56);
+    /// Anything else that differs from run to run.
+    pub(super) const OTHER: Self = Self(1 << 57);
+    /// A variable that a loop assigns.
+    pub(super) const TALLY: Self = Self(1 << 58);
+    const REPLIES: u128 = u128::MAX << 64;
+
+    pub(crate) fn entry(table: TableName, index: usize) -> Self {
+        match table {
+            TableName::Keys => Self(1 << (index % 24)),
+            TableName::Argv => Self(1 << (24 + index % 32)),
+        }
+    }
+
+    /// How many entries the caller passed.
+    pub(super) fn length(table: TableName) -> Self {
+        Self(1 << (60 + table as u32))
+    }
+
+    /// Those of the reply to a command whose words have these.
+    pub(crate) fn replied(self) -> Self {
+        Self(self.0 << 64 | self.0 & Self::REPLIES)
+    }
+
+    pub(crate) fn has_reply(self) -> bool {
+        self.0 & Self::REPLIES != 0
+    }
+
+    pub(super) fn of_replies_or_loops(self) -> Self {
+        Self(self.0 & (Self::REPLIES | Self::TALLY.0))
+    }
+
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(super) fn bits(self) -> impl Iterator<Item = usize> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let bit = (left != 0).then_some(left.trailing_zeros() as usize);
+            left &= left.wrapping_sub(1);
+            bit
+        })
+    }
+}
+
+impl Absence {
+    /// A test of anything with these inputs may have ruled it out.
+    pub(super) fn evidence(self, inputs: Inputs) -> Inputs {
+        match self {
+            Self::Reply | Self::Item => Inputs(inputs.0 & Inputs::REPLIES),
+            Self::Entry(table) => Inputs::length(table),
+            Self::None | Self::Parameter => inputs,
+        }
+    }
+}
+
+impl Estimate {
+    pub(crate) const UNKNOWN: Self = Self {
+        id: Id::NONE,
+        inputs: Inputs::NONE,
+        number: Number::ANY,
+        time: Time::UNKNOWN,
+        gap: None,
+        role: Role::Unknown,
+        table: None,
+        key: Id::NONE,
+    };
+
+    pub(super) fn number(number: f64, at: ExprId) -> Self {
+        let id = Id::NUMBER.with(number.to_bits());
+        Self { id, number: Number::exactly(number, at), ..Self::UNKNOWN }
+    }
+
+    pub(super) fn text(text: &[u8]) -> Self {
+        let (mut id, mut rest) = (Id::TEXT, text);
+        while let [byte, tail @ ..] = rest {
+            (id, rest) = (id.with(u64::from(*byte) << 1), tail);
+        }
+        let number = match text {
+            [b'0'..=b'9' | b'-' | b'+', ..] => Number::spelled(text),
+            _ => Number::ANY,
+        };
+        Self { id, number, ..Self::UNKNOWN }
+    }
+
+    pub(crate) fn has(&self, risks: super::Risks) -> bool {
+        self.number.has(risks)
+    }
+
+    pub(crate) fn or_missing(self, why: Absence, kinds: Kinds, at: ExprId) -> Self {
+        Self { gap: Some(Gap { why, kinds, at }), ..self }
+    }
+
+    /// A value that is this, or else nil or a boolean.
+    pub(crate) fn or_bare(&self, bare: &Self) -> Self {
+        // What a later test shows of this value may not be what brought it here.
+        let id = if self.table.is_some() || self.id == bare.id {
+            self.id
+        } else {
+            self.id.and(1, self.id)
+        };
+        let role = if self.role == Role::FalseIfMissing && self.id != bare.id {
+            Role::Unknown
+        } else {
+            self.role
+        };
+        Self { id, role, gap: self.gap.or(bare.gap), ..*self }
+    }
+
+    /// A value that is either of the two.
+    pub(crate) fn join(&self, other: &Self) -> Self {
+        let is_same = self.id == other.id;
+        Self {
+            id: if is_same { self.id } else { self.id.and(0, other.id) },
+            inputs: self.inputs.and(other.inputs),
+            number: self.number.join(&other.number),
+            time: self.time.join(other.time),
+            gap: self.gap.or(other.gap),
+            role: match (self.role, other.role) {
+                (error @ Role::Error(_), _) | (_, error @ Role::Error(_)) => error,
+                // A default changes no value's purpose.
+                (role, Role::Unknown)
+                    if other.inputs == Inputs::NONE && role.outlives_a_default() =>
+                {
+                    role
+                }
+                (role, other) if role == other => role,
+                _ => Role::Unknown,
+            },
+            table: if self.table == other.table { self.table } else { None },
+            key: if is_same { self.key } else { Id::NONE },
+        }
+    }
+}
+
+impl Role {
+    fn outlives_a_default(self) -> bool {
+        matches!(self, Self::Identifier | Self::Member | Self::Score | Self::Thousandfold)
+    }
+}

@@ -1,0 +1,172 @@
+//! What people's names and descriptions say about a number.
+
+use super::{Estimate, Number, Risks, Role};
+use crate::server::time::{Time, TimeKind, Unit};
+
+/// In seconds. No instant that a script deals with is earlier.
+const RECENT: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Hint {
+    pub(super) time: Time,
+    pub(super) role: Role,
+    pub(super) risks: Risks,
+}
+
+impl Hint {
+    const NONE: Self = Self { time: Time::UNKNOWN, role: Role::Unknown, risks: Risks::empty() };
+
+    /// Fills in what the value does not say itself.
+    pub(super) fn apply(self, estimate: &mut Estimate) {
+        let is_unmeasured = estimate.number.low <= 0.0 && estimate.number.constant().is_none();
+        estimate.time = estimate.time.or(self.time);
+        estimate.number.risks |= self.risks;
+        if self.time.is_instant() && estimate.time.is_instant() && is_unmeasured {
+            estimate.number = recent(estimate.number, estimate.time);
+        }
+        if estimate.role == Role::Unknown {
+            estimate.role = self.role;
+        }
+    }
+}
+
+/// An instant is large, unless the script expects a zero there.
+pub(super) fn recent(number: Number, time: Time) -> Number {
+    let low = RECENT / time.unit.map_or(1.0, Unit::seconds);
+    if number.has(Risks::ZERO_MEANT | Risks::NEGATIVE) { number } else { number.at_least(low) }
+}
+
+/// The words of `lockTTLMs` or `lock_ttl_ms`, in lower case and each after a space.
+fn words_of(text: &str) -> String {
+    let (mut words, bytes) = (String::with_capacity(text.len() + 8), text.as_bytes());
+    let mut at = 0;
+    while at < bytes.len() {
+        let (byte, before) = (bytes[at], if at == 0 { b' ' } else { bytes[at - 1] });
+        at += 1;
+        let starts = match byte {
+            b'a'..=b'z' => !before.is_ascii_alphabetic(),
+            b'A'..=b'Z' => {
+                !before.is_ascii_uppercase() || bytes.get(at).is_some_and(u8::is_ascii_lowercase)
+            }
+            b'0'..=b'9' => !before.is_ascii_digit() && before != b'-',
+            b'-' if bytes.get(at).is_some_and(u8::is_ascii_digit) => true,
+            _ => continue,
+        };
+        if starts {
+            words.push(' ');
+        }
+        words.push(byte.to_ascii_lowercase() as char);
+    }
+    words
+}
+
+fn unit(word: &str) -> Option<Unit> {
+    Some(match word {
+        "ns" | "nanos" | "nano" | "nanoseconds" => Unit::Nanos,
+        "micros" | "micro" | "usec" | "usecs" | "microseconds" => Unit::Micros,
+        "ms" | "msec" | "msecs" | "milli" | "millis" | "millisecond" | "milliseconds" => {
+            Unit::Millis
+        }
+        "sec" | "secs" | "seconds" => Unit::Seconds,
+        "mins" | "minutes" => Unit::Minutes,
+        "hours" => Unit::Hours,
+        "days" => Unit::Days,
+        _ => return None,
+    })
+}
+
+/// A name's last word counts: `window_ms` is a duration, and `window_start_ms` is none.
+pub(super) fn of_name(name: &str) -> Hint {
+    let words = if name.len() > 1 { words_of(name) } else { return Hint::NONE };
+    let (mut rest, mut last) = words.rsplit_once(' ').unwrap_or_default();
+    let mut hint = Hint::NONE;
+    hint.time.unit = match last {
+        "s" => Some(Unit::Seconds),
+        "us" => Some(Unit::Micros),
+        _ => unit(last),
+    };
+    if hint.time.unit.is_some() {
+        // A rate, or a factor such as `ms_per_second`.
+        if rest.contains(" per") && !rest.contains(" period") || rest.ends_with(" to") {
+            return Hint::NONE;
+        }
+        while last != "at" && (unit(last).is_some() || matches!(last, "s" | "us" | "in")) {
+            (rest, last) = rest.rsplit_once(' ').unwrap_or_default();
+        }
+    }
+    match last {
+        "now" | "timestamp" | "ts" | "deadline" | "at" | "until" | "unix" => {
+            hint.time.kind = Some(TimeKind::Instant);
+        }
+        "time" if matches!(rest, " current" | " now" | " unix") => {
+            hint.time.kind = Some(TimeKind::Instant);
+        }
+        "ttl" | "pttl" | "duration" | "lifetime" | "lease" | "window" | "period" | "interval"
+        | "span" => {
+            hint.time.kind = Some(TimeKind::Duration);
+        }
+        "id" | "ids" | "snowflake" | "sequence" | "seq" | "nonce" | "hash" | "token" => {
+            hint.role = Role::Identifier;
+        }
+        "score" | "points" | "priority" => hint.role = Role::Ranking,
+        _ => {}
+    }
+    hint
+}
+
+/// What the name leaves open, from the text that describes it.
+pub(super) fn of_entry(name: &str, description: &str) -> Hint {
+    let mut hint = of_name(name);
+    let words = words_of(description);
+    let has = |wanted: &[&str]| words.split(' ').any(|word| wanted.contains(&word));
+    let mut units = words.split(' ').filter_map(unit);
+    let only = units.next().filter(|&first| units.all(|other| other == first));
+    if !has(&["per", "rate"]) {
+        hint.time.unit = hint.time.unit.or(only);
+    }
+    if has(&["epoch", "unix", "timestamp"]) {
+        hint.time.kind = hint.time.kind.or(Some(TimeKind::Instant));
+    }
+    if has(&["snowflake", "bit", "bits", "large"]) && !hint.time.is_known() {
+        hint.role = Role::Identifier;
+    }
+    let forbids = has(&["non", "never", "must", "above", "greater", "positive", "than"])
+        || words.contains(" not 0")
+        || words.contains(" not zero")
+        || description.contains("> 0");
+    hint.risks.set(Risks::ZERO_MEANT, !forbids && has(&["0", "zero"]));
+    hint.risks.set(Risks::NEGATIVE_MEANT, !forbids && has(&["-1", "negative"]));
+    hint
+}
+
+/// Whether a list's description says that it may have no items.
+pub(super) fn allows_none(description: &str) -> bool {
+    let words = words_of(description);
+    let has = |wanted: &[&str]| words.split(' ').any(|word| wanted.contains(&word));
+    has(&["none", "empty", "zero", "optional", "any"]) && !has(&["non", "not", "never"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use TimeKind::{Duration, Instant};
+    use Unit::{Micros, Millis, Seconds};
+
+    #[test]
+    fn names_and_descriptions_give_a_time() {
+        for (name, description, unit, kind) in [
+            ("lockTTLMs", "", Some(Millis), Some(Duration)),
+            ("WINDOW_IN_SECONDS", "", Some(Seconds), Some(Duration)),
+            ("expires_at_us", "", Some(Micros), Some(Instant)),
+            ("window_start_ms", "", Some(Millis), None),
+            ("cutoff", "Unix time, in ms", Some(Millis), Some(Instant)),
+            ("limit", "requests per 10 seconds", None, None),
+            ("wait", "seconds, or milliseconds if precise", None, None),
+            ("tokens_per_ms", "", None, None),
+            ("items", "", None, None),
+            ("second", "", None, None),
+        ] {
+            assert_eq!(of_entry(name, description).time, Time { unit, kind }, "{name}");
+        }
+    }
+}

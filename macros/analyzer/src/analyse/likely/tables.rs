@@ -1,0 +1,276 @@
+//! What a table probably holds. Its length is in its [`Estimate`], and so differs from path to path.
+
+use std::collections::BTreeMap;
+
+use super::{Absence, Estimate, Gap, Id, Inputs, Number, Risks, Role, names};
+use crate::analyse::{Analyser, Value};
+use crate::contract::TableName;
+use crate::kinds::Kinds;
+use crate::parse::ast::{ExprId, Field};
+use crate::server::meanings::Items;
+use crate::server::time::{Time, TimeKind, Unit};
+
+/// How many values of an `unpack` are told apart.
+const UNPACKED: u32 = 12;
+
+/// An index into the tables of [`Facts`](crate::analyse::Facts). `KEYS` and `ARGV` come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TableId(pub(crate) usize);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Layout {
+    /// The script made it.
+    Own,
+    Entries(TableName),
+    /// A flat reply.
+    List(Items),
+    /// A reply of items that are not followed.
+    Nested,
+    /// The reply of `HMGET` and its like.
+    Slots {
+        key: Id,
+        may_be_missing: bool,
+    },
+    Clock,
+    /// A cursor and this list.
+    Page(TableId),
+    /// From `cjson.decode`.
+    Decoded,
+}
+
+/// What is known of one table, on any path.
+#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
+pub(crate) struct Contents<'a> {
+    pub(crate) layout: Layout,
+    pub(crate) made_at: ExprId,
+    /// What the script put there, each with the expression that gave it. A constructor's come first.
+    pub(crate) items: Vec<(Estimate, ExprId)>,
+    /// How many of the items are still where the constructor put them.
+    pub(super) in_place: usize,
+    pub(crate) fields: BTreeMap<&'a [u8], (Estimate, ExprId)>,
+    /// The script has stored something in it.
+    pub(crate) is_edited: bool,
+    /// Something was stored under a key that may be a number.
+    pub(crate) is_indexed: bool,
+    /// Something was stored under a string.
+    pub(crate) is_keyed: bool,
+    /// The script tests one of its items.
+    pub(crate) is_peeked: bool,
+    /// The script tests its length.
+    pub(crate) is_measured: bool,
+    /// By the clock of tests, when a loop last added to it.
+    pub(super) filled_at: u32,
+    /// The inputs of the tables that those loops walked.
+    pub(super) filled_from: Inputs,
+}
+
+/// What an `unpack` spreads.
+#[derive(Clone, Debug)]
+pub(crate) struct Unpacked {
+    pub(crate) list: Estimate,
+    /// Its first items.
+    pub(crate) items: Vec<Estimate>,
+}
+
+impl TableId {
+    pub(super) fn of_entries(name: TableName) -> Self {
+        Self(name as usize)
+    }
+}
+
+impl Contents<'_> {
+    pub(crate) fn new(layout: Layout, made_at: ExprId) -> Self {
+        Self {
+            layout,
+            made_at,
+            items: Vec::new(),
+            in_place: 0,
+            fields: BTreeMap::new(),
+            is_edited: false,
+            is_indexed: false,
+            is_keyed: false,
+            is_peeked: false,
+            is_measured: false,
+            filled_at: 0,
+            filled_from: Inputs::NONE,
+        }
+    }
+
+    pub(crate) fn gap_of_items(&self) -> Option<Gap> {
+        let may_be_missing = matches!(self.layout, Layout::Slots { may_be_missing: true, .. });
+        let gap = Gap { why: Absence::Reply, kinds: Kinds::FALSE, at: self.made_at };
+        (may_be_missing && !self.is_edited && !self.is_peeked).then_some(gap)
+    }
+}
+
+impl<'a> Analyser<'a> {
+    pub(super) fn new_table(
+        &mut self,
+        value: Estimate,
+        layout: Layout,
+        length: Number,
+        at: ExprId,
+    ) -> Estimate {
+        self.facts.tables.push(Contents::new(layout, at));
+        self.env.notes.change(value.id, |note| note.number = Some(length));
+        Estimate { table: Some(TableId(self.facts.tables.len() - 1)), number: length, ..value }
+    }
+
+    pub(super) fn construct(&mut self, id: ExprId, fields: &'a [Field]) -> Estimate {
+        let mut contents = Contents::new(Layout::Own, id);
+        let (mut table, mut length) =
+            (self.likely.unknown(Inputs::TALLY), Number::exactly(0.0, id));
+        for field in fields {
+            let item = (self.latest(field.value), field.value);
+            match field.key.map(|key| self.chunk.string(key)) {
+                None => {
+                    contents.items.push(item);
+                    length = Number::exactly(length.low + 1.0, id);
+                }
+                Some(Some(name)) => _ = contents.fields.insert(name, item),
+                Some(None) => contents.is_indexed = true,
+            }
+        }
+        contents.in_place = contents.items.len();
+        if contents.is_indexed || fields.last().is_some_and(|last| self.facts.spreads(last.value)) {
+            contents.in_place = contents.in_place.saturating_sub(1);
+            contents.items.truncate(contents.in_place);
+            (contents.is_indexed, length) = (true, Number::NATURAL);
+        }
+        if contents.fields.len() == 1 && contents.fields.contains_key(&b"err"[..]) {
+            table.role = Role::Error(id);
+        }
+        let table = self.new_table(table, Layout::Own, length, id);
+        *self.facts.tables.last_mut().expect("it has just been added") = contents;
+        table
+    }
+
+    /// `table[key]`, which is spelled at `id`.
+    pub(super) fn read_item(&mut self, id: ExprId, table: ExprId, key: ExprId) -> Estimate {
+        let (table, name) = (self.latest(table), self.chunk.string(key));
+        let key = self.latest(key);
+        self.note_stray_index(id, &table, &key);
+        let field =
+            name.zip(table.table).and_then(|(name, table)| self.facts[table].fields.get(name));
+        match field {
+            Some(&(value, _)) => value,
+            None => self.item(&table, &key, id),
+        }
+    }
+
+    #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "it saturates")]
+    pub(super) fn item(&mut self, table: &Estimate, key: &Estimate, at: ExprId) -> Estimate {
+        let mut item =
+            Estimate { id: table.id.and(0, key.id), inputs: table.inputs, ..Estimate::UNKNOWN };
+        let Some(contents) = table.table.map(|table| &self.facts[table]) else { return item };
+        let index = key.number.constant().map(|index| index as usize);
+        match (contents.layout, index) {
+            (Layout::Entries(name), _) => return self.estimate_entry(name, table, key, at),
+            (Layout::Own, Some(index @ 1..)) if index <= contents.in_place => {
+                return contents.items[index - 1].0;
+            }
+            _ if contents.is_edited => return self.likely.unknown(table.inputs),
+            (Layout::Slots { key, may_be_missing }, _) => {
+                (item.key, item.role) = (key, Role::FalseIfMissing);
+                if may_be_missing {
+                    item = item.or_missing(Absence::Reply, Kinds::FALSE, at);
+                }
+            }
+            (Layout::Clock, Some(1)) => {
+                item.time = Time::new(Unit::Seconds, TimeKind::Instant);
+                item.number = names::recent(Number::between(0.0, 4e9), item.time);
+            }
+            (Layout::Clock, Some(2)) => {
+                (item.time.unit, item.role) = (Some(Unit::Micros), Role::Microseconds);
+                item.number = Number::between(0.0, 999_999.0);
+            }
+            (Layout::Page(_), Some(1)) => item.role = Role::Cursor,
+            (Layout::Page(list), Some(2)) => {
+                item.table = Some(list);
+                item.number = Number::NATURAL.risking(Risks::EMPTY, contents.made_at);
+            }
+            (layout @ (Layout::List(_) | Layout::Nested), _) => {
+                if let (Layout::List(Items::Scores), Some(is_odd)) = (layout, key.number.is_odd) {
+                    item.role = if is_odd { Role::Member } else { Role::Score };
+                }
+                let is_at_an_end = index > Some(0) || key.role == Role::Length(table.table);
+                if is_at_an_end && table.has(Risks::EMPTY) {
+                    item = item.or_missing(Absence::Item, Kinds::NIL, at);
+                }
+            }
+            _ => {}
+        }
+        item
+    }
+
+    /// The first values of `unpack(list, from)`.
+    pub(super) fn unpack(&mut self, list: &Estimate, from: f64, at: ExprId) -> Unpacked {
+        let positions = (0..UNPACKED).map(|offset| from + f64::from(offset));
+        let positions = positions.take_while(|&position| position <= list.number.high);
+        let items = positions.map(|position| {
+            let mut item = self.item(list, &Estimate::number(position, at), at);
+            self.refine(&mut item);
+            item
+        });
+        Unpacked { list: *list, items: items.collect() }
+    }
+
+    /// `table[key] = value`, which is spelled at `target`.
+    pub(crate) fn write_item(
+        &mut self,
+        target: ExprId,
+        table: ExprId,
+        key: ExprId,
+        (value, from): (&Value<'a>, ExprId),
+    ) {
+        let list = self.latest(table);
+        let Some(table) = list.table.filter(|_| !self.is_dead()) else { return };
+        let (position, kinds) = (self.latest(key), self.facts.value(key).kinds);
+        let contents = &mut self.facts[table];
+        contents.is_edited = true;
+        if let Some(name) = self.chunk.string(key) {
+            contents.fields.insert(name, (value.estimate, from));
+        } else if kinds.contains(Kinds::NUMBER) {
+            let is_next = position.role == Role::Length(Some(table)) && position.id != list.id;
+            let is_tally = kinds == Kinds::NUMBER
+                && position.inputs.meets(Inputs::TALLY)
+                && !matches!(position.role, Role::Length(_) | Role::Counter(_));
+            if is_next || is_tally {
+                return self.append(&list, value.estimate, from);
+            }
+            (contents.is_indexed, contents.in_place) = (true, 0);
+            contents.items.clear();
+            let length = list.number.within(list.number.low, f64::INFINITY);
+            self.env.notes.change(list.id, |note| note.number = Some(length));
+            self.fill(&list, &position, value, target);
+        } else {
+            contents.is_keyed = true;
+        }
+    }
+
+    pub(super) fn append(&mut self, list: &Estimate, item: Estimate, at: ExprId) {
+        let Some(table) = list.table else { return };
+        let contents = &mut self.facts[table];
+        (contents.is_edited, contents.is_indexed) = (true, true);
+        // A nil is not stored, so it leaves no gap.
+        let gap = item.gap.filter(|gap| gap.kinds != Kinds::NIL);
+        contents.items.push((Estimate { gap, ..item }, at));
+        let length = list.number.within(list.number.low + 1.0, list.number.high + 1.0);
+        self.env.notes.change(list.id, |note| note.number = Some(length));
+        self.note_growth(list, None);
+    }
+
+    /// The table has been sorted, cut or handed to code that is out of sight.
+    pub(super) fn disturb(&mut self, list: &Estimate, kept: Risks) {
+        if let Some(table) = list.table {
+            let contents = &mut self.facts[table];
+            (contents.is_edited, contents.is_indexed, contents.in_place) = (true, true, 0);
+            let length = list.number.keeping(kept).within(0.0, f64::INFINITY);
+            self.env.notes.change(list.id, |note| note.number = Some(length));
+        }
+    }
+
+    pub(crate) fn lose_sight_of(&mut self, value: &Value<'a>) {
+        self.disturb(&value.estimate, Risks::empty());
+    }
+}

@@ -1,0 +1,94 @@
+//! `ignored_error`: an error reply that is built and dropped, or that is taken for a success.
+
+use std::collections::HashSet;
+
+use crate::analyse::likely::Role;
+use crate::analyse::{Caller, Reach};
+use crate::checks::{Context, Found};
+use crate::kinds::Kinds;
+use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind};
+use crate::{Check, Diagnostic, Span};
+
+const TEST: &str = "`type(reply) == 'table' and reply.err`";
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    for (statement, kind) in cx.statements() {
+        if let StmtKind::Call(call) = *kind
+            && let Role::Error(built) = cx.estimate(call).role
+            && cx.facts.statement_reach(statement) == Reach::Live
+        {
+            let finding = Diagnostic::new(Check::IgnoredError, "a reply is built and dropped")
+                .at(cx.span(call), "the script goes on as if nothing had happened")
+                .at(cx.cause(built, call), "this only builds a table");
+            let start = cx.span(call).start;
+            found.push(if built == call {
+                finding.help("`return` it").fix(Span::new(start, start), "return ")
+            } else {
+                finding.help(
+                    "return the helper's result when it is an error, or raise it with `error`",
+                )
+            });
+        }
+    }
+    if cx.facts.commands.iter().any(|call| call.caller == Caller::Pcall) {
+        taken_for_success(cx, found);
+        field_of_success(cx, found);
+    }
+}
+
+fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
+    let compared = cx.operations.iter().filter_map(|&(_, kind)| match *kind {
+        ExprKind::Binary(Binary::Equal | Binary::NotEqual, reply, other) => {
+            matches!(cx.chunk.kind(other), ExprKind::Nil | ExprKind::Bool(false)).then_some(reply)
+        }
+        _ => None,
+    });
+    let asserted = cx.library_calls.iter().filter(|call| call.path == "assert");
+    let asserted = asserted.filter_map(|call| call.args.first().copied());
+    let mut seen = HashSet::new();
+    for id in cx.tested_for_truth().into_iter().chain(compared).chain(asserted) {
+        if let Role::Attempt(call) = cx.estimate(id).role
+            && !cx.is_examined(call)
+            && seen.insert(call)
+        {
+            found.push(
+                Diagnostic::new(
+                    Check::IgnoredError,
+                    "a failure of `redis.pcall` passes for a success",
+                )
+                .at(cx.span(id), "after a failure this is `{err = …}`, which is true")
+                .at(cx.cause(call, id), "")
+                .help(format!("test {TEST}, or let `redis.call` raise the error")),
+            );
+        }
+    }
+}
+
+/// `reply.err` raises when the reply is a number or `false`.
+fn field_of_success(cx: &Context<'_>, found: &mut Found) {
+    let is_plain = |reply: ExprId| {
+        let kinds = cx.value(reply).kinds;
+        kinds.intersects(Kinds::NUMBER | Kinds::FALSE)
+            && !kinds.intersects(Kinds::TRUE | Kinds::NIL)
+    };
+    for &(id, kind) in &cx.operations {
+        if let ExprKind::Index(reply, key) = *kind
+            && matches!(cx.estimate(reply).role, Role::Attempt(_))
+            && cx.chunk.string(key) == Some(b"err")
+            && is_plain(reply)
+        {
+            found.push(
+                Diagnostic::new(
+                    Check::IgnoredError,
+                    "the test for a failure raises after a success",
+                )
+                .at(cx.span(id), "a reply that is a number or `false` has no fields")
+                .help(format!("test {TEST}"))
+                .fix(
+                    cx.span(id),
+                    format!("(type({}) == 'table' and {})", cx.text(reply), cx.text(id)),
+                ),
+            );
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! `lost_expiry`: a key ends up without the expiry that the script means it to have.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::analyse::CommandCall;
+use crate::analyse::likely::{Certain, Id, KeyUse};
+use crate::checks::{Context, Found};
+use crate::parse::ast::{ExprId, StmtKind};
+use crate::server::effects::Change;
+use crate::{Check, Diagnostic, Span};
+
+/// The commands that set one key's expiry.
+#[derive(Default)]
+struct Expiries {
+    /// The index of the last one that follows a write without it.
+    last_renewal: Option<usize>,
+    /// One that runs only when the key is new.
+    for_new_key: Option<ExprId>,
+}
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    let uses = || {
+        let calls = cx.facts.commands.iter().enumerate();
+        calls.flat_map(|(index, call)| call.keys.iter().map(move |key| (index, call, key)))
+    };
+    let mut all = BTreeMap::<Id, Expiries>::new();
+    for (index, call, key) in uses().filter(|(.., key)| key.sets_expiry) {
+        let (expiries, before) = (all.entry(key.id).or_default(), key.before);
+        if before.certain.contains(Certain::WAS_MISSING) {
+            expiries.for_new_key = Some(call.expr);
+        } else if key.effect.creates.is_none() || before.overwrite.is_some() {
+            expiries.last_renewal = Some(index);
+        }
+    }
+    // Who reads the reply of `EXPIRE` knows that the key may be missing.
+    let unread: HashSet<_> = if all.is_empty() {
+        HashSet::new()
+    } else {
+        cx.statements()
+            .filter_map(|(_, it)| if let StmtKind::Call(call) = *it { Some(call) } else { None })
+            .collect()
+    };
+    for (index, call, key) in uses() {
+        let (expiries, before) = (all.get(&key.id), key.before);
+        let is_renewed = expiries.is_some_and(|it| it.last_renewal > Some(index));
+        let overwrites = key.effect.change == Some(Change::Overwrites) && !key.sets_expiry;
+        if let Some(write) =
+            before.overwrite.filter(|_| before.certain.contains(Certain::OVERWRITE))
+            && (call.is("TTL") || call.is("PTTL"))
+        {
+            let finding = Diagnostic::new(
+                Check::LostExpiry,
+                "an expiry is read after a write that clears it",
+            )
+            .at(cx.span(call.expr), "this is always -1");
+            found.push(keep(cx, finding.at(cx.span(write), "this clears the expiry"), write));
+        } else if key.sets_expiry
+            && key.effect.creates.is_none()
+            && before.certain.contains(Certain::REMOVED)
+            && !is_renewed
+        {
+            let finding = Diagnostic::new(
+                Check::LostExpiry,
+                "an expiry is set on a key that has just been removed",
+            );
+            found.push(
+                finding
+                    .at(cx.span(call.expr), "this does nothing")
+                    .help("set it after the write that makes the key"),
+            );
+        } else if is_renewed || key.sets_expiry {
+        } else if overwrites
+            && let Some(expiry) = before.expiry.or_else(|| only_when_new(call, key, expiries?))
+        {
+            let finding = Diagnostic::new(
+                Check::LostExpiry,
+                format!("`{}` clears the key's expiry", call.name()),
+            )
+            .at(cx.span(call.expr), "after this, the key stays for ever")
+            .at(cx.cause(expiry, call.expr), "the expiry is set here");
+            found.push(keep(cx, finding, call.expr));
+        } else if key.effect.creates.is_some()
+            && !before.certain.contains(Certain::EXISTS)
+            && let Some(expiry) = before.early_expiry.filter(|expiry| unread.contains(expiry))
+            && expiries.is_none_or(|it| it.for_new_key.is_none_or(|other| other == expiry))
+        {
+            found.push(
+                Diagnostic::new(Check::LostExpiry, "an expiry is set before the key exists")
+                    .at(cx.span(expiry), "on a missing key, this does nothing")
+                    .at(cx.span(call.expr), "so a key that this makes stays for ever")
+                    .help("set the expiry after the write"),
+            );
+        }
+    }
+}
+
+/// The expiry that a new key gets, if this write updates an old one from its own value.
+fn only_when_new(call: &CommandCall<'_>, key: &KeyUse, expiries: &Expiries) -> Option<ExprId> {
+    let own = call.words[key.position].0.estimate.inputs.replied();
+    let is_update = call.words.get(key.position + 1)?.0.estimate.inputs.meets(own);
+    expiries.for_new_key.filter(|_| is_update && !key.before.certain.contains(Certain::WAS_MISSING))
+}
+
+fn keep(cx: &Context<'_>, finding: Diagnostic, write: ExprId) -> Diagnostic {
+    let finding = finding.help("keep it with `SET … KEEPTTL`, or set it again after the write");
+    match *cx.chunk.arguments(write) {
+        [name, _, .., last]
+            if cx.chunk.string(name).is_some_and(|name| name.eq_ignore_ascii_case(b"SET")) =>
+        {
+            let end = cx.span(last).end;
+            finding.fix(Span::new(end, end), ", 'KEEPTTL'")
+        }
+        _ => finding,
+    }
+}

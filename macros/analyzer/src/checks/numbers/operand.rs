@@ -1,0 +1,241 @@
+//! `operand`: a word that its command refuses, or takes for something else.
+
+use super::operand_order;
+use crate::analyse::likely::{Risks, Role};
+use crate::analyse::{CommandCall, Constant, Value, to_number};
+use crate::checks::{Context, Found, is_accidental};
+use crate::kinds::Kinds;
+use crate::parse::ast::ExprId;
+use crate::server::operands::{Operand, Takes, Traits};
+use crate::server::time::TimeKind;
+use crate::{Check, Diagnostic};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    for call in cx.commands() {
+        if let Some(exchange) = operand_order::exchanged(cx, call) {
+            found.push(exchange);
+            continue;
+        }
+        for &(position, operand) in &call.operands {
+            if (operand.takes.is_number() || operand.takes == Takes::Lex)
+                && let Some((value, id)) = call.word(position)
+            {
+                let word = Word { cx, call, operand, value, id };
+                found.extend(word.refused().or_else(|| word.mistaken()).or_else(|| word.risky()));
+            }
+        }
+    }
+}
+
+struct Word<'c> {
+    cx: &'c Context<'c>,
+    call: &'c CommandCall<'c>,
+    operand: Operand,
+    value: Value<'c>,
+    id: ExprId,
+}
+
+/// Whether no server takes the constant there.
+pub(super) fn is_refused(value: &Value<'_>, Operand { takes, traits }: Operand) -> bool {
+    let is_out_of_range = |number: f64| {
+        (number < 0.0 && traits.contains(Traits::UNSIGNED))
+            || (number == 0.0 && traits.contains(Traits::NONZERO))
+    };
+    match (value.constant, takes) {
+        (_, Takes::Lex) if value.kinds == Kinds::NUMBER => true,
+        (Constant::Number(number), _) if value.kinds == Kinds::NUMBER => {
+            takes.is_integer() && (number.fract() != 0.0 || is_out_of_range(number))
+        }
+        _ if value.kinds != Kinds::STRING => false,
+        (Constant::Text([first, ..]) | Constant::Prefix([first, ..]), Takes::Lex) => {
+            !b"[(-+".contains(first)
+                || value
+                    .as_text()
+                    .is_some_and(|text| text.ends_with(b"inf") && b"-+".contains(first))
+        }
+        (Constant::Prefix([b'[', ..]), _) => true,
+        (Constant::Prefix([b'(', ..]), _) => takes != Takes::Bound,
+        // Some commands take these for the first and the last position.
+        (Constant::Text(b"" | b"-" | b"+"), _) => false,
+        (Constant::Text(text), _) if takes.is_integer() => {
+            let digits = text
+                .trim_ascii()
+                .strip_prefix(b"-")
+                .or(text.strip_prefix(b"+"))
+                .unwrap_or(text.trim_ascii());
+            !digits.iter().all(u8::is_ascii_digit)
+                || value.estimate.number.constant().is_some_and(is_out_of_range)
+        }
+        (Constant::Text(text), _) => {
+            let number = text.strip_prefix(b"(").filter(|_| takes == Takes::Bound).unwrap_or(text);
+            !number.is_empty() && to_number(number).is_none()
+        }
+        _ => false,
+    }
+}
+
+impl Word<'_> {
+    fn finding(&self, problem: &str, label: &str) -> Diagnostic {
+        let (name, wanted) = (self.call.name(), self.operand.takes.describe());
+        let title = format!("`{name}` takes {wanted}, but {} {problem}", self.cx.quote(self.id));
+        Diagnostic::new(Check::Operand, title).at(self.cx.span(self.id), label).unproven()
+    }
+
+    fn refused(&self) -> Option<Diagnostic> {
+        let Operand { takes, traits } = self.operand;
+        // `command` reports an option that comes too early.
+        let is_option = self
+            .value
+            .as_text()
+            .zip(self.call.command())
+            .is_some_and(|(word, it)| it.option(word).is_some());
+        if is_option || !is_refused(&self.value, self.operand) {
+            return None;
+        }
+        let is_score = matches!(
+            self.value.constant,
+            Constant::Text([b'(', ..] | [.., b'i', b'n', b'f']) | Constant::Prefix([b'(', ..])
+        );
+        let help = match takes {
+            Takes::Rank if is_score => {
+                "for a range of scores, use `ZRANGE … BYSCORE` or a command that ends in `BYSCORE`"
+                    .to_owned()
+            }
+            Takes::Lex => {
+                "write `'[' .. member` to include a member, or `'(' .. member` to leave it out"
+                    .to_owned()
+            }
+            _ => format!("`redis-cli help {}` shows its arguments", self.call.name()),
+        };
+        let least = match (traits.contains(Traits::UNSIGNED), traits.contains(Traits::NONZERO)) {
+            (true, true) => " above 0",
+            (true, false) => " that is not negative",
+            (false, true) => " other than 0",
+            (false, false) => "",
+        };
+        let is_proven = traits.contains(Traits::ALWAYS)
+            && !self.call.is_unsure
+            && !is_accidental(&self.value)
+            && self.call.has_adjoining_options();
+        let title = format!(
+            "`{}` takes {}{least} where {} stands",
+            self.call.name(),
+            takes.describe(),
+            self.cx.quote(self.id)
+        );
+        let finding = Diagnostic::new(Check::Operand, title)
+            .at(self.cx.span(self.id), "the server refuses this");
+        Some(self.call.weigh(finding.help(help).unproven_if(!is_proven)))
+    }
+
+    /// A value that is meant for another kind of place.
+    fn mistaken(&self) -> Option<Diagnostic> {
+        let (estimate, takes) = (&self.value.estimate, self.operand.takes);
+        let is_declared_number =
+            self.cx.declaration(&self.value).is_some_and(|(_, shape)| shape.is_number());
+        Some(match takes {
+            Takes::Lex if is_declared_number => self
+                .finding("is a number", "the server refuses this")
+                .help("write `'[' .. value`, or use a range of scores"),
+            Takes::Time(..) if estimate.role == Role::Text && !estimate.time.is_known() => self
+                .finding("is declared as text", "the server refuses what is no number")
+                .help("check the index, or declare it as a number"),
+            Takes::Rank if estimate.time.is_instant() || estimate.role == Role::Score => self
+                .finding("is a time or a score", "this counts items, whatever their scores")
+                .help("use `ZRANGE … BYSCORE`, or a command that ends in `BYSCORE`"),
+            _ => return None,
+        })
+    }
+
+    fn risky(&self) -> Option<Diagnostic> {
+        let (number, Operand { takes, traits }) = (self.value.estimate.number, self.operand);
+        let text = self.cx.text(self.id);
+        let expires = traits.intersects(Traits::EXPIRY | Traits::FIELD_EXPIRY);
+        let effect = |refusal| {
+            if traits.contains(refusal) {
+                "the script fails here then"
+            } else {
+                "that deletes it at once"
+            }
+        };
+        let because = |risks, finding: Diagnostic, label: &str| {
+            let source = self.cx.cause(number.source_of(risks), self.id);
+            let declared = self.cx.declaration(&self.value).and_then(|(entry, _)| entry.span);
+            finding.at(source, label).at(declared, "declared here")
+        };
+
+        let mut zero = Risks::empty();
+        zero.set(Risks::ZERO_MEANT | Risks::ZERO_ROUNDED, expires);
+        if traits.contains(Traits::NONZERO) {
+            zero |= Risks::ZERO_MEANT | Risks::ZERO_ROUNDED | Risks::ZERO_CLAMPED;
+        }
+        let minds_sign = expires || traits.contains(Traits::UNSIGNED);
+        Some(if number.has(Risks::FRACTION) && takes.is_integer() {
+            let finding = self.finding(
+                "may have a fraction",
+                "the script fails here then: `value is not an integer`",
+            );
+            let finding = because(Risks::FRACTION, finding, "the fraction comes from here");
+            let round = if matches!(takes, Takes::Time(_, TimeKind::Duration)) {
+                "math.ceil"
+            } else {
+                "math.floor"
+            };
+            let or_else = if takes == Takes::Amount {
+                ", or use `INCRBYFLOAT` or `HINCRBYFLOAT`"
+            } else {
+                ""
+            };
+            finding
+                .help(format!("round it with `{round}`{or_else}"))
+                .fix(self.cx.span(self.id), format!("{round}({text})"))
+        } else if number.has(Risks::INFINITE) && takes.is_integer() {
+            because(
+                Risks::INFINITE,
+                self.finding("may be infinite", "after a division by 0, the script fails here"),
+                "the divisor may be 0",
+            )
+            .help("test the divisor first, or declare it as `NonZeroU32`")
+        } else if number.has(Risks::NO_EXPIRY) && minds_sign {
+            because(
+                Risks::NO_EXPIRY,
+                self.finding("may be negative", effect(Traits::UNSIGNED)),
+                "-1 for a key without an expiry, and -2 for a missing key",
+            )
+            .help("use it only `if ttl > 0`")
+        } else if number.has(Risks::NEGATIVE_MEANT) && minds_sign {
+            because(
+                Risks::NEGATIVE_MEANT,
+                self.finding("may be negative", effect(Traits::UNSIGNED)),
+                "",
+            )
+            .help("use it only if it is above 0")
+        } else if number.has(zero) {
+            let finding =
+                because(zero, self.finding("may be 0", effect(Traits::NONZERO)), "this may be 0");
+            if number.has(Risks::ZERO_MEANT) {
+                finding.help("use it only if it is above 0")
+            } else {
+                finding
+                    .help("round up with `math.ceil`, or give it a minimum: `math.max(1, …)`")
+                    .fix(self.cx.span(self.id), format!("math.max(1, {text})"))
+            }
+        } else if number.has(Risks::DIFFERENCE)
+            && (traits.contains(Traits::UNSIGNED) || takes == Takes::Rank)
+        {
+            let label = if takes == Takes::Rank {
+                "a negative position counts from the end"
+            } else {
+                effect(Traits::UNSIGNED)
+            };
+            because(
+                Risks::DIFFERENCE,
+                self.finding("may be negative", label),
+                "nothing compares these two",
+            )
+            .help("use it only if it is above 0")
+        } else {
+            return None;
+        })
+    }
+}
