@@ -1,6 +1,7 @@
 //! The analyzer, on Lua text and against what real servers do with that text.
 
 mod cases;
+mod fixes;
 mod header;
 mod includes;
 mod inline;

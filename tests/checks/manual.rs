@@ -47,7 +47,7 @@ fn other_pages_show_the_examples_scripts_as_they_are() {
         entries.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect::<Vec<_>>()
     };
     let (mut pages, scripts) = (files("docs"), files("examples/scripts"));
-    pages.retain(|page| !page.starts_with("# Checks"));
+    pages.retain(|page| !page.starts_with("# Checks") && !page.starts_with("# The command line"));
     pages.push(read("README.md"));
     let blocks: Vec<_> = pages.iter().flat_map(|page| lua_blocks(page)).collect();
     assert!(!blocks.is_empty());

@@ -19,8 +19,10 @@ use crate::contract::{Contract, PerTable};
 use crate::lex::Lexed;
 use crate::parse::ast::{Chunk, FunctionId};
 use crate::parse::{self, Shebang};
-use crate::{Diagnostic, Options, Source, Span};
+use crate::{Diagnostic, Fix, Options, Source, Span};
 use context::{Context, is_accidental, is_text_or_default};
+
+pub use entries::proposal::Proposal;
 
 type Found = Vec<Diagnostic>;
 
@@ -86,6 +88,17 @@ pub(crate) struct Input<'a> {
     pub(crate) shebang: Option<Shebang>,
     pub(crate) contract: &'a Contract,
     pub(crate) options: &'a Options,
+    /// Where the code below the header starts.
+    pub(crate) below_header: Option<usize>,
+}
+
+impl Input<'_> {
+    /// The edit that adds `lines` to the end of the header.
+    pub(crate) fn add_to_header(self, lines: &[String]) -> Option<Fix> {
+        let code = self.below_header?;
+        let line_end = format!("\n{}", self.source.indentation(code).unwrap_or_default());
+        Some(Fix::insert(code, lines.join(&line_end) + &line_end))
+    }
 }
 
 /// What a script does, as far as calling it is concerned.
@@ -114,6 +127,7 @@ pub(crate) struct Outcome {
     pub(crate) statements: Vec<Span>,
     /// It reads keys or arguments, and declares none.
     pub(crate) needs_header: bool,
+    pub(crate) proposal: Option<Proposal>,
 }
 
 /// Parses, analyses and checks a script. It recurses, and so needs a large stack.
@@ -207,6 +221,9 @@ fn check_entry_point<'a>(
     }
     outcome.needs_header =
         input.contract.declares_nothing() && entries::no_header::reads_any_entry(&facts);
+    if input.contract.prose_entries.is_some() {
+        outcome.proposal = Proposal::of(&cx);
+    }
     outcome.behaviour.resp3 = facts.resp3;
     outcome.behaviour.unpacked = analyse::unpacked(chunk, &facts);
     outcome.behaviour.unreachable = facts.unreachable(chunk);

@@ -11,6 +11,7 @@ mod sent;
 mod table;
 mod template;
 mod types;
+mod undeclared;
 
 use std::ops::{Index, IndexMut};
 
@@ -23,6 +24,7 @@ pub(crate) use sent::{Content, Sent};
 pub use table::{Entry, Form, Table};
 pub use template::Piece;
 pub use types::{RustType, Shape};
+pub(crate) use undeclared::undeclared;
 
 use crate::{Diagnostic, Span};
 
@@ -126,6 +128,8 @@ pub struct Contract {
     pub prose: Vec<String>,
     /// With a signature, what the header says about each table.
     pub(crate) described: Option<PerTable<Described>>,
+    /// If neither a header nor a Rust declaration says what the entries are, any prose about them.
+    pub(crate) prose_entries: Option<Vec<Span>>,
 }
 
 /// A table's lines in a header that a signature overrides.
@@ -181,5 +185,13 @@ pub(crate) fn build(
         None => reply::parse(&header.returns).map_err(|errors| found.extend(errors)).ok(),
     };
     let reply_description = reply::description(&header.returns);
-    Contract { tables, parameters, reply, reply_description, prose: header.prose, described }
+    Contract {
+        tables,
+        parameters,
+        reply,
+        reply_description,
+        prose: header.prose,
+        described,
+        prose_entries: None,
+    }
 }

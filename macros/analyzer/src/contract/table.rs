@@ -9,7 +9,7 @@ use crate::{Diagnostic, Span};
 pub struct Table {
     /// The entries. Only the last can be a list.
     pub entries: Vec<Entry>,
-    /// Its annotations have errors, so nothing is known about it.
+    /// Nothing is known about it: its annotations have errors, or the script has no header.
     pub(crate) broken: bool,
 }
 
@@ -55,7 +55,8 @@ impl Table {
     }
 
     /// The entry that fills `index`, counted from 1.
-    pub(crate) fn at(&self, index: usize) -> Option<&Entry> {
+    #[must_use]
+    pub fn at(&self, index: usize) -> Option<&Entry> {
         self.entries.get(index.checked_sub(1)?).or(self.list())
     }
 

@@ -38,6 +38,16 @@ pub struct Fix {
     pub replacement: String,
 }
 
+impl Fix {
+    pub(crate) fn new(span: Span, replacement: impl Into<String>) -> Self {
+        Self { span, replacement: replacement.into() }
+    }
+
+    pub(crate) fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::new(Span::new(at, at), text)
+    }
+}
+
 impl Diagnostic {
     pub(crate) fn new(check: Check, title: impl Into<String>) -> Self {
         Self { check: Some(check), set: check.set(), ..Self::unnamed(title) }
@@ -48,7 +58,8 @@ impl Diagnostic {
         Self::new(Check::Syntax, title).at(at, "")
     }
 
-    pub(crate) fn unnamed(title: impl Into<String>) -> Self {
+    /// A mistake that belongs to no check, and so cannot be allowed.
+    pub fn unnamed(title: impl Into<String>) -> Self {
         Self {
             check: None,
             set: CheckSet::First,
@@ -77,8 +88,12 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.fix = Some(Box::new(Fix { span, replacement: replacement.into() }));
+    pub(crate) fn fix(self, span: Span, replacement: impl Into<String>) -> Self {
+        self.with_fix(Some(Fix::new(span, replacement)))
+    }
+
+    pub(crate) fn with_fix(mut self, fix: Option<Fix>) -> Self {
+        self.fix = fix.map(Box::new);
         self
     }
 

@@ -1,5 +1,7 @@
 //! Syntax from other languages and later Luas, and what to write instead.
 
+use crate::{Fix, Span};
+
 const OTHER_DIALECTS: [(&[&str], &str); 10] = [
     (&["!="], "write `~=`"),
     (&["&&", "||", "!"], "write `and`, `or` and `not`"),
@@ -27,4 +29,18 @@ pub(crate) fn other_dialect(text: &str) -> Option<&'static str> {
         found.map(move |spelling| (spelling.len(), hint))
     });
     lengths.max_by_key(|&(length, _)| length).map(|(_, hint)| hint)
+}
+
+/// Translates the operator at the byte `at`, if it is one of C's that Lua spells otherwise.
+pub(super) fn in_lua(text: &str, at: usize) -> Option<Fix> {
+    let operators = [("!=", "~="), ("&&", "and"), ("||", "or"), ("!", "not")];
+    let (other, lua) = operators.into_iter().find(|(other, _)| text[at..].starts_with(other))?;
+    let end = at + other.len();
+    // A word must not touch its neighbours.
+    let gap = |next: Option<char>| match next {
+        Some(next) if lua != "~=" && !next.is_whitespace() => " ",
+        _ => "",
+    };
+    let before = gap(text[..at].chars().next_back().filter(|&previous| previous != '('));
+    Some(Fix::new(Span::new(at, end), [before, lua, gap(text[end..].chars().next())].concat()))
 }

@@ -120,5 +120,6 @@ fn stray_character(text: &str, at: usize) -> Diagnostic {
         )
     };
     let help = other_dialect(&text[at..]).unwrap_or("remove it, or put it in a string");
-    Diagnostic::syntax(Span::new(at, at + character.len_utf8()), title).help(help)
+    let span = Span::new(at, at + character.len_utf8());
+    Diagnostic::syntax(span, title).help(help).with_fix(dialects::in_lua(text, at))
 }

@@ -3,14 +3,13 @@
 mod plan;
 mod versioned;
 
-use crate::checks::{self, Behaviour, Input};
+use crate::checks::{self, Behaviour, Input, Proposal};
 use crate::contract::{self, Contract, Signature};
 use crate::lex::{self, Lexed};
 use crate::parse::ast::Chunk;
 use crate::parse::{self, Shebang};
-use crate::{
-    Diagnostic, Level, Loaded, Options, Report, Source, Span, analyse, on_large_stack, report,
-};
+use crate::stack::on_large_stack;
+use crate::{Diagnostic, Level, Options, Source, Span, analyse, report};
 use plan::Planned;
 
 /// A library that has no error in its text or its headers.
@@ -20,8 +19,6 @@ pub struct Library {
     pub name: String,
     /// The requested functions in their order or, without requests, those that have a header.
     pub functions: Vec<LibraryFunction>,
-    /// Where each statement stands.
-    pub statements: Vec<Span>,
     names: versioned::Names,
 }
 
@@ -70,23 +67,29 @@ pub fn is_library(source: &Source) -> bool {
     parse::shebang(&source.text, &mut Vec::new()).is_some_and(|shebang| shebang.name.is_some())
 }
 
-/// Checks a library that has been loaded. The report has a `library` in place of a `contract`.
-#[must_use]
-pub fn check_library(loaded: Loaded, requests: &[Request], options: &Options) -> Report {
-    let Loaded { source, failure } = loaded;
+/// What the stages make of a library.
+#[derive(Default)]
+pub(crate) struct Checked {
+    pub(crate) library: Option<Library>,
+    pub(crate) findings: Vec<(Level, Diagnostic)>,
+    pub(crate) statements: Vec<Span>,
+    pub(crate) proposals: Vec<Proposal>,
+}
+
+/// `requests` is `None` for a library that no Rust declaration names.
+pub(crate) fn check(source: &Source, requests: Option<&[Request]>, options: &Options) -> Checked {
     let mut found = Vec::new();
-    let shebang = parse::shebang(&source.text, &mut found).filter(|it| it.name.is_some());
-    let checked = match (failure, shebang) {
-        (None, Some(shebang)) => {
+    let checked = match parse::shebang(&source.text, &mut found).filter(|it| it.name.is_some()) {
+        Some(shebang) => {
             let lexed = lex::lex(&source.text);
-            Checker { source: &source, lexed: &lexed, shebang, options }.check(requests, found)
+            Checker { source, lexed: &lexed, shebang, options }.check(requests, found)
         }
-        (failure, _) => Err(vec![failure.unwrap_or_else(|| not_a_library(&source))]),
+        None => Err(vec![not_a_library(source)]),
     };
-    let (library, findings) = checked.unwrap_or_else(|errors| {
-        (None, errors.into_iter().map(|error| (Level::Deny, error)).collect())
-    });
-    Report { source, contract: None, behaviour: Behaviour::default(), library, findings }
+    checked.unwrap_or_else(|errors| Checked {
+        findings: errors.into_iter().map(|error| (Level::Deny, error)).collect(),
+        ..Checked::default()
+    })
 }
 
 fn not_a_library(source: &Source) -> Diagnostic {
@@ -95,8 +98,6 @@ fn not_a_library(source: &Source) -> Diagnostic {
         .note("the very first line of a library is `#!lua name=…`")
         .help(format!("declare a script as a function:\n#[redis_script({file:?})]\nfn name();"))
 }
-
-type Findings = Vec<(Level, Diagnostic)>;
 
 #[derive(Clone, Copy)]
 struct Checker<'a> {
@@ -109,9 +110,9 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn check(
         self,
-        requests: &[Request],
+        requests: Option<&[Request]>,
         mut found: Vec<Diagnostic>,
-    ) -> Result<(Option<Library>, Findings), Vec<Diagnostic>> {
+    ) -> Result<Checked, Vec<Diagnostic>> {
         let Self { source, lexed, options, .. } = self;
         let open = contract::build(&[], &Signature::open(), &mut found);
         let parsed = on_large_stack(source, lexed, || {
@@ -135,7 +136,7 @@ impl<'a> Checker<'a> {
         let headers: Vec<_> = planned.iter().map(|one| &one.header[..]).collect();
         let allowed = report::allowed_in_library(source, lexed, &headers, &statements, &mut found);
         let mut findings = report::apply_levels(found, &allowed, options);
-        let (mut functions, mut is_whole) = (Vec::new(), true);
+        let (mut functions, mut proposals, mut is_whole) = (Vec::new(), Vec::new(), true);
         for (one, outcome) in planned.into_iter().zip(outcomes) {
             let mut found = [one.found, outcome.found].concat();
             let allowed = allowed.with_header(&one.header, &mut found);
@@ -143,7 +144,9 @@ impl<'a> Checker<'a> {
             let note = format!("in the function `{}`", one.name);
             let lacks_header =
                 outcome.needs_header && own.iter().any(|(level, _)| *level == Level::Deny);
-            is_whole &= one.contract.is_whole() && !lacks_header;
+            is_whole &= (one.contract.is_whole() && !lacks_header) || requests.is_none();
+            let function = Some(one.name.clone());
+            proposals.extend(outcome.proposal.map(|proposal| Proposal { function, ..proposal }));
             findings.extend(own.into_iter().map(|(level, finding)| (level, finding.note(&note))));
             if one.is_declared {
                 let callback =
@@ -159,9 +162,8 @@ impl<'a> Checker<'a> {
         report::sort_and_merge(&mut findings);
         let name = self.shebang.name.unwrap_or_default();
         let names = versioned::Names::of(&chunk, name);
-        let library =
-            Library { name: source.text[name.range()].to_owned(), functions, statements, names };
-        Ok((is_whole.then_some(library), findings))
+        let library = Library { name: source.text[name.range()].to_owned(), functions, names };
+        Ok(Checked { library: is_whole.then_some(library), findings, statements, proposals })
     }
 
     /// A name has several registrations when the library chooses one by the server's version.
@@ -178,7 +180,14 @@ impl<'a> Checker<'a> {
             let no_cluster = flag(registration, "no-cluster").filter(|_| planned.is_declared);
             let shebang =
                 Shebang { no_writes: flag(registration, "no-writes"), no_cluster, ..self.shebang };
-            let input = self.input(&planned.contract, shebang);
+            let header_end = planned.header.last().map_or_else(
+                || self.source.line_start(chunk[registration.outer_call].span.start),
+                |line| line.span.end,
+            );
+            let tokens = &self.lexed.tokens;
+            let code = tokens.get(tokens.partition_point(|token| token.span.start < header_end));
+            let below_header = code.map(|token| token.span.start);
+            let input = Input { below_header, ..self.input(&planned.contract, shebang) };
             checks::run_callback(input, chunk, registration.function, callbacks, &mut outcome);
         }
         let mut flags = planned.registrations.iter().map(|it| it.flag("no-writes"));
@@ -188,6 +197,6 @@ impl<'a> Checker<'a> {
 
     fn input(self, contract: &'a Contract, shebang: Shebang) -> Input<'a> {
         let Self { source, lexed, options, .. } = self;
-        Input { source, lexed, shebang: Some(shebang), contract, options }
+        Input { source, lexed, shebang: Some(shebang), contract, options, below_header: None }
     }
 }

@@ -27,9 +27,10 @@ pub(super) fn functions<'a>(
     checker: Checker<'a>,
     chunk: &Chunk<'_>,
     registered: &'a Registered,
-    requests: &[Request],
+    requests: Option<&[Request]>,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Planned<'a>> {
+    let (has_module, requests) = (requests.is_some(), requests.unwrap_or_default());
     let named = |name: &str| -> Vec<_> {
         let is_it = |text: &String| text.eq_ignore_ascii_case(name);
         registered.all.iter().filter(|it| it.name.text.as_ref().is_some_and(is_it)).collect()
@@ -58,7 +59,12 @@ pub(super) fn functions<'a>(
         let is_declared = requests.is_empty()
             && registration.name.text.is_some()
             && header.iter().any(is_annotation);
-        planned.push(plan(name, registrations, header, is_declared.then_some(&from_header)));
+        let mut one = plan(name, registrations, header, is_declared.then_some(&from_header));
+        if !has_module && registration.name.text.is_some() {
+            one.found.clear();
+            one.contract = contract::undeclared(&one.header, None, &mut one.found);
+        }
+        planned.push(one);
     }
     if requests.is_empty() {
         stray_headers(checker, &planned, found);

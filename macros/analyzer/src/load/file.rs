@@ -28,11 +28,9 @@ pub struct File {
 
 impl File {
     pub(super) fn new(name: String, path: PathBuf, bytes: &[u8]) -> Self {
-        let saved = String::from_utf8_lossy(bytes);
-        // Lua takes a lone CR for a line end too.
-        let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = lua_text(bytes);
         let bad_byte = str::from_utf8(bytes).err().map(|error| bytes[error.valid_up_to()]);
-        let (verbatim, size) = (text == saved, bytes.len());
+        let (verbatim, size) = (text.as_bytes() == bytes, bytes.len());
         Self {
             name,
             path,
@@ -59,6 +57,19 @@ impl File {
     #[must_use]
     pub fn is_inline(&self) -> bool {
         self.spelling.is_some()
+    }
+
+    /// How to write `lua` into this file. A raw string cannot hold every text.
+    #[must_use]
+    pub fn spell(&self, lua: &str) -> Option<String> {
+        match self.spelling.as_ref().map(|spelling| spelling.shown.trim_start()) {
+            None => Some(lua.to_owned()),
+            Some(literal) if literal.starts_with('r') => {
+                let closing = &literal[literal.rfind('"')?..];
+                (!lua.contains(closing)).then(|| lua.to_owned())
+            }
+            Some(_) => Some(lua.replace('\\', "\\\\").replace('"', "\\\"")),
+        }
     }
 
     /// The folder that its includes are relative to.
@@ -95,4 +106,10 @@ impl File {
         let (line, bytes) = self.line_at(offset);
         (line, self.shown()[bytes.start..offset].chars().count() + 1)
     }
+}
+
+/// A file's text without a byte-order mark, and with LF line ends. Lua takes a lone CR for one too.
+pub(crate) fn lua_text(bytes: &[u8]) -> String {
+    let saved = String::from_utf8_lossy(bytes);
+    saved.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }

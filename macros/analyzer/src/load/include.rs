@@ -90,14 +90,11 @@ impl<'a> Expander<'a> {
         line: Range<usize>,
         target: Option<String>,
     ) -> Result<(), Diagnostic> {
-        let Some(mut target) = target else {
+        let Some(target) = target else {
             return Err(self
                 .failure(from, line, "this `@include` is malformed")
                 .help("write `--- @include \"path\"`, with nothing after it"));
         };
-        if Path::new(&target).extension().is_none_or(|extension| extension != "lua") {
-            target.push_str(".lua");
-        }
         let relative = self.source.files[from].folder().join(&target);
         let written = self.loader.root.join(&relative);
         let path = canonical(&written);

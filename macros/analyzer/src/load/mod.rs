@@ -11,7 +11,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use directive::includes;
 pub use file::File;
+pub(crate) use file::lua_text;
 pub use inline::Location;
 pub use source::{LineRun, Source};
 
@@ -40,6 +42,9 @@ pub struct Loaded {
 }
 
 impl<'a> Loader<'a> {
+    /// One byte more than the largest script, so that a huge file is refused quickly.
+    pub const MOST_READ: u64 = SIZE_LIMIT as u64 + 1;
+
     /// Reads from the disk alone.
     #[must_use]
     pub fn new(root: &'a Path) -> Self {
@@ -80,8 +85,11 @@ impl<'a> Loader<'a> {
         loaded
     }
 
-    /// Stops one byte past the limit, so that a huge file is refused quickly.
-    fn read(self, path: &Path) -> io::Result<Vec<u8>> {
+    /// Reads the file at a canonical path, up to [`Self::MOST_READ`].
+    ///
+    /// # Errors
+    /// When that is no regular file that can be read.
+    pub fn read(self, path: &Path) -> io::Result<Vec<u8>> {
         if let Some(text) = self.unsaved.and_then(|unsaved| unsaved.get(path)) {
             return Ok(text.clone().into_bytes());
         }
@@ -90,13 +98,14 @@ impl<'a> Loader<'a> {
             return Err(io::Error::other("it is not a regular file"));
         }
         let mut bytes = Vec::new();
-        fs::File::open(path)?.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+        fs::File::open(path)?.take(Self::MOST_READ).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
 
-/// The one path of a file that exists.
+/// The one path of a file, which an editor may not have saved yet.
 #[must_use]
 pub fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    let by_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(by_folder).unwrap_or_else(|| path.to_owned())
 }

@@ -44,6 +44,16 @@ impl Source {
         self.literal_value.as_ref().unwrap_or(&self.text)
     }
 
+    /// Where the line that holds the byte `at` starts.
+    pub(crate) fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind('\n').map_or(0, |end| end + 1)
+    }
+
+    /// The blanks before the byte `at`, if nothing else precedes it on its line.
+    pub(crate) fn indentation(&self, at: usize) -> Option<&str> {
+        Some(&self.text[self.line_start(at)..at]).filter(|before| before.trim().is_empty())
+    }
+
     /// Appends a stretch of a file, and returns where it now is.
     pub(super) fn append(&mut self, file: usize, range: Range<usize>) -> Span {
         let start = self.text.len();

@@ -72,7 +72,7 @@ pub(crate) fn allow_comments(
         .with_header(header, found)
 }
 
-/// What is allowed in all of a library's functions, whose own `headers` are left out.
+/// What is allowed in all of a library's functions, apart from what their own `headers` add.
 pub(crate) fn allowed_in_library(
     source: &Source,
     lexed: &Lexed,
@@ -85,12 +85,20 @@ pub(crate) fn allowed_in_library(
     let mut top = header_lines(source, lexed);
     let top_end = top.last().map_or(0, |line| line.span.end);
     top.retain(|line| !in_headers.contains(&line.span.start));
-    let is_in_body = |comment: &&Comment| {
-        (comment.body.start > top_end || source.locate(comment.span).0 != 0)
-            && in_headers.range(comment.body.start..=comment.body.end).next().is_none()
-    };
-    in_body(source, lexed, lexed.comments.iter().filter(is_in_body), statements, found)
-        .with_header(&top, found)
+    let (of_functions, others): (Vec<_>, Vec<_>) = lexed.comments.iter().partition(|comment| {
+        in_headers.range(comment.body.start..=comment.body.end).next().is_some()
+    });
+    let is_in_body =
+        |comment: &&Comment| comment.body.start > top_end || source.locate(comment.span).0 != 0;
+    let mut allowed =
+        in_body(source, lexed, others.into_iter().filter(is_in_body), statements, found);
+    // A function's header also covers the registration below it. Its own check reports a wrong name.
+    for (name, spans) in
+        in_body(source, lexed, of_functions.into_iter(), statements, &mut Vec::new()).0
+    {
+        allowed.0.entry(name).or_default().extend(spans);
+    }
+    allowed.with_header(&top, found)
 }
 
 fn in_body<'a>(

@@ -1,8 +1,8 @@
 //! The one place where a diagnostic becomes text.
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::{Diagnostic, Source, Span};
+use crate::{Diagnostic, Location, Source, Span};
 
 /// Places further apart than this get an excerpt each, so that the cost does not grow with the file.
 const NEAR_BYTES: usize = 2000;
@@ -15,7 +15,32 @@ impl Diagnostic {
             Some(check) => format!("[{}] {}", check.name(), self.title),
             None => self.title.clone(),
         };
-        let mut group = Group::with_title(Level::ERROR.no_name().primary_title(title));
+        let group = Group::with_title(Level::ERROR.no_name().primary_title(title));
+        Renderer::plain().render(&[self.with_details(group, source)])
+    }
+
+    /// The whole message, in colour. Without a place in the Lua, it points at `otherwise`.
+    #[must_use]
+    pub fn render_in_colour(
+        &self,
+        level: crate::Level,
+        source: &Source,
+        otherwise: &Location,
+    ) -> String {
+        let level = if level == crate::Level::Deny { Level::ERROR } else { Level::WARNING };
+        let title = level.primary_title(&self.title);
+        let mut group = Group::with_title(match self.check {
+            Some(check) => title.id(check.name()),
+            None => title,
+        });
+        if self.labels.is_empty() {
+            let Location { file, line, column } = otherwise;
+            group = group.element(Origin::path(file).line(*line).char_column(*column));
+        }
+        Renderer::styled().render(&[self.with_details(group, source)])
+    }
+
+    fn with_details<'a>(&'a self, mut group: Group<'a>, source: &'a Source) -> Group<'a> {
         let mut labels: Vec<_> = self.labels.iter().enumerate().collect();
         while let Some(&(_, &(first, _))) = labels.first() {
             let (file, anchor) = source.locate(first);
@@ -28,7 +53,7 @@ impl Diagnostic {
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
         let help = self.help.iter().map(|help| Level::HELP.message(help));
-        Renderer::plain().render(&[group.elements(notes.chain(help))])
+        group.elements(notes.chain(help))
     }
 }
 

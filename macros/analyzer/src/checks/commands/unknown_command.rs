@@ -4,7 +4,7 @@ use crate::analyse::Lookup;
 use crate::checks::{Context, Found};
 use crate::diagnostic::closest;
 use crate::server::commands;
-use crate::{Check, Diagnostic};
+use crate::{Check, Diagnostic, Fix};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for call in cx.commands_but(|_| false) {
@@ -24,6 +24,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         if cx.is_examined(call.expr) && !is_typo {
             continue;
         }
+        let at = call.words[position].1;
+        let respelt = near.filter(|_| cx.chunk.string(at).is_some() && !word.contains(' '));
         let guess = match near {
             _ if word.contains(' ') => "pass each word as an argument of its own\n".to_owned(),
             Some(near) => format!("did you mean `{near}`?\n"),
@@ -35,7 +37,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 Check::UnknownCommand,
                 format!("no supported server has the command `{}{word}`", prefix.replace('|', " ")),
             )
-            .at(cx.span(call.words[position].1), "unknown command")
+            .at(cx.span(at), "unknown command")
+            .with_fix(respelt.map(|near| Fix::new(cx.span(at), cx.text(at).replace(&*word, near))))
             .help(format!(
                 "{guess}if a newer server or a module has it, write `-- allow(unknown_command)` \
                  above the statement"

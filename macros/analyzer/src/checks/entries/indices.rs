@@ -1,10 +1,10 @@
 //! `numkeys` and `numargs`: an index that is 0 or beyond those declared.
 
 use super::counts::{amount, for_table, with_signature};
-use crate::Diagnostic;
 use crate::analyse::Reach;
 use crate::checks::{Context, Found};
-use crate::contract::TableName;
+use crate::contract::{Form, TableName};
+use crate::{Diagnostic, Fix};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let contract = cx.input.contract;
@@ -52,6 +52,18 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             table.entries.last().and_then(|last| last.span),
             format!("the last declared {}", read.table.noun()),
         );
+        let is_next = contract.described.is_none() && index <= declared + 1.0;
+        let finding = finding.with_fix(is_next.then(|| next_entry(cx, read.table)).flatten());
         found.push(with_signature(finding, cx.input, read.table).help(help));
     }
+}
+
+/// Declares one more entry, at the end of the header.
+fn next_entry(cx: &Context<'_>, name: TableName) -> Option<Fix> {
+    let entries = &cx.input.contract.tables[name].entries;
+    let mark =
+        if entries.last().is_some_and(|last| last.form == Form::Omittable) { "?" } else { "" };
+    let index = entries.len() + 1;
+    let line = format!("-- {}[{index}{mark}] {}{index}", name.lua(), name.noun());
+    cx.input.add_to_header(&[line])
 }

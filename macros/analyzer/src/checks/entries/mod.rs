@@ -5,5 +5,6 @@ pub(super) mod header_mismatch;
 pub(super) mod indices;
 pub(super) mod misnamed;
 pub(super) mod no_header;
+pub(super) mod proposal;
 pub(super) mod swapped;
 pub(super) mod unused;

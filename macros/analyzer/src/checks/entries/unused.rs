@@ -3,7 +3,7 @@
 use crate::analyse::Value;
 use crate::checks::{Context, Found};
 use crate::contract::{Form, TableName};
-use crate::{Check, Diagnostic};
+use crate::{Check, Diagnostic, Fix, Span};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for name in TableName::BOTH {
@@ -35,12 +35,20 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             } else {
                 "nothing from here on reads it"
             };
+            let name_start = entry.span.and_then(|span| {
+                let (index, rest) = cx.input.source.text[span.range()].split_once(']')?;
+                Some(span.start + index.len() + 1 + rest.find(&entry.name)?)
+            });
+            let renamed = name_start.map(|start| {
+                Fix::new(Span::new(start, start + entry.name.len()), format!("_{}", entry.name))
+            });
             found.push(
                 Diagnostic::new(
                     Check::Unused,
                     format!("{}[{}] `{}` is never read", name.lua(), position + 1, entry.name),
                 )
                 .at(place, label)
+                .with_fix(renamed)
                 .help(
                     "look for a wrong index in the script, or remove the entry; if it must stay, \
                      start its name with `_`",

@@ -2,7 +2,7 @@
 
 use crate::checks::{Found, Input};
 use crate::lex::{TokenKind, literal};
-use crate::{Check, Diagnostic, Span};
+use crate::{Check, Diagnostic, Fix, Span};
 
 pub(crate) fn check(input: Input<'_>, found: &mut Found) {
     let text = &input.source.text;
@@ -28,10 +28,14 @@ pub(crate) fn check(input: Input<'_>, found: &mut Found) {
                 }
             };
             let (letter, end) = (char::from(letter), token.span.start + at);
+            // With three digits, the next character cannot become a part of the escape.
+            let byte = text.get(end..end + 2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
+            let decimal = |byte| Fix::new(Span::new(end - 2, end + 2), format!("\\{byte:03}"));
             found.push(
                 Diagnostic::new(Check::Escape, format!("Lua 5.1 has no `\\{letter}` escape"))
                     .at(Span::new(end - 2, end), format!("this is just `{letter}`"))
-                    .help(help),
+                    .help(help)
+                    .with_fix(byte.filter(|_| letter == 'x').map(decimal)),
             );
             // One warning says it for the whole string.
             break;

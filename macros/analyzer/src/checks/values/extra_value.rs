@@ -2,7 +2,7 @@
 
 use crate::checks::{Context, Found};
 use crate::parse::ast::{ExprKind, StmtKind};
-use crate::{Check, Diagnostic};
+use crate::{Check, Diagnostic, Fix};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for (_, statement) in cx.statements() {
@@ -26,11 +26,13 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             }
             _ => continue,
         };
+        let unpacked = || Fix::new(cx.span(last), format!("unpack({})", cx.text(last)));
         found.push(
             Diagnostic::new(Check::ExtraValue, "a command returns only one value")
                 .at(extra, "this is always nil")
                 .at(cx.span(last), "one value, even for an array reply")
-                .help(help),
+                .help(help)
+                .with_fix(cx.value(call.callee).is_builtin("redis.call").then(unpacked)),
         );
     }
 }

@@ -1,11 +1,13 @@
 //! `global`: an undefined global, a global write, or a call of a missing library member.
 
+use std::collections::HashMap;
+
 use crate::analyse::Origin;
 use crate::checks::{Context, Found};
 use crate::diagnostic::closest;
-use crate::parse::ast::{ExprId, ExprKind};
+use crate::parse::ast::{ExprId, ExprKind, StmtId, StmtKind};
 use crate::server::sandbox::{self, Builtin};
-use crate::{Check, Diagnostic};
+use crate::{Check, Diagnostic, Fix, Span};
 
 /// What scripts reach for in vain, and what Redis has instead.
 const INSTEAD: [(&str, &str); 11] = [
@@ -49,33 +51,41 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         _ => None,
     };
     let defined: Vec<_> = cx.operations.iter().filter_map(added_member).collect();
-    let mut budget = SUGGESTIONS;
+    let (assignments, mut budget) = (single_assignments(cx), SUGGESTIONS);
     for &(id, kind) in &cx.operations {
         let is_target = cx.chunk[id].is_target;
         let finding = match *kind {
             _ if !cx.is_live(id) || cx.facts.missing_at_load.contains(&id) => continue,
             ExprKind::Global(name) if is_target => {
-                let help = match likely(cx, id, name, &mut budget)
-                    .filter(|&near| near != name && sandbox::global(near.as_bytes()).is_none())
-                {
-                    Some(near) => {
-                        format!("did you mean `{near}`? Otherwise declare it with `local`")
-                    }
-                    None => "declare it with `local`".to_owned(),
+                let near = likely(cx, id, name, &mut budget)
+                    .filter(|&near| near != name && sandbox::global(near.as_bytes()).is_none());
+                let (help, fix) = match near {
+                    Some(near) => (
+                        format!("did you mean `{near}`? Otherwise declare it with `local`"),
+                        Some(Fix::new(cx.span(id), near)),
+                    ),
+                    None => (
+                        "declare it with `local`".to_owned(),
+                        assignments.get(&id).map(|&start| Fix::insert(start, "local ")),
+                    ),
                 };
                 Diagnostic::new(Check::Global, format!("a script may not set the global `{name}`"))
                     .at(cx.span(id), "not a local")
                     .help(help)
+                    .with_fix(fix)
             }
             ExprKind::Global(name) if cx.value(id).origin == Origin::Unknown => {
-                let near =
-                    || Some(format!("did you mean `{}`?", likely(cx, id, name, &mut budget)?));
+                let near = match instead(name) {
+                    Some(_) => (name == "null").then_some("nil"),
+                    None => likely(cx, id, name, &mut budget),
+                };
                 let help = instead(name)
-                    .or_else(near)
+                    .or(near.map(|near| format!("did you mean `{near}`?")))
                     .unwrap_or_else(|| "declare it with `local`, above its first use".to_owned());
                 Diagnostic::new(Check::Global, format!("`{name}` is not defined"))
                     .at(cx.span(id), "reading an undefined global raises")
                     .help(help)
+                    .with_fix(near.map(|near| Fix::new(cx.span(id), near)))
             }
             ExprKind::Index(table, _)
                 if is_target && matches!(cx.value(table).origin, Origin::Builtin(_)) =>
@@ -102,6 +112,18 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
+/// Where each statement that assigns to one target starts.
+fn single_assignments(cx: &Context<'_>) -> HashMap<ExprId, usize> {
+    let single = |(id, kind): (StmtId, &StmtKind)| match kind {
+        StmtKind::Assign(targets, _) if targets.len() == 1 => Some((targets[0], id)),
+        _ => None,
+    };
+    cx.statements()
+        .filter_map(single)
+        .map(|(target, id)| (target, cx.chunk[id].span.start))
+        .collect()
+}
+
 fn instead(path: &str) -> Option<String> {
     INSTEAD.iter().find(|(wanted, _)| *wanted == path).map(|(_, help)| (*help).to_owned())
 }
@@ -125,13 +147,18 @@ pub(super) fn missing_member(cx: &Context<'_>, library: &Builtin, key: ExprId) -
         .map(String::from_utf8_lossy)
         .unwrap_or_default();
     let path = format!("{}.{name}", library.path);
-    let help = instead(&path).unwrap_or_else(|| {
-        let mut members: Vec<_> = sandbox::names(library.path).collect();
-        members.sort_unstable();
-        closest(&name, members.iter().copied()).map_or_else(
-            || format!("`{}` has {}", library.path, members.join(", ")),
-            |near| format!("did you mean `{}.{near}`?", library.path),
-        )
-    });
-    Diagnostic::new(Check::Global, format!("there is no `{path}`")).help(help)
+    let mut members: Vec<_> = sandbox::names(library.path).collect();
+    members.sort_unstable();
+    let (help, fix) = match (instead(&path), closest(&name, members.iter().copied())) {
+        (Some(help), _) => {
+            let before = cx.input.source.text[..cx.span(key).end].strip_suffix("table.unpack");
+            (help, before.map(|it| Fix::new(Span::new(it.len(), cx.span(key).end), "unpack")))
+        }
+        (None, Some(near)) => (
+            format!("did you mean `{}.{near}`?", library.path),
+            (cx.text(key) == name).then(|| Fix::new(cx.span(key), near)),
+        ),
+        (None, None) => (format!("`{}` has {}", library.path, members.join(", ")), None),
+    };
+    Diagnostic::new(Check::Global, format!("there is no `{path}`")).help(help).with_fix(fix)
 }

@@ -16,6 +16,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         if let Some((entry, _)) = number
             && sides.iter().all(|side| side.kinds & Kinds::SCALAR == Kinds::STRING)
         {
+            let between = &cx.input.source.text[cx.span(left).end..cx.span(right).start];
+            let converted =
+                format!("tonumber({}){between}tonumber({})", cx.text(left), cx.text(right));
             found.push(
                 Diagnostic::new(
                     Check::TextOrder,
@@ -23,7 +26,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 )
                 .at(cx.span(id), "as text, '10' is less than '9'")
                 .at(entry.span, "declared as a number")
-                .help("convert both sides with `tonumber`"),
+                .help("convert both sides with `tonumber`")
+                .fix(cx.span(id), converted),
             );
         }
     }

@@ -4,7 +4,7 @@ use crate::analyse::{Depends, Origin, Reach, Value, to_number};
 use crate::checks::{Context, Found, is_accidental, is_text_or_default};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
-use crate::{Check, Diagnostic};
+use crate::{Check, Diagnostic, Fix};
 
 /// What an operation accepts, and how a message words it.
 #[derive(Clone, Copy)]
@@ -161,6 +161,8 @@ fn unordered(
     let [left, right] = [left, right].map(|side| side.kinds.describe());
     let finding =
         Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"));
+    let fix = text.map(|side| Fix::new(cx.span(side), format!("tonumber({})", cx.text(side))));
+    let finding = finding.with_fix(fix.filter(|_| is_mixed));
     Some(finding.at(cx.span(id), "this raises").help(help).unproven_if(!is_sure))
 }
 
@@ -178,6 +180,7 @@ fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diag
         finding
             .at(cx.span(text), "this is a string whenever the value exists")
             .help("write `tonumber(value) or default`")
+            .fix(cx.span(text), format!("tonumber({})", cx.text(cx.chunk.bare(text))))
             .unproven(),
     )
 }

@@ -1,0 +1,73 @@
+//! `redis-script check`
+
+mod output;
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use redis_script_analyzer::{Level, Loader, canonical};
+
+pub(crate) use output::Format;
+
+use crate::Status;
+use crate::checked::{Checked, check_alone};
+use crate::flags::Flags;
+use crate::place::HERE;
+use crate::project::{Project, walk};
+
+pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Result<Status> {
+    let loader = Loader::new(&HERE);
+    let (mut named, mut wanted, mut results) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+    for path in BTreeSet::from_iter(paths) {
+        let mut full = canonical(&HERE.join(path));
+        // A manifest stands for its package, whose options it holds.
+        if full.ends_with("Cargo.toml") && full.is_file() {
+            full.pop();
+        }
+        if path == Path::new("-") {
+            results.push(check_input(flags));
+        } else if let Err(error) = path.metadata() {
+            results.push(Checked::unread(&full, &error));
+        } else if full.is_dir() {
+            for file in walk(&full, None) {
+                match file {
+                    Ok(file) => _ = wanted.insert(file),
+                    Err(error) => results.push(Checked::unread(&full, &error)),
+                }
+            }
+        } else {
+            named.insert(full);
+        }
+    }
+    wanted.extend(named.iter().cloned());
+
+    let project = Project::around(&wanted, loader);
+    let (scripts, others): (Vec<_>, Vec<_>) = project
+        .scripts(&wanted)
+        .into_par_iter()
+        .partition(|script| named.contains(&script.place().path) || !script.is_other_lua(loader));
+    results.par_extend(scripts.par_iter().map(|script| script.check(loader, flags)));
+    output::write(&results, others.len(), format)?;
+    Ok(results.iter().map(status).max().unwrap_or(Status::Clean))
+}
+
+/// Checks standard input, as if it were a file in the working folder.
+pub(crate) fn check_input(flags: &Flags) -> Checked {
+    let (path, mut bytes) = (HERE.join("<stdin>"), Vec::new());
+    match io::stdin().take(Loader::MOST_READ).read_to_end(&mut bytes) {
+        Ok(_) => check_alone(&path, &bytes, Loader::new(&HERE), flags),
+        Err(error) => Checked::unread(&path, &error),
+    }
+}
+
+pub(crate) fn status(checked: &Checked) -> Status {
+    if checked.is_unread {
+        Status::CouldNotRun
+    } else if checked.findings.iter().any(|finding| finding.level == Level::Deny) {
+        Status::Errors
+    } else {
+        Status::Clean
+    }
+}

@@ -1,0 +1,116 @@
+//! Prints findings for a person, a program or GitHub Actions.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use clap::ValueEnum;
+use redis_script_analyzer::{Check, Level};
+use serde_json::json;
+
+use crate::checked::Checked;
+use crate::finding::{Finding, once_each};
+use crate::place::{Place, shown};
+use crate::{print, say};
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    /// Messages with excerpts
+    #[default]
+    Human,
+    /// An object a line: file, line, column, level, check and message
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// `skipped` counts the Lua files that are not for Redis.
+pub(super) fn write(results: &[Checked], skipped: usize, format: Format) -> io::Result<()> {
+    let all = results
+        .iter()
+        .flat_map(|it| it.findings.iter().map(|finding| (finding, &it.report.source)));
+    let findings = once_each(all.collect());
+    let lines = findings.iter().map(|&(finding, source)| match format {
+        Format::Human => finding.render(source) + "\n\n",
+        Format::Json => json_line(finding),
+        Format::Github => github_line(finding),
+    });
+    print(&lines.collect::<String>())?;
+
+    let errors = findings.iter().filter(|(finding, _)| finding.level == Level::Deny).count();
+    let mut lines = notes(results, skipped);
+    lines.push(summary(results, errors, findings.len() - errors));
+    if format == Format::Human {
+        return print(&(lines.join("\n") + "\n"));
+    }
+    say(&lines.join("\n"));
+    Ok(())
+}
+
+/// What was left unchecked.
+fn notes(results: &[Checked], skipped: usize) -> Vec<String> {
+    let without_header = results.iter().filter(|it| !it.report.proposals.is_empty()).count();
+    let notes = [
+        (skipped > 0).then(|| {
+            let files = count(skipped, "Lua file");
+            format!("note: skipped {files} with no sign of Redis; name a file to check it anyway")
+        }),
+        (without_header > 0).then(|| {
+            format!(
+                "note: keys and arguments are not checked in {} without a header; \
+                 `redis-script header FILE` prints one",
+                count(without_header, "script")
+            )
+        }),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+fn summary(results: &[Checked], errors: usize, warnings: usize) -> String {
+    if results.is_empty() {
+        return "found no Redis script to check".to_owned();
+    }
+    let files: BTreeSet<_> =
+        results.iter().flat_map(|it| &it.report.source.files).map(|it| &it.path).collect();
+    let [files, errors, warnings] =
+        [(files.len(), "file"), (errors, "error"), (warnings, "warning")]
+            .map(|(number, noun)| count(number, noun));
+    format!("checked {files}: {errors}, {warnings}")
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn level_name(finding: &Finding) -> &'static str {
+    if finding.level == Level::Deny { "error" } else { "warning" }
+}
+
+fn json_line(finding: &Finding) -> String {
+    let Place { path, start: (line, column), .. } = &finding.place;
+    let object = json!({
+        "file": shown(path),
+        "line": line,
+        "column": column,
+        "level": level_name(finding),
+        "check": finding.diagnostic.check.map(Check::name),
+        "message": finding.diagnostic.title,
+    });
+    // JSON lets this one control character through, and the terminal's filter would drop it.
+    object.to_string().replace('\x7f', "\\u007f") + "\n"
+}
+
+/// A line end in a message would start a command of the script's choosing, so it is escaped.
+fn github_line(finding: &Finding) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let Place { path, start: (line, column), end: (end_line, end_column) } = &finding.place;
+    let file = data(&shown(path)).replace(':', "%3A").replace(',', "%2C");
+    // GitHub takes columns only for a place within one line.
+    let extent = if line == end_line {
+        format!("col={column},endColumn={end_column}")
+    } else {
+        format!("endLine={end_line}")
+    };
+    let title = finding.diagnostic.check.map_or("redis-script", Check::name);
+    let (level, message) = (level_name(finding), data(&finding.text()));
+    format!("::{level} file={file},line={line},{extent},title={title}::{message}\n")
+}

@@ -1,0 +1,104 @@
+//! Checks one script.
+
+use std::path::Path;
+
+use redis_script_analyzer::tooling::is_redis_script;
+use redis_script_analyzer::{
+    Level, Loader, Location, Options, Package, Report, check, check_library, check_undeclared,
+    guarded,
+};
+
+use crate::finding::{Finding, name_files};
+use crate::flags::Flags;
+use crate::place::{Place, package_root, shown};
+use crate::project::{Declared, Meaning, Script, Subject, Text};
+
+/// What the checks say about a script.
+#[derive(Default)]
+pub(crate) struct Checked {
+    pub(crate) findings: Vec<Finding>,
+    /// All else that is known, without the findings. It is empty if no Lua could be read.
+    pub(crate) report: Report,
+    /// The file could not be read, so nothing is known about it.
+    pub(crate) is_unread: bool,
+}
+
+impl Script<'_> {
+    /// Whether it is Lua for something other than Redis. A file that is no text may be a script.
+    pub(crate) fn is_other_lua(self, loader: Loader<'_>) -> bool {
+        let Self::Alone(path) = self else { return false };
+        loader.read(path).is_ok_and(|bytes| !is_redis_script(&bytes) && !bytes.contains(&0))
+    }
+
+    pub(crate) fn check(self, loader: Loader<'_>, flags: &Flags) -> Checked {
+        let checked = guarded(|| match self {
+            Self::Declared(declared) => check_declared(declared, loader, flags),
+            Self::Alone(path) => match loader.read(path) {
+                Ok(bytes) => check_alone(path, &bytes, loader, flags),
+                Err(error) => Checked::unread(path, &error),
+            },
+        });
+        // Types in headers are parsed as tokens, whose text the thread would otherwise keep.
+        proc_macro2::extra::invalidate_current_thread_spans();
+        checked.unwrap_or_else(|bug| Checked::failed(self.place(), bug))
+    }
+}
+
+fn check_declared(declared: &Declared, loader: Loader<'_>, flags: &Flags) -> Checked {
+    let mut checked = declared.meaning.as_ref().map_or_else(Checked::default, |meaning| {
+        let Meaning { root, text, subject, options } = meaning;
+        let loader = Loader { root, ..loader };
+        let lua = match text {
+            Text::File(name) => loader.file(name),
+            &Text::Inline(ref literal, (line, column)) => {
+                let file = declared.at.path.strip_prefix(root).unwrap_or(&declared.at.path);
+                loader.inline(literal, Location { file: file.display().to_string(), line, column })
+            }
+        };
+        let options = flags.lay_over(options.clone());
+        let report = match subject {
+            Subject::Script(signature) => check(lua, signature, &options),
+            Subject::Library(requests) => check_library(lua, requests, &options),
+        };
+        Checked::of(report, &declared.at)
+    });
+    let mistakes = declared.mistakes.iter().cloned();
+    checked
+        .findings
+        .extend(mistakes.map(|(level, at, text)| Finding::outside_lua(level, at, text)));
+    checked
+}
+
+/// Checks `bytes` as the file at `path`, with the options of the package that it lies in.
+pub(crate) fn check_alone(path: &Path, bytes: &[u8], loader: Loader<'_>, flags: &Flags) -> Checked {
+    let options = match package_root(path).map(|root| (root, Package::read(root))) {
+        Some((_, Ok(package))) => package.options,
+        Some((root, Err(why))) => {
+            return Checked::failed(Place::start_of(&root.join("Cargo.toml")), why);
+        }
+        None => Options::default(),
+    };
+    let report = check_undeclared(loader.bytes(&shown(path), bytes), &flags.lay_over(options));
+    Checked::of(report, &Place::start_of(path))
+}
+
+impl Checked {
+    /// A finding without a place in the Lua is put at `otherwise`.
+    fn of(mut report: Report, otherwise: &Place) -> Self {
+        name_files(&mut report.source);
+        let findings = report.findings.drain(..).map(|(level, diagnostic)| {
+            let place = diagnostic.span().map(|span| Place::of(span, &report.source));
+            Finding { level, place: place.unwrap_or_else(|| otherwise.clone()), diagnostic }
+        });
+        Self { findings: findings.collect(), report, is_unread: false }
+    }
+
+    fn failed(at: Place, why: String) -> Self {
+        Self { findings: vec![Finding::outside_lua(Level::Deny, at, why)], ..Self::default() }
+    }
+
+    pub(crate) fn unread(path: &Path, error: &dyn std::fmt::Display) -> Self {
+        let why = format!("cannot read `{}`: {error}", shown(path));
+        Self { is_unread: true, ..Self::failed(Place::start_of(path), why) }
+    }
+}

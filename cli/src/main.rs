@@ -1,0 +1,116 @@
+//! The checks of `redis-script`, on the command line and in the editor.
+//!
+//! `project` finds the scripts, `checked` checks one, and `check`, `header` and `lsp` present the result.
+
+mod check;
+mod checked;
+mod finding;
+mod flags;
+mod header;
+mod lsp;
+mod place;
+mod project;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use check::Format;
+use flags::Flags;
+
+const EXAMPLES: &str = "\
+Examples:
+  redis-script check                          every script under this folder
+  redis-script check --cluster --redis 7.0 a.lua
+  redis-script check --format github --deny warnings
+  redis-script check - < a.lua
+  redis-script header a.lua                   a header to paste into the script
+
+Exit status: 0 without errors, 1 with errors, 2 if something could not be checked.";
+
+/// Rust types are parsed by recursion, and their limits are made for the compiler's stack.
+const STACK: usize = 16 << 20;
+
+/// Finds the mistakes in Redis Lua scripts, without a server or a build.
+#[derive(Parser)]
+#[command(name = "redis-script", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Checks scripts. In a Cargo package, it says what the build would
+    #[command(after_help = EXAMPLES)]
+    Check {
+        /// Files and folders, or `-` for standard input
+        #[arg(value_name = "PATH", default_value = ".")]
+        paths: Vec<PathBuf>,
+        /// How to print the findings
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        flags: Flags,
+    },
+    /// Prints a header for a script that has none
+    #[command(after_help = "Example:\n  redis-script header scripts/unlock.lua")]
+    Header {
+        /// The script, or `-` for standard input
+        file: PathBuf,
+    },
+    /// Serves an editor, by the Language Server Protocol on standard input and output
+    #[command(after_help = "Example, as an editor's command:\n  redis-script lsp --redis 7.0")]
+    Lsp {
+        /// Some editors pass this; it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+        #[command(flatten)]
+        flags: Flags,
+    },
+}
+
+/// How a command ended, as its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    Errors = 1,
+    CouldNotRun = 2,
+}
+
+fn main() -> ExitCode {
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let given = matches.subcommand().map_or(&matches, |(_, given)| given);
+    let result =
+        rayon::ThreadPoolBuilder::new().stack_size(STACK).build().map_err(io::Error::other);
+    let result = result.and_then(|pool| {
+        pool.install(|| match arguments.command {
+            Command::Check { paths, format, flags } => {
+                check::run(&paths, format, &flags.ordered(given))
+            }
+            Command::Header { file } => header::run(&file),
+            Command::Lsp { flags, .. } => lsp::run(flags.ordered(given)),
+        })
+    });
+    ExitCode::from(result.unwrap_or_else(|error| {
+        say(&format!("error: {error}"));
+        Status::CouldNotRun
+    }) as u8)
+}
+
+/// Writes a result. Colour stays only on a terminal, and a reader that has left is no failure.
+fn print(text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+/// Writes a line that is no part of the result.
+fn say(line: &str) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}

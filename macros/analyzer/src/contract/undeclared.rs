@@ -1,0 +1,48 @@
+//! The contract of a script that no Rust declaration names.
+//!
+//! Such a script may come from a project in any language, where `-- KEYS[1] the wait list` is prose.
+
+use super::annotation::Numbered;
+use super::{Contract, Entry, Form, Line, PerTable, Piece, Signature, Table, build, header, reply};
+use crate::Diagnostic;
+
+/// A header counts if each of its entries is a valid annotation, or if one of them has a Rust type.
+/// Otherwise nothing is known about the entries, except that there are `numkeys` keys.
+pub(crate) fn undeclared(
+    lines: &[Line<'_>],
+    numkeys: Option<usize>,
+    found: &mut Vec<Diagnostic>,
+) -> Contract {
+    let header = header::sort(lines, &Signature::default());
+    let entries: Vec<_> = header.entries.keys.iter().chain(&header.entries.argv).collect();
+    if entries.iter().any(|line| line.entry.as_ref().is_ok_and(has_rust_type)) {
+        return build(lines, &Signature::default(), found);
+    }
+    let mut contract = build(lines, &Signature::default(), &mut Vec::new());
+    contract.reply = Some(reply::unless_prose(&header.returns));
+    let is_bare = |line: &&Numbered| line.entry.as_ref().is_ok_and(|entry| entry.ty.is_none());
+    if entries.is_empty() || !entries.iter().all(is_bare) || !contract.is_whole() {
+        let unknown = || Table { entries: Vec::new(), broken: true };
+        contract.tables = PerTable { keys: numkeys.map_or_else(unknown, keys), argv: unknown() };
+        contract.parameters.clear();
+        contract.prose_entries = Some(entries.iter().map(|line| line.span).collect());
+    }
+    contract
+}
+
+fn has_rust_type(entry: &Entry) -> bool {
+    let is_typed_hole = |piece: &Piece| matches!(piece, Piece::Hole(_, Some(_)));
+    entry.ty.as_ref().is_some_and(|ty| !ty.reads_as_prose())
+        || matches!(&entry.form, Form::Template(pieces) if pieces.iter().any(is_typed_hole))
+}
+
+fn keys(count: usize) -> Table {
+    let key = |index| Entry {
+        name: format!("_key{index}"),
+        form: Form::One,
+        ty: None,
+        span: None,
+        description: String::new(),
+    };
+    Table { entries: (1..=count).map(key).collect(), broken: false }
+}

@@ -1,0 +1,7 @@
+//! What the command line and the editor need, and a build does not.
+
+mod allow;
+mod recognise;
+
+pub use allow::allow_fix;
+pub use recognise::is_redis_script;

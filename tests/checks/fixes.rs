@@ -1,0 +1,81 @@
+//! The edits that an editor offers.
+
+use redis_script_analyzer::tooling::allow_fix;
+use redis_script_analyzer::{Check, Fix, Report};
+
+use crate::{check, check_with, names};
+
+fn apply(report: &Report, fix: &Fix) -> String {
+    let mut text = report.source.text.clone();
+    text.replace_range(fix.span.range(), &fix.replacement);
+    text
+}
+
+/// `«old→new»` marks the edit.
+#[test]
+fn a_fix_mends_its_finding() {
+    for marked in [
+        "if 1 «!=→~=» redis.call('DBSIZE') then return 1 end",
+        "local a = redis.call('PING') return a«&&→ and »a",
+        "return («!→not »redis.call('PING'))",
+        "#!lua flags=«no-write→no-writes»\nreturn 1",
+        "local total = 1 return «totl→total»",
+        "local total = 1 «totl→total» = 2 return total",
+        "«→local »function helper() end",
+        "return «null→nil»",
+        "return «table.unpack→unpack»({1})",
+        "return math.«flor→floor»(1)",
+        "return redis.call('«PNIG→PING»')",
+        "return redis.call('CLUSTER', \"«KEYSLT→KEYSLOT»\", 'a')",
+        "return '«\\x41→\\065»1'",
+        "-- ARGV[1] «a→_a»: u32\nreturn 1",
+        "-- ARGV[1] a\n«→-- ARGV[2] argument2\n»return ARGV[1] .. ARGV[2]",
+        "-- ARGV[1?] a\n«→-- ARGV[2?] argument2\n»return ARGV[1] or ARGV[2]",
+        "-- Echoes.\n  «→-- KEYS[1] name\n  »local name = KEYS[1] return name",
+        "-- ARGV[1] a: u32\nreturn «ARGV[1]→tonumber(ARGV[1])» > 5",
+        "-- ARGV[1] a: u32\n-- ARGV[2] b: u32\nreturn «ARGV[1] < ARGV[2]→tonumber(ARGV[1]) < tonumber(ARGV[2])»",
+        "local a, b = «redis.call('TIME')→unpack(redis.call('TIME'))» return {a, b}",
+    ] {
+        let [before, old, new, after] = marked.split(['«', '→', '»']).collect::<Vec<_>>()[..]
+        else {
+            panic!("{marked}")
+        };
+        let report = check(&[before, old, after].concat());
+        let fix = report.findings[0].1.fix.as_ref().unwrap_or_else(|| panic!("{marked}"));
+        assert_eq!(apply(&report, fix), [before, new, after].concat());
+        assert_eq!(names(&check(&apply(&report, fix))), [""; 0], "{marked}");
+    }
+}
+
+#[test]
+fn over_all_cases_a_fix_keeps_the_syntax_and_an_allow_silences_its_finding() {
+    let count =
+        |report: &Report, check| report.findings.iter().filter(|it| it.1.check == check).count();
+    for case in redis_script_tools::cases::all() {
+        let report = check_with(&case.text, &case.options);
+        for (_, finding) in
+            report.findings.iter().filter(|_| count(&report, Some(Check::Syntax)) == 0)
+        {
+            let allow = allow_fix(&report.source, &report.statements, finding);
+            for (fix, is_allow) in [(finding.fix.as_deref(), false), (allow.as_ref(), true)] {
+                let Some(text) = fix.map(|fix| apply(&report, fix)) else { continue };
+                let after = check_with(&text, &case.options);
+                assert_eq!(count(&after, Some(Check::Syntax)), 0, "{fix:?} in\n{text}");
+                let is_silenced = count(&after, finding.check) < count(&report, finding.check);
+                assert!(is_silenced || !is_allow, "{fix:?} in\n{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_allow_covers_no_more_than_its_statement() {
+    for first in
+        ["a = 1", "a = 1 -- allow(scan)", "do a = 1 end", "do end a = 1; a = 2", "do end\na = {\n}"]
+    {
+        let report = check(&format!("{first}\nb = 2"));
+        let fix = allow_fix(&report.source, &report.statements, &report.findings[0].1).unwrap();
+        let text = apply(&report, &fix);
+        assert_eq!(check(&text).findings.len(), report.findings.len() - 1, "{text}");
+    }
+}
