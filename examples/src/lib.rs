@@ -38,6 +38,7 @@ mod manual {
         declaring "docs/declaring.md"
         functions "docs/functions.md"
         migrating "docs/migrating.md"
+        once "docs/once.md"
         running "docs/running.md"
         scan "docs/scan.md"
         types "docs/types.md"

@@ -10,6 +10,8 @@ use std::path::PathBuf;
 use proc_macro::TokenStream;
 use redis_script_analyzer::Location;
 
+const HAS_FEATURE_ONCE: bool = cfg!(feature = "once");
+
 /// Checks a Lua script at compile time, and turns a function declaration into a typed call of it.
 ///
 /// ```text
@@ -99,6 +101,7 @@ use redis_script_analyzer::Location;
 /// | `redis = "7.0"` | the oldest server to run on |
 /// | `checks = 2` | the second set of checks counts in full; without this its findings only warn |
 /// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
+/// | `once`, `once = "24h"` | a call runs at most once, however often it is sent; see `OnceCall`. Needs the feature `once` |
 /// | `derive(Serialize, …)` | more derives for `Reply` |
 /// | `fixed_names` | a library is loaded under the names that it spells, and never replaced by a call |
 /// | `crate = path` | where to find `redis_script`, if the dependency is renamed |

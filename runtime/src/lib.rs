@@ -41,6 +41,7 @@
 //! | `cluster` | the `redis` crate's sync cluster connection |
 //! | `cluster-async` | its async cluster connection, and batches on it |
 //! | `fred-10` | `client::Fred`, for the clients and pools of `fred` 10 |
+//! | `once` | the option `once` and `OnceCall`: a script runs once, although its call is sent again |
 //! | `tracing` | a span for each call, batch and operation |
 //! | `json` | `Json<T>` |
 //! | `msgpack` | `MsgPack<T>` |
@@ -61,6 +62,8 @@ mod error;
 #[cfg(any(feature = "json", feature = "msgpack"))]
 mod formats;
 pub mod library;
+#[cfg(feature = "once")]
+mod once;
 mod reply;
 pub mod scan;
 mod script;
@@ -83,6 +86,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use formats::Json;
 #[cfg(feature = "msgpack")]
 pub use formats::MsgPack;
+#[cfg(feature = "once")]
+pub use once::OnceCall;
 pub use reply::{FromReply, Lenient, ReplyError};
 pub use wrappers::{Millis, Seconds, Text};
 
@@ -95,6 +100,8 @@ pub mod __private {
     pub use crate::call::load;
     pub use crate::client::bridge;
     pub use crate::error::OwnError;
+    #[cfg(feature = "once")]
+    pub use crate::once::once;
     pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
     pub use crate::script::{Function, Labels, LibraryText, LineRun, Raise, RaisedForm, Script};

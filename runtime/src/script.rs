@@ -13,6 +13,8 @@ pub struct Script {
     pub source: &'static str,
     /// The SHA-1 of `source`, in hex.
     pub sha1: &'static str,
+    /// With the option `once`, the SHA-1 of the script inside the wrapper.
+    pub body_sha1: Option<&'static str>,
     /// Where each stretch of `source` came from. Empty when it is all from `path`.
     pub line_runs: &'static [LineRun],
     /// The declared `KEYS`.

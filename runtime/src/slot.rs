@@ -10,6 +10,11 @@ pub(crate) fn slot(key: &[u8]) -> u16 {
     crc16::State::<crc16::XMODEM>::calculate(hashed_part(key)) % SLOTS
 }
 
+#[cfg(feature = "once")]
+pub(crate) fn has_tag(key: &[u8]) -> bool {
+    hashed_part(key).len() < key.len()
+}
+
 /// The text between the first `{` and the next `}` or, if there is none, the whole key.
 fn hashed_part(key: &[u8]) -> &[u8] {
     if let Some(open) = key.iter().position(|&byte| byte == b'{')

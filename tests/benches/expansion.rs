@@ -8,6 +8,9 @@ use std::process::Command;
 use quote::quote;
 use redis_script_tests::measure::{long_script, row, seconds};
 
+/// `expand` reads it from its crate's root.
+const HAS_FEATURE_ONCE: bool = true;
+
 fn main() {
     if !cfg!(debug_assertions) {
         let again = ["bench", "--quiet", "--profile", "dev", "--bench", "expansion"];

@@ -94,6 +94,8 @@ fn the_packages_run_the_vote_and_rebuild_when_lua_or_options_change() {
 
     app.write("src/main.rs", &MAIN.replace("invoke(&mut con)?", "invoke_async(&mut con)"));
     assert!(run().unwrap_err().contains("`invoke_async` needs redis-script's feature `aio`"));
+    app.write("src/main.rs", &MAIN.replace("cluster,", "once,"));
+    assert!(run().unwrap_err().contains("the option `once` needs redis-script's feature `once`"));
 
     runs_beside_an_older_redis(&app, &server);
 }

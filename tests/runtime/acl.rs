@@ -12,6 +12,11 @@ use crate::{append, append_other, assert_says};
 #[redis_script("runtime/lua/role.lua")]
 fn role();
 
+#[redis_script(once)]
+fn count(#[key] log: &str) -> u64 {
+    "return redis.call('RPUSH', KEYS[1], 1)"
+}
+
 /// What the `redis` crate's cluster connections send on their own.
 const CLUSTER_CLIENT: &str = "+cluster|slots +ping +readonly +asking";
 
@@ -50,6 +55,16 @@ fn exercise(feature: &str, con: &mut dyn ConnectionLike) -> Result<()> {
         "a call of a `no-writes` script" => _ = role("k").invoke(con)?,
         "a script's `load()`" => append::load().invoke(con)?,
         "an atomic batch" => _ = pair().atomic().invoke(con)?,
+        "a call with `once`" => {
+            let call = count("n");
+            assert_eq!([call.invoke(con)?, call.invoke(con)?], [1, 1]);
+        }
+        "the writes of `Cas::once()`" => {
+            let cas = Cas::once();
+            applied(cas.set("k", "b", Expect::digest(Digest::of("a"))).invoke(con)?);
+            applied(cas.delete("k", Expect::value("b")).invoke(con)?);
+            applied(cas.set_many([("k", 1)]).if_none_exist().invoke(con)?);
+        }
         "`Cas::read`" => _ = cas.read::<String>("k").invoke(con)?,
         "`Cas::create`" => applied(cas.create("new", 1).invoke(con)?),
         "`Cas::set`, `Cas::update`" => {
@@ -76,7 +91,7 @@ fn needed(
     connect: impl Fn(&str) -> Option<Box<dyn ConnectionLike>>,
 ) -> Vec<String> {
     let scripts_own = match feature {
-        "a call, a plain batch" | "an atomic batch" => "+rpush",
+        "a call, a plain batch" | "an atomic batch" | "a call with `once`" => "+rpush",
         "a call of a `no-writes` script" => "+info +get",
         _ => "+ping",
     };

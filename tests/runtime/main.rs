@@ -13,6 +13,7 @@ mod faults;
 mod functions;
 mod keys;
 mod load;
+mod once;
 mod proofs;
 mod replies;
 mod scan;

@@ -4,3 +4,4 @@
 pub mod app;
 pub mod connect;
 pub mod measure;
+pub mod proxy;

@@ -1,5 +1,7 @@
 //! What the user asks of the checks, in an attribute, a manifest or on the command line.
 
+use std::time::Duration;
+
 use crate::diagnostic::closest;
 use crate::{Check, CheckSet, Level, Version};
 
@@ -14,6 +16,8 @@ pub struct Options {
     pub redis: Option<Version>,
     /// `checks = 2`
     pub checks: CheckSet,
+    /// `once`: how long the server remembers a token.
+    pub once: Option<Duration>,
     /// `allow(…)`, `warn(…)` and `deny(…)`, in the order written.
     pub levels: Vec<(Selector, Level)>,
 }

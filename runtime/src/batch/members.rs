@@ -31,6 +31,15 @@ impl<R: FromReply> Member for Call<R> {
     }
 }
 
+#[cfg(feature = "once")]
+impl<R: FromReply> Member for crate::OnceCall<R> {
+    type Reply = R;
+
+    fn into_request(self) -> Request {
+        Call::from(self).request
+    }
+}
+
 fn plain(cmd: &Cmd) -> Request {
     // An empty command gets no reply, so whoever sent it would wait for ever.
     Request(match cmd.args_iter().len() {

@@ -26,7 +26,7 @@ pub struct Request(pub(crate) Result<Command>);
 
 impl Request {
     #[inline]
-    fn command(&self) -> Result<&Command> {
+    pub(crate) fn command(&self) -> Result<&Command> {
         self.0.as_ref().map_err(Error::clone)
     }
 }
@@ -153,6 +153,8 @@ macro_rules! call_operation {
 }
 
 call_operation!(Call<R>, &Call<R>);
+#[cfg(feature = "once")]
+call_operation!(crate::OnceCall<R>, &crate::OnceCall<R>);
 
 /// Has no implementations. It turns "no method named `invoke_async`" into advice.
 #[cfg(not(feature = "aio"))]

@@ -36,7 +36,7 @@ impl SetMany {
             .into_iter()
             .map(|(key, value)| Ok((to_bytes("a key", &key)?, to_bytes("a value", &value)?)))
             .collect();
-        Self { cas: cas.clone(), pairs, condition: None, expiry: Expiry::Clear }
+        Self { cas: cas.for_write(), pairs, condition: None, expiry: Expiry::Clear }
     }
 
     /// Sets the keys only if none of them exists (`NX`).
@@ -79,6 +79,14 @@ impl SetMany {
             Existence::None => "NX",
             Existence::All => "XX",
         });
+        let keys = pairs.iter().map(|(key, _)| key.as_slice());
+        let values = pairs.iter().map(|(_, value)| value.as_slice());
+        let rest = values.chain(options.iter().map(String::as_bytes));
+        #[cfg(feature = "once")]
+        if let Some(token) = self.cas.token {
+            let call = super::once::cas_set_many(keys, condition, rest);
+            return token.send(&self.cas, 0, call, link).await.map(Outcome::of);
+        }
         lessons.vet_msetex(link).await?;
         let native = lessons.attempt(
             Lesson::NoMSetEx,
@@ -88,10 +96,7 @@ impl SetMany {
         if let Some(Written(outcome)) = native.await? {
             return Ok(outcome);
         }
-        let keys = pairs.iter().map(|(key, _)| key.as_slice());
-        let values = pairs.iter().map(|(_, value)| value.as_slice());
-        let call =
-            cas_set_many(keys, condition, values.chain(options.iter().map(String::as_bytes)));
+        let call = cas_set_many(keys, condition, rest);
         lessons.fall_back(&call, link).await.map(Outcome::of)
     }
 }

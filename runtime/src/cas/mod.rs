@@ -28,6 +28,8 @@ mod digest;
 mod expiry;
 mod many;
 mod native;
+#[cfg(feature = "once")]
+mod once;
 mod read;
 mod update;
 mod write;
@@ -51,6 +53,9 @@ use crate::{Arg, FromReply};
 #[derive(Clone, Debug, Default)]
 pub struct Cas {
     lessons: Arc<native::Lessons>,
+    /// Set by [`Cas::once`]. Each write's copy has one of its own.
+    #[cfg(feature = "once")]
+    token: Option<once::WriteToken>,
 }
 
 /// Whether a conditional write happened.
@@ -75,6 +80,26 @@ impl Cas {
     #[must_use]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A `Cas` whose writes happen at most once, however often they are sent. Needs the feature `once`.
+    ///
+    /// A write that a client resends then does not conflict with itself. Each write has a random token,
+    /// which its clones share, as an [`OnceCall`](crate::OnceCall) does. It always runs as a script, and
+    /// leaves a marker for 30 minutes.
+    #[cfg(feature = "once")]
+    #[must_use]
+    pub fn once() -> Self {
+        Self { token: Some(once::WriteToken::new()), ..Self::default() }
+    }
+
+    /// The copy that one write keeps.
+    fn for_write(&self) -> Self {
+        Self {
+            lessons: Arc::clone(&self.lessons),
+            #[cfg(feature = "once")]
+            token: self.token.map(|_| once::WriteToken::new()),
+        }
     }
 
     /// Reads a value together with its digest.

@@ -54,7 +54,7 @@ impl<T: FromReply + Arg, F: FnMut(Option<T>) -> T> Update<T, F> {
             let new = (self.change)(seen.clone().map(read::decode).transpose()?);
             let change =
                 Change::Set { value: &to_bytes("the new value", &new)?, options: &options };
-            let write = Write { cas: &self.cas, key: &key, change };
+            let write = Write { cas: &self.cas.for_write(), key: &key, change };
             if write.if_still(seen.as_deref(), link).await? == Outcome::Applied {
                 return Ok(new);
             }

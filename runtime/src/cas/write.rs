@@ -33,7 +33,7 @@ pub struct Set {
 impl Set {
     pub(super) fn new(cas: &Cas, key: &impl Arg, value: &impl Arg, expect: Option<Expect>) -> Self {
         let (key, value) = (to_bytes("the key", key), to_bytes("the value", value));
-        Self { cas: cas.clone(), key, value, expect, expiry: Expiry::Clear }
+        Self { cas: cas.for_write(), key, value, expect, expiry: Expiry::Clear }
     }
 
     /// Makes the key expire after `time`, rounded up to a millisecond.
@@ -75,7 +75,7 @@ pub struct Delete {
 
 impl Delete {
     pub(super) fn new(cas: &Cas, key: &impl Arg, expect: Expect) -> Self {
-        Self { cas: cas.clone(), key: to_bytes("the key", key), expect }
+        Self { cas: cas.for_write(), key: to_bytes("the key", key), expect }
     }
 
     async fn run(self, link: &mut impl Link) -> Result<Outcome> {
@@ -118,6 +118,10 @@ pub(super) enum Change<'a> {
 
 impl Write<'_> {
     async fn provided(&self, condition: &Condition, link: &mut impl Link) -> Result<Outcome> {
+        #[cfg(feature = "once")]
+        if let Some(token) = self.cas.token {
+            return self.once_provided(token, condition, link).await;
+        }
         if let Some(Written(outcome)) = self.natively(condition, link).await? {
             return Ok(outcome);
         }
@@ -133,6 +137,10 @@ impl Write<'_> {
         seen: Option<&[u8]>,
         link: &mut impl Link,
     ) -> Result<Outcome> {
+        #[cfg(feature = "once")]
+        if let Some(token) = self.cas.token {
+            return self.once_if_still(token, seen, link).await;
+        }
         match (seen, self.change) {
             (Some(seen), _) => {
                 match self
@@ -199,6 +207,18 @@ impl Write<'_> {
         self.cas.lessons.fall_back(&call, link).await.map(Outcome::of)
     }
 
+    /// Whether a condition on the digest lets the write go ahead on the value `seen`.
+    pub(super) fn is_allowed(
+        &self,
+        relation: Relation,
+        digest: Digest,
+        seen: Option<&[u8]>,
+    ) -> bool {
+        let is_equal = seen.is_some_and(|value| Digest::of(value) == digest);
+        let has_nothing_to_delete = seen.is_none() && matches!(self.change, Change::Delete);
+        is_equal == (relation == Relation::Equals) && !has_nothing_to_delete
+    }
+
     /// Lua has no XXH3, so the value is hashed here, and the write then requires that very value.
     /// The loop repeats only when another client's write succeeded in between.
     async fn by_reading(
@@ -209,9 +229,7 @@ impl Write<'_> {
     ) -> Result<Outcome> {
         loop {
             let seen = read::current(self.cas, self.key, link).await?;
-            let equal = seen.as_ref().is_some_and(|value| Digest::of(value) == digest);
-            let nothing_to_delete = seen.is_none() && matches!(self.change, Change::Delete);
-            if equal != (relation == Relation::Equals) || nothing_to_delete {
+            if !self.is_allowed(relation, digest, seen.as_deref()) {
                 return Ok(Outcome::Conflict);
             }
             if self.if_still(seen.as_deref(), link).await? == Outcome::Applied {

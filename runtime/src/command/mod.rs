@@ -91,12 +91,13 @@ impl Command {
     /// The script's `KEYS`. A command that runs no script has none.
     #[inline]
     pub fn keys(&self) -> impl Iterator<Item = &[u8]> {
-        self.words().skip(WORDS_BEFORE_KEYS).take(self.key_count().unwrap_or(0))
+        self.words().skip(WORDS_BEFORE_KEYS).take(self.key_count().unwrap_or(0) - self.extras())
     }
 
     /// The script's `ARGV`. For another command, all the words after its name.
     pub fn args(&self) -> impl Iterator<Item = &[u8]> {
-        self.words().skip(self.key_count().map_or(1, |count| WORDS_BEFORE_KEYS + count))
+        let words = self.words().take(self.size().0 - self.extras());
+        words.skip(self.key_count().map_or(1, |count| WORDS_BEFORE_KEYS + count))
     }
 }
 
@@ -207,6 +208,14 @@ impl Command {
         Self { purpose, ..self.starting_with(&[name.as_bytes(), script.source.as_bytes()]) }
     }
 
+    /// The same call of a `once` script, with another last key and last argument.
+    #[cfg(feature = "once")]
+    pub(crate) fn with_extras(&self, key: &[u8], arg: &[u8]) -> Self {
+        let words = self.words().take(WORDS_BEFORE_KEYS).chain(self.keys()).chain([key]);
+        let words: Vec<_> = words.chain(self.args()).chain([arg]).collect();
+        Self { purpose: self.purpose, storage: Storage::Packed(Packed::from_words(&words)) }
+    }
+
     /// The same call without `_RO`, so that a cluster client sends it to the key's primary.
     pub(crate) fn for_primary(&self) -> Cow<'_, Self> {
         match self.script().and(self.words().next()).and_then(|name| name.strip_suffix(b"_RO")) {
@@ -254,6 +263,12 @@ impl Command {
             Purpose::Run { key_count, .. } => Some(key_count),
             Purpose::Load(_) | Purpose::Probe(_) | Purpose::Plain => None,
         }
+    }
+
+    /// How many keys, and as many arguments, are for the wrapper of `once` and not for the script.
+    #[inline]
+    fn extras(&self) -> usize {
+        usize::from(self.runs().is_some_and(|script| script.body_sha1.is_some()))
     }
 
     /// A copy whose first words are replaced.

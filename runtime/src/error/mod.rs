@@ -62,6 +62,11 @@ pub enum ErrorKind {
     Parse,
     /// The server refused an atomic batch's `MULTI`, so the members may have run one by one.
     NotAtomic,
+    /// A `once` call's token was used with other arguments, or with another script or version of it.
+    /// Nothing ran this time.
+    TokenReused,
+    /// A `once` call has run before, but its reply was not kept. Nothing ran this time.
+    ReplyLost,
 }
 
 impl Error {

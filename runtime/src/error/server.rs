@@ -99,7 +99,13 @@ impl<'a> Parts<'a> {
                 word => (word, ""),
             },
         };
-        let kind = if code == "CROSSSLOT" { ErrorKind::CrossSlot } else { ErrorKind::Server };
+        let kind = match (code, message) {
+            ("CROSSSLOT", _) => ErrorKind::CrossSlot,
+            // The wrapper of `once` gives these.
+            ("TOKENREUSED", "the token is that of another call") => ErrorKind::TokenReused,
+            ("REPLYLOST", "the call has run, but its reply was not kept") => ErrorKind::ReplyLost,
+            _ => ErrorKind::Server,
+        };
         Self { kind, code, line: None, message }
     }
 }

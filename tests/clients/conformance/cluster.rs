@@ -48,6 +48,7 @@ fn everything_works_on_a_cluster() {
 
             modules::compare_and_set(con);
             modules::scan(con);
+            modules::once(con);
         });
     }
 }

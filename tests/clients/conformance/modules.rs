@@ -1,10 +1,11 @@
-//! `cas` and `scan`.
+//! `cas`, `scan` and `once`.
 
 use std::collections::BTreeSet;
 
 use redis_script::cas::{Cas, Digest, Expect, Outcome};
 use redis_script::client::Transport;
 use redis_script::scan::{Cursor, Scan};
+use redis_script::{ErrorKind, batch};
 use redis_script_clients::Connected;
 
 use crate::{append, everywhere};
@@ -45,10 +46,33 @@ pub fn scan(con: &mut dyn Connected) {
     assert_eq!(found, keys);
 }
 
+#[redis_script::redis_script(once)]
+fn push(#[key] list: &str, item: &str) -> (u64, bool) {
+    "return {redis.call('RPUSH', KEYS[1], ARGV[1]), true}"
+}
+
+pub fn once(con: &mut dyn Connected) {
+    let call = push("pushed", "a").token(7);
+    assert_eq!([con.run(&call).unwrap(), con.run(call.clone()).unwrap()], [(1, true); 2]);
+    let both = batch((call, push("pushed", "b")));
+    for both in [both.clone(), both.atomic()] {
+        let (first, second) = con.run(both).unwrap();
+        assert_eq!((first.unwrap().0, second.unwrap().0), (1, 2));
+    }
+    assert_eq!(con.run(push("pushed", "c").token(7)).unwrap_err().kind(), ErrorKind::TokenReused);
+
+    let create = Cas::once().create("created", 1);
+    assert_eq!(
+        [create.clone(), create].map(|create| con.run(create).unwrap()),
+        [Outcome::Applied; 2]
+    );
+}
+
 #[test]
-fn cas_and_scan_work() {
+fn they_work_on_one_server() {
     everywhere(|_, _, con| {
         compare_and_set(con);
         scan(con);
+        once(con);
     });
 }

@@ -32,6 +32,7 @@ const OF_DECLARATION: &[fn(Input<'_>, &mut Found)] = &[
     entries::swapped::check,
     entries::header_mismatch::check,
     keys::cross_slot::check,
+    commands::once::check,
 ];
 
 const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[

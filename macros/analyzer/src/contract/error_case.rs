@@ -10,6 +10,7 @@ use crate::lex::literal;
 const NOT_THE_SCRIPTS: &[&str] = &[
     "ASK", "BUSY", "CLUSTERDOWN", "CROSSSLOT", "DENIED", "EXECABORT", "LOADING", "MASTERDOWN", "MISCONF",
     "MOVED", "NOAUTH", "NOPERM", "NOREPLICAS", "NOSCRIPT", "OOM", "READONLY", "REDIRECT", "TRYAGAIN",
+    "REPLYLOST", "TOKENREUSED",
     "ERR Can not", "ERR Can't", "ERR Command not allowed", "ERR Error compiling", "ERR Error running",
     "ERR Function not found", "ERR Protocol error", "ERR max number of clients", "ERR unknown command",
     "ERR Script killed", "ERR Number of keys", "ERR reached lua stack", "ERR invalid multibulk", "ERR invalid bulk",

@@ -5,10 +5,11 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Error, Ident, LitBool, LitInt, LitStr, Path, Token};
 
+use super::lifetime;
 use crate::{Level, Options, Selector, Version, oldest_server};
 
 const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
-                     `warn(…)`, `deny(…)`, `derive(…)`, `fixed_names` and `crate = path`";
+                     `warn(…)`, `deny(…)`, `derive(…)`, `once`, `fixed_names` and `crate = path`";
 
 /// What the attribute declares.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +78,8 @@ impl ScriptAttribute {
             "numkeys" => self.options.numkeys = Some(value()?.parse::<LitInt>()?.base10_parse()?),
             "redis" => self.options.redis = Some(version(value()?)?),
             "checks" => self.options.checks = value()?.parse::<LitInt>()?.base10_parse()?,
+            "once" if !input.peek(Token![=]) => self.options.once = Some(lifetime::DEFAULT),
+            "once" => self.options.once = Some(lifetime::parse(value()?)?),
             "fixed_names" => self.fixed_names = true,
             "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
             _ => {

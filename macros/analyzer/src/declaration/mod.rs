@@ -4,6 +4,7 @@
 
 mod attribute;
 mod head;
+mod lifetime;
 mod lua;
 mod module;
 mod signature;

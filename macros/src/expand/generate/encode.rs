@@ -18,12 +18,20 @@ pub(super) fn body(input: &Input<'_>, parameters: &Parameters) -> TokenStream {
     };
     let (keys, args) =
         (steps(&input.contract.tables.keys.entries), steps(&input.contract.tables.argv.entries));
+    let (placeholder, call) = match input.attribute.options.once {
+        Some(_) => {
+            (quote!(#encoder.value(&"");), quote!(#runtime::__private::once(#encoder.finish())))
+        }
+        None => (quote!(), quote!(#encoder.finish())),
+    };
     quote! {
         let mut #encoder = #runtime::__private::Encoder::new(&#module::SCRIPT);
         #keys
+        #placeholder
         #encoder.end_keys();
         #args
-        #encoder.finish()
+        #placeholder
+        #call
     }
 }
 

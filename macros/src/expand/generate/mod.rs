@@ -7,6 +7,7 @@ mod keys;
 pub(super) mod library;
 mod lints;
 mod names;
+mod once;
 mod parameters;
 mod params;
 mod reply;
@@ -39,6 +40,16 @@ struct Input<'a> {
     runtime: TokenStream,
 }
 
+impl Input<'_> {
+    /// What the function returns, without its parameter.
+    fn call_type(&self) -> TokenStream {
+        let runtime = &self.runtime;
+        let name =
+            if self.attribute.options.once.is_some() { quote!(OnceCall) } else { quote!(Call) };
+        quote!(#runtime::#name)
+    }
+}
+
 pub(super) fn items(declaration: &Declaration, package: &Package, report: &Report) -> TokenStream {
     let Declaration { head, lua, attribute, written } = declaration;
     let Findings { errors, warnings } = Findings::of(declaration.span(), attribute, report);
@@ -47,6 +58,11 @@ pub(super) fn items(declaration: &Declaration, package: &Package, report: &Repor
         let messages = quote!(#errors #tracking const _: () = { #warnings };);
         return stub(&head.visibility, &head.name, &messages);
     };
+    if attribute.options.once.is_some() && !crate::HAS_FEATURE_ONCE {
+        let message = "the option `once` needs redis-script's feature `once`";
+        let missing = syn::Error::new(declaration.span(), message).into_compile_error();
+        return stub(&head.visibility, &head.name, &missing);
+    }
     let (member, runtime) = (None, runtime(attribute));
     let input =
         Input { head, lua, attribute, written, source, contract, behaviour, member, runtime };
@@ -69,7 +85,7 @@ fn runtime(attribute: &ScriptAttribute) -> TokenStream {
 /// The function, whose body starts with `first`, and its module.
 fn function(input: &Input<'_>, first: &TokenStream) -> TokenStream {
     let Head { attributes, visibility, fn_token, name, .. } = input.head;
-    let (runtime, mut aliases) = (&input.runtime, Aliases::new(name));
+    let (call_type, mut aliases) = (input.call_type(), Aliases::new(name));
     let parameters = Parameters::of(input);
     let reply::ReplyCode { ty: reply, items: reply_items } = reply::generate(input, &mut aliases);
     let params::ParamsCode { definition, call } =
@@ -92,7 +108,7 @@ fn function(input: &Input<'_>, first: &TokenStream) -> TokenStream {
         #naming
         #[allow(clippy::too_many_arguments, clippy::fn_params_excessive_bools)]
         #[allow(clippy::needless_pass_by_value, clippy::ptr_arg, clippy::implicit_hasher)]
-        #visibility #fn_token #name #generics(#(#typed),*) -> #runtime::Call<#reply> {
+        #visibility #fn_token #name #generics(#(#typed),*) -> #call_type<#reply> {
             #first
             #body
         }

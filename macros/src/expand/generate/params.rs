@@ -40,7 +40,7 @@ pub(super) fn generate(
     reply: &TokenStream,
     aliases: &mut Aliases<'_>,
 ) -> ParamsCode {
-    let (runtime, function, lifetime) = (&input.runtime, &input.head.name, lifetime());
+    let (call_type, function, lifetime) = (input.call_type(), &input.head.name, lifetime());
     let mut generics = Generics::default();
     let (mut borrows, mut field_borrows) = (false, false);
     let mut fields = Vec::new();
@@ -73,7 +73,7 @@ pub(super) fn generate(
         #[allow(dead_code)]
         impl<#on_struct #(#names),*> #function::Params<#on_struct #(#names),*> {
             /// Builds the call, as the function does.
-            pub fn call<#on_method>(self) -> #runtime::Call<#reply> where #(#names: #bounds),* {
+            pub fn call<#on_method>(self) -> #call_type<#reply> where #(#names: #bounds),* {
                 #function(#(self.#arguments),*)
             }
         }

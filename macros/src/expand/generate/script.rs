@@ -6,8 +6,8 @@ use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
 use redis_script_analyzer::{LineRun, Raise, Source};
 use syn::ext::IdentExt;
 
-use super::Input;
 use super::library::Member;
+use super::{Input, once};
 
 pub(super) fn items(input: &Input<'_>) -> TokenStream {
     let Input { runtime, source, contract, behaviour, attribute, .. } = input;
@@ -48,11 +48,15 @@ struct Code {
     fields: TokenStream,
 }
 
-fn own_text(Input { runtime, source, .. }: &Input<'_>) -> Code {
-    let text = source.sent();
-    let sha1 = sha1_smol::Sha1::from(text).digest().to_string();
+fn own_text(Input { runtime, source, attribute, .. }: &Input<'_>) -> Code {
+    let hash = |text: &str| sha1_smol::Sha1::from(text).digest().to_string();
+    let wrapped = attribute.options.once.map(|lifetime| once::wrap(source.sent(), lifetime));
+    let text = wrapped.as_deref().unwrap_or(source.sent());
+    let sha1 = hash(text);
+    let body_sha1 = wrapped.as_ref().map(|_| hash(source.sent()));
+    let body_sha1 = body_sha1.map_or_else(|| quote!(None), |sha1| quote!(Some(#sha1)));
     let line_runs = line_runs(source, runtime);
-    let self_contained = matches!(&source.files[..], [file] if file.verbatim);
+    let self_contained = wrapped.is_none() && matches!(&source.files[..], [file] if file.verbatim);
     let items = quote! {
         /// The SHA-1 of [`SOURCE`], by which the server knows the script.
         pub const SHA1: &str = #sha1;
@@ -66,6 +70,7 @@ fn own_text(Input { runtime, source, .. }: &Input<'_>) -> Code {
     let fields = quote! {
         source: SOURCE,
         sha1: SHA1,
+        body_sha1: ::core::option::Option::#body_sha1,
         line_runs: &[#(#line_runs),*],
         self_contained: #self_contained,
         function: ::core::option::Option::None,
@@ -82,6 +87,7 @@ fn in_library(input: &Input<'_>, Member { loaded_name, .. }: Member<'_>) -> Code
     let fields = quote! {
         source: "",
         sha1: "",
+        body_sha1: ::core::option::Option::None,
         line_runs: &super::__LINE_RUNS,
         self_contained: false,
         function: ::core::option::Option::Some(#runtime::__private::Function {

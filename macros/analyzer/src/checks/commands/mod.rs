@@ -5,6 +5,7 @@ pub(super) mod command;
 pub(super) mod ignored_error;
 pub(super) mod native_cas;
 pub(super) mod old_behaviour;
+pub(super) mod once;
 pub(super) mod read_only;
 pub(super) mod scan;
 pub(super) mod unknown_command;

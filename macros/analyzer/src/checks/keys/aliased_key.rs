@@ -10,7 +10,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let is_on = |&(selector, level): &(Selector, Level)| {
         selector == Selector::One(Check::AliasedKey) && level != Level::Allow
     };
-    if !cx.input.options.levels.iter().any(is_on) {
+    // A library has no `KEYS`, and `FCALL` shows a proxy no text.
+    let is_library = cx.input.shebang.is_some_and(|shebang| shebang.name.is_some());
+    if !cx.input.options.levels.iter().any(is_on) || is_library {
         return;
     }
     let is_literal = |id: ExprId| match cx.chunk[id].kind {

@@ -1,0 +1,1 @@
+local function double(number) return number * 2 end
