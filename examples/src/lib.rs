@@ -37,10 +37,10 @@ mod manual {
         cas "docs/cas.md"
         declaring "docs/declaring.md"
         functions "docs/functions.md"
-        migrating "docs/migrating.md"
         once "docs/once.md"
         running "docs/running.md"
         scan "docs/scan.md"
+        tutorial "docs/tutorial.md"
         types "docs/types.md"
     }
 }

@@ -24,12 +24,34 @@
 //! }
 //! ```
 //!
-//! - [`redis_script`] describes the header and the options.
-//! - [`Call`] runs a script on any of the `redis` crate's connections, and [`batch`] runs several.
-//! - [`client`] runs it on another version of `redis`, on `fred`, or on any other client.
-//! - [`FromReply`] says which replies decode to which types.
-//! - [`library`] is for Redis Functions.
-//! - [`cas`] and [`scan`] are ready-made: compare-and-set, and a paged search of key names.
+//! Or keep the Lua in Rust, and write the signature yourself:
+//!
+//! ```
+//! #[redis_script::redis_script]
+//! fn unlock(#[key] lock: &str, token: &str) -> bool {
+//!     r#"
+//!     if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
+//!     return redis.call('DEL', KEYS[1])
+//!     "#
+//! }
+//! # fn main() {}
+//! ```
+//!
+//! Either way, a mistake in the Lua is a compile error that points at it, and the build needs no server.
+//! What is only probably wrong is a warning, which `-- allow(name)` above the statement silences.
+//!
+//! | To | See |
+//! |---|---|
+//! | write a header or a signature, or set options | [`redis_script`] |
+//! | run a script on `redis` 1.x | [`Call`] |
+//! | run it on another version of `redis`, on `fred`, or on a fake | [`client`] |
+//! | send several calls as a pipeline or a transaction | [`batch`] |
+//! | pass durations, ids and enums | [`Seconds`], [`Millis`], [`Text`], [`Arg`](derive@Arg) |
+//! | decode a reply | [`FromReply`](trait@FromReply) |
+//! | know whether a failed script ran | [`ErrorKind`] |
+//! | retry safely | `OnceCall`, with the feature `once` |
+//! | call Redis Functions | [`library`] |
+//! | compare and set, or search key names page by page | [`cas`], [`scan`] |
 //!
 //! # Features
 //!

@@ -1,12 +1,14 @@
 //! The Lua in the documentation. Its Rust is compiled as doctests of the examples.
 
 use std::fs;
+use std::path::Path;
 
-use redis_script_analyzer::Check;
+use redis_script_analyzer::declaration::WrittenSignature;
+use redis_script_analyzer::{Check, Loader, Location, Options, check};
 use redis_script_tests::app::workspace;
 
 use crate::signature::check_signed;
-use crate::{names, rendered};
+use crate::{check_with, names, rendered};
 
 fn read(path: &str) -> String {
     fs::read_to_string(workspace().join(path)).unwrap()
@@ -56,10 +58,59 @@ fn other_pages_show_the_examples_scripts_as_they_are() {
     }
 }
 
+/// The findings for the one inline script in `rust`, as if that were `src/main.rs`.
+fn findings_of_inline(rust: &str) -> String {
+    let (before, rest) = rust.split_once("    r#\"").unwrap();
+    let literal = format!("r#\"{}\"#", rest.split_once("\"#").unwrap().0);
+    let signature = before.trim_end().trim_end_matches('{');
+    let signature: WrittenSignature =
+        syn::parse_str(&signature[signature.find('(').unwrap()..]).unwrap();
+    let at =
+        Location { file: "src/main.rs".to_owned(), line: before.lines().count() + 1, column: 5 };
+    let loaded = Loader::new(Path::new("")).inline(&literal, at);
+    rendered(&check(loaded, &signature.signature(), &Options::default()))
+}
+
+fn rust_block(page: &str, index: usize) -> &str {
+    page.split("```rust").nth(index + 1).unwrap().split_once('\n').unwrap().1
+}
+
 #[test]
-fn the_readme_shows_a_real_error() {
-    let text = read("examples/scripts/vote.lua").replace("'INCRBY', KEYS[2]", "'INCRBY', KEYS[3]");
-    let message =
-        rendered(&check_signed(&text, "", "allow=unused")).replace("test.lua", "scripts/vote.lua");
-    assert!(read("README.md").contains(&format!("error: {message}")), "{message}");
+fn the_readme_and_the_tutorial_show_real_findings() {
+    let (readme, tutorial) = (read("README.md"), read("docs/tutorial.md"));
+    let mistake = rust_block(&readme, 0).replace("'DEL', KEYS[1]", "'DEL', KEYS[2]");
+    for (page, rust) in [(&readme, &mistake[..]), (&tutorial, rust_block(&tutorial, 1))] {
+        let findings = findings_of_inline(rust);
+        assert!(!findings.is_empty() && page.contains(&format!("{findings}```")), "{findings}");
+    }
+    let strict = check_with(&read("examples/scripts/hit.lua"), "checks=2 redis=7.0");
+    assert_eq!(rendered(&strict), "");
+}
+
+#[test]
+fn every_link_has_its_page_and_its_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    let pages = fs::read_dir(workspace().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain([workspace().join("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose = text.split("```").step_by(2);
+        let links = prose
+            .flat_map(|part| part.split("](").skip(1))
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let target = fs::read_to_string(target).unwrap_or_default();
+            let has_heading =
+                target.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            assert!(
+                has_heading || (heading.is_empty() && !target.is_empty()),
+                "{link} in {}",
+                page.display()
+            );
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The calls that are measured, each beside its baseline.
 
+mod awaited;
+
 use std::hint::black_box;
 
 use redis::{ConnectionLike, RedisResult, Script, Value};
@@ -53,6 +55,7 @@ pub fn for_each_call(mut measure: impl FnMut(&str, [&mut dyn FnMut(); 2])) {
         keep(script.key(marker).key(tally).arg(black_box(2)).invoke(con()).unwrap());
     };
     measure("two keys and an argument", [&mut ours, &mut theirs]);
+    awaited::measure(&mut measure);
 
     let mut ours = || {
         let (user, article) = black_box((1000, 1));
