@@ -11,7 +11,7 @@ use redis_script_analyzer::{
 use crate::finding::{Finding, name_files};
 use crate::flags::Flags;
 use crate::place::{Place, package_root, shown};
-use crate::project::{Declared, Meaning, Script, Subject, Text};
+use crate::project::{DeclaredAs, FoundDeclaration, LuaText, Script, WhatToCheck};
 
 /// What the checks say about a script.
 #[derive(Default)]
@@ -44,21 +44,21 @@ impl Script<'_> {
     }
 }
 
-fn check_declared(declared: &Declared, loader: Loader<'_>, flags: &Flags) -> Checked {
+fn check_declared(declared: &FoundDeclaration, loader: Loader<'_>, flags: &Flags) -> Checked {
     let mut checked = declared.meaning.as_ref().map_or_else(Checked::default, |meaning| {
-        let Meaning { root, text, subject, options } = meaning;
+        let WhatToCheck { root, text, subject, options } = meaning;
         let loader = Loader { root, ..loader };
         let lua = match text {
-            Text::File(name) => loader.file(name),
-            &Text::Inline(ref literal, (line, column)) => {
+            LuaText::File(name) => loader.file(name),
+            &LuaText::Inline(ref literal, (line, column)) => {
                 let file = declared.at.path.strip_prefix(root).unwrap_or(&declared.at.path);
                 loader.inline(literal, Location { file: file.display().to_string(), line, column })
             }
         };
         let options = flags.lay_over(options.clone());
         let report = match subject {
-            Subject::Script(signature) => check(lua, signature, &options),
-            Subject::Library(requests) => check_library(lua, requests, &options),
+            DeclaredAs::Script(signature) => check(lua, signature, &options),
+            DeclaredAs::Library(requests) => check_library(lua, requests, &options),
         };
         Checked::of(report, &declared.at)
     });

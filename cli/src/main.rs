@@ -38,11 +38,11 @@ const STACK: usize = 16 << 20;
 #[command(name = "redis-script", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Task,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Task {
     /// Checks scripts. In a Cargo package, it says what the build would
     #[command(after_help = EXAMPLES)]
     Check {
@@ -88,11 +88,11 @@ fn main() -> ExitCode {
         rayon::ThreadPoolBuilder::new().stack_size(STACK).build().map_err(io::Error::other);
     let result = result.and_then(|pool| {
         pool.install(|| match arguments.command {
-            Command::Check { paths, format, flags } => {
+            Task::Check { paths, format, flags } => {
                 check::run(&paths, format, &flags.ordered(given))
             }
-            Command::Header { file } => header::run(&file),
-            Command::Lsp { flags, .. } => lsp::run(flags.ordered(given)),
+            Task::Header { file } => header::run(&file),
+            Task::Lsp { flags, .. } => lsp::run(flags.ordered(given)),
         })
     });
     ExitCode::from(result.unwrap_or_else(|error| {

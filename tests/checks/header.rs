@@ -1,6 +1,6 @@
 //! The header language.
 
-use redis_script_analyzer::contract::{Form, Piece, Reply};
+use redis_script_analyzer::contract::{DeclaredReply, Form, Piece};
 
 use crate::{assert_says, check, check_with, names};
 
@@ -26,10 +26,10 @@ fn summary(text: &str) -> String {
         format!("{}{form}: {}", parameter.name, parameter.ty.as_ref().map_or("_", |ty| &ty.text))
     });
     let reply = match contract.reply.unwrap() {
-        Reply::Raw => "raw".to_owned(),
-        Reply::Type(ty, _) => ty.text,
-        Reply::Struct(case) => case.text,
-        Reply::Enum(cases) => cases
+        DeclaredReply::Raw => "raw".to_owned(),
+        DeclaredReply::Type(ty, _) => ty.text,
+        DeclaredReply::Struct(case) => case.text,
+        DeclaredReply::Enum(cases) => cases
             .iter()
             .map(|case| format!("{} {}", case.name, case.text))
             .collect::<Vec<_>>()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use redis_script_analyzer::{Level, Loader, Options, Report, Request, check_library};
+use redis_script_analyzer::{Level, Loader, Options, Report, RequestedFunction, check_library};
 
 use crate::signature::signature;
 use crate::{assert_says, check, names, rendered};
@@ -11,7 +11,7 @@ use crate::{assert_says, check, names, rendered};
 fn check_requested(text: &str, requests: &[&str]) -> Report {
     let request = |words: &&str| {
         let (name, parameters) = words.split_once(' ').unwrap_or((words, ""));
-        Request { name: name.to_owned(), signature: signature(parameters) }
+        RequestedFunction { name: name.to_owned(), signature: signature(parameters) }
     };
     let loaded = Loader::new(Path::new("")).bytes("test.lua", text.as_bytes());
     check_library(loaded, &requests.iter().map(request).collect::<Vec<_>>(), &Options::default())

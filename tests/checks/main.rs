@@ -2,6 +2,7 @@
 
 mod cases;
 mod fixes;
+mod flow;
 mod header;
 mod includes;
 mod inline;

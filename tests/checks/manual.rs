@@ -60,8 +60,8 @@ fn other_pages_show_the_examples_scripts_as_they_are() {
 
 /// The findings for the one inline script in `rust`, as if that were `src/main.rs`.
 fn findings_of_inline(rust: &str) -> String {
-    let (before, rest) = rust.split_once("    r#\"").unwrap();
-    let literal = format!("r#\"{}\"#", rest.split_once("\"#").unwrap().0);
+    let (before, after) = rust.split_once("    r#\"").unwrap();
+    let literal = format!("r#\"{}\"#", after.split_once("\"#").unwrap().0);
     let signature = before.trim_end().trim_end_matches('{');
     let signature: WrittenSignature =
         syn::parse_str(&signature[signature.find('(').unwrap()..]).unwrap();

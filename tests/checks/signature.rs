@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use redis_script_analyzer::contract::{Entry, Form, PerTable, Reply, Signature};
+use redis_script_analyzer::contract::{DeclaredReply, Entry, Form, PerTable, Signature};
 use redis_script_analyzer::{Level, Report, check_text};
 
 use crate::{assert_says, names, parse_options};
@@ -95,8 +95,9 @@ fn a_conflict_shows_both_sides() {
 
 #[test]
 fn return_lines_count_unless_they_read_as_prose() {
-    let is_declared =
-        |line| !matches!(check_signed(line, "a", "").contract.unwrap().reply, Some(Reply::Raw));
+    let is_declared = |line| {
+        !matches!(check_signed(line, "a", "").contract.unwrap().reply, Some(DeclaredReply::Raw))
+    };
     assert_eq!(["-- RETURN u32", "-- RETURN Order", "-- RETURN A = 1"].map(is_declared), [true; 3]);
     assert_eq!(
         ["-- RETURN nothing", "-- RETURN OK", "-- RETURN the count"].map(is_declared),

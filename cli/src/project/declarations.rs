@@ -8,14 +8,16 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use redis_script_analyzer::contract::Signature;
 use redis_script_analyzer::declaration::{Declaration, LibraryDeclaration, Lua};
-use redis_script_analyzer::{Level, Loader, Options, Package, Request, canonical, includes};
+use redis_script_analyzer::{
+    Level, Loader, Options, Package, RequestedFunction, canonical, includes,
+};
 
 use crate::place::{Place, package_root};
 
 const MACRO: &str = "redis_script";
 
 /// One declaration, as plain data that can go to another thread.
-pub(crate) struct Declared {
+pub(crate) struct FoundDeclaration {
     /// Where it is.
     pub(crate) at: Place,
     /// The Lua files that it names.
@@ -23,10 +25,10 @@ pub(crate) struct Declared {
     /// What is wrong with its Rust, or with its package's manifest.
     pub(crate) mistakes: Vec<(Level, Place, String)>,
     /// Absent after an error.
-    pub(crate) meaning: Option<Meaning>,
+    pub(crate) meaning: Option<WhatToCheck>,
 }
 
-impl Declared {
+impl FoundDeclaration {
     fn failed(at: Place, why: String) -> Self {
         let mistakes = vec![(Level::Deny, at.clone(), why)];
         Self { at, uses: Vec::new(), mistakes, meaning: None }
@@ -34,31 +36,31 @@ impl Declared {
 }
 
 /// What a declaration asks to have checked.
-pub(crate) struct Meaning {
+pub(crate) struct WhatToCheck {
     /// Its package's folder.
     pub(crate) root: PathBuf,
-    pub(crate) text: Text,
-    pub(crate) subject: Subject,
+    pub(crate) text: LuaText,
+    pub(crate) subject: DeclaredAs,
     pub(crate) options: Options,
 }
 
 /// What a declaration takes its Lua to be.
-pub(crate) enum Subject {
+pub(crate) enum DeclaredAs {
     Script(Signature),
-    Library(Vec<Request>),
+    Library(Vec<RequestedFunction>),
 }
 
 /// Where a declaration's Lua is.
-pub(crate) enum Text {
+pub(crate) enum LuaText {
     /// The path as it is written.
     File(String),
     /// The literal with its quotes, and its line and column.
     Inline(String, (usize, usize)),
 }
 
-pub(super) fn read(path: &Path, loader: Loader<'_>) -> Vec<Declared> {
+pub(super) fn read(path: &Path, loader: Loader<'_>) -> Vec<FoundDeclaration> {
     let Some(root) = package_root(path) else { return Vec::new() };
-    let failed = |at, why| vec![Declared::failed(at, why)];
+    let failed = |at, why| vec![FoundDeclaration::failed(at, why)];
     let unsaved = loader.unsaved.and_then(|unsaved| unsaved.get(path)).cloned();
     let text = match unsaved.map_or_else(|| saved(path), Ok) {
         // The compiler, too, reads CRLF as LF, inside a literal as well.
@@ -103,40 +105,40 @@ struct AnnotatedItem {
 }
 
 impl AnnotatedItem {
-    fn read(self, path: &Path, package: &Package) -> Declared {
+    fn read(self, path: &Path, package: &Package) -> FoundDeclaration {
         let attribute = self.attribute;
         self.parse(path, package).unwrap_or_else(|error| {
             // An error at the end of some tokens has no place of its own.
             let at = Some(error.span()).filter(|span| !span.byte_range().is_empty());
-            Declared::failed(place(path, at.unwrap_or(attribute)), error.to_string())
+            FoundDeclaration::failed(place(path, at.unwrap_or(attribute)), error.to_string())
         })
     }
 
-    fn parse(self, path: &Path, package: &Package) -> syn::Result<Declared> {
+    fn parse(self, path: &Path, package: &Package) -> syn::Result<FoundDeclaration> {
         let (span, lua, subject, attribute) = if let Ok(head) = syn::parse2(self.item.clone()) {
             let module = LibraryDeclaration::parse(self.arguments, head, &package.options)?;
-            let subject = Subject::Library(module.requests());
+            let subject = DeclaredAs::Library(module.requests());
             (module.path.span(), Lua::File(module.path), subject, module.attribute)
         } else {
             let function =
                 Declaration::parse(self.arguments, syn::parse2(self.item)?, &package.options)?;
-            let subject = Subject::Script(function.written.signature());
+            let subject = DeclaredAs::Script(function.written.signature());
             (function.span(), function.lua, subject, function.attribute)
         };
         let (text, uses) = match lua {
-            Lua::File(name) => (Text::File(name.value()), vec![name.value()]),
+            Lua::File(name) => (LuaText::File(name.value()), vec![name.value()]),
             Lua::Inline(lua) => (
-                Text::Inline(lua.token().to_string(), place(path, lua.span()).start),
+                LuaText::Inline(lua.token().to_string(), place(path, lua.span()).start),
                 includes(lua.value().as_bytes()),
             ),
         };
         let (root, options) = (package.root.clone(), attribute.options);
         let warning = |(span, text)| (Level::Warn, place(path, span), text);
-        Ok(Declared {
+        Ok(FoundDeclaration {
             at: place(path, span),
             uses: uses.iter().map(|name| canonical(&root.join(name))).collect(),
             mistakes: attribute.warnings.into_iter().map(warning).collect(),
-            meaning: Some(Meaning { root, text, subject, options }),
+            meaning: Some(WhatToCheck { root, text, subject, options }),
         })
     }
 }

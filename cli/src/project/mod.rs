@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use redis_script_analyzer::{Loader, canonical, includes};
 
-pub(crate) use declarations::{Declared, Meaning, Subject, Text};
+pub(crate) use declarations::{DeclaredAs, FoundDeclaration, LuaText, WhatToCheck};
 pub(crate) use walk::{is_rust, walk};
 
 use crate::place::Place;
@@ -20,7 +20,7 @@ use crate::place::Place;
 #[derive(Clone, Copy)]
 pub(crate) enum Script<'a> {
     /// By a Rust declaration, as the build does.
-    Declared(&'a Declared),
+    Declared(&'a FoundDeclaration),
     /// A Lua file that nothing declares or includes.
     Alone(&'a Path),
 }
@@ -40,7 +40,7 @@ impl Script<'_> {
 struct Links {
     /// The Lua files that it includes or declares.
     uses: Vec<PathBuf>,
-    declarations: Vec<Declared>,
+    declarations: Vec<FoundDeclaration>,
 }
 
 /// The Lua and Rust files around the ones to check.
@@ -83,7 +83,7 @@ impl Project {
         let mut scripts = Vec::new();
         for &path in &affected {
             let declarations = self.files.get(path).into_iter().flat_map(|it| &it.declarations);
-            let is_needed = |declared: &&Declared| {
+            let is_needed = |declared: &&FoundDeclaration| {
                 wanted.contains(path) || declared.uses.iter().any(|used| affected.contains(used))
             };
             scripts.extend(declarations.filter(is_needed).map(Script::Declared));

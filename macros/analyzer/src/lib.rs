@@ -24,7 +24,7 @@ pub mod tooling;
 
 pub use checks::{Behaviour, Proposal, Raise, RaisedForm};
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
-pub use library::{Callback, Library, LibraryFunction, Request, is_library};
+pub use library::{Callback, Library, LibraryFunction, RequestedFunction, is_library};
 pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, includes};
 pub use options::{Options, Selector, oldest_server};
 pub use package::Package;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::checks::{self, Behaviour, Proposal};
 use crate::contract::{self, Contract, Line, Signature};
-use crate::library::{self, Library, Request, is_library};
+use crate::library::{self, Library, RequestedFunction, is_library};
 use crate::stack::on_large_stack;
 use crate::{Diagnostic, Level, Loaded, Loader, Options, Source, Span, lex, parse, report};
 
@@ -59,7 +59,7 @@ pub fn check(loaded: Loaded, signature: &Signature, options: &Options) -> Report
 
 /// Checks a library that has been loaded. The report has a `library` in place of a `contract`.
 #[must_use]
-pub fn check_library(loaded: Loaded, requests: &[Request], options: &Options) -> Report {
+pub fn check_library(loaded: Loaded, requests: &[RequestedFunction], options: &Options) -> Report {
     library_report(loaded, Some(requests), options)
 }
 
@@ -75,13 +75,13 @@ pub fn check_undeclared(loaded: Loaded, options: &Options) -> Report {
 
 fn library_report(
     Loaded { source, failure }: Loaded,
-    requests: Option<&[Request]>,
+    requests: Option<&[RequestedFunction]>,
     options: &Options,
 ) -> Report {
     if let Some(failure) = failure {
         return Report::failed(source, failure);
     }
-    let library::Checked { library, findings, statements, proposals } =
+    let library::CheckedLibrary { library, findings, statements, proposals } =
         library::check(&source, requests, options);
     Report { source, library, findings, statements, proposals, ..Report::default() }
 }
@@ -113,14 +113,14 @@ fn script_report(
 
     let body = on_large_stack(&source, &lexed, || checks::run(input)).unwrap_or_else(|error| {
         found.push(error);
-        checks::Outcome::default()
+        checks::Verdict::default()
     });
     found.extend(body.found);
     let allowed = report::allow_comments(&source, &lexed, &header, &body.statements, &mut found);
     let findings = report::apply_levels(found, &allowed, options);
     let lacks_header = body.needs_header && findings.iter().any(|&(level, _)| level == Level::Deny);
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
-    let checks::Outcome { behaviour, statements, proposal, .. } = body;
+    let checks::Verdict { behaviour, statements, proposal, .. } = body;
     let proposals = Vec::from_iter(proposal);
     Report { source, contract, behaviour, library: None, findings, statements, proposals }
 }

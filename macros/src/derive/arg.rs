@@ -4,9 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Type, parse_quote};
 
-use super::input::{Form, Input};
+use super::input::{DerivedType, TypeForm};
 
-pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
+pub(super) fn generate(input: &DerivedType<'_>) -> syn::Result<TokenStream> {
     let refuse = |what, span| {
         let message = format!(
             "`Arg` cannot be derived for {what}, because an argument is one string\n\
@@ -17,24 +17,24 @@ pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
         Err(Error::new(span, message))
     };
     let (ty, value) = match &input.form {
-        Form::Newtype(ty) => ((*ty).clone(), quote!(&self.0)),
-        Form::Enum(variants) => {
+        TypeForm::Newtype(ty) => ((*ty).clone(), quote!(&self.0)),
+        TypeForm::Enum(variants) => {
             let idents = variants.iter().map(|variant| variant.ident);
             let texts = variants.iter().map(|variant| &variant.text);
             let name = quote!(&match self { #(Self::#idents { .. } => #texts,)* });
             (parse_quote!(&::core::primitive::str), name)
         }
-        Form::Tuple(_) => return refuse("a struct of several fields", input.name.span()),
-        Form::Record(..) => return refuse("a struct with named fields", input.name.span()),
-        Form::Other(what, span) => return refuse(what, *span),
+        TypeForm::Tuple(_) => return refuse("a struct of several fields", input.name.span()),
+        TypeForm::Record(..) => return refuse("a struct with named fields", input.name.span()),
+        TypeForm::Other(what, span) => return refuse(what, *span),
     };
     let write = if input.serves_redis { for_redis } else { for_scripts };
     Ok(write(input, &ty, &value))
 }
 
 /// The type is sent as `value`, which is a `&ty`.
-fn for_scripts(input: &Input<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
-    let Input { name, runtime, .. } = input;
+fn for_scripts(input: &DerivedType<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
+    let DerivedType { name, runtime, .. } = input;
     let generics = input.bounded(&[ty], &quote!(#runtime::Arg));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let signature = quote! {
@@ -55,8 +55,8 @@ fn for_scripts(input: &Input<'_>, ty: &Type, value: &TokenStream) -> TokenStream
     }
 }
 
-fn for_redis(input: &Input<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
-    let Input { name, runtime, .. } = input;
+fn for_redis(input: &DerivedType<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
+    let DerivedType { name, runtime, .. } = input;
     let redis = quote!(#runtime::__private::redis);
     let generics = input.bounded(&[ty], &quote!(#redis::ToSingleRedisArg));
     let (parameters, arguments, bounds) = generics.split_for_impl();

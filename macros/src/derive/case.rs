@@ -4,7 +4,7 @@ use syn::{Error, LitStr};
 
 /// How a name is spelled.
 #[derive(Clone, Copy)]
-pub(super) struct Case {
+pub(super) struct LetterCase {
     letters: Letters,
     /// What stands between the words. `None` leaves that as it is.
     separator: Option<&'static str>,
@@ -29,7 +29,7 @@ const CASES: [(&str, Letters, Option<&str>); 8] = [
     ("SCREAMING-KEBAB-CASE", Letters::Upper, Some("-")),
 ];
 
-impl Case {
+impl LetterCase {
     pub(super) fn parse(name: &LitStr) -> syn::Result<Self> {
         let found = CASES.iter().find(|case| case.0 == name.value());
         found.map(|&(_, letters, separator)| Self { letters, separator }).ok_or_else(|| {

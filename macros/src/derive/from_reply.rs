@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Error;
 
-use super::input::{Form, Input};
+use super::input::{DerivedType, TypeForm};
 
-pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
-    let Input { name, runtime, .. } = input;
+pub(super) fn generate(input: &DerivedType<'_>) -> syn::Result<TokenStream> {
+    let DerivedType { name, runtime, .. } = input;
     let (derived, value) =
         (quote!(#runtime::__private::derived), quote!(#runtime::__private::Value));
     let (result, ok) = (
@@ -16,7 +16,7 @@ pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
     );
     let mut as_field = None;
     let (types, body) = match &input.form {
-        Form::Newtype(ty) => {
+        TypeForm::Newtype(ty) => {
             as_field = Some(quote! {
                 fn from_field(__field: ::core::option::Option<&#value>) -> #result {
                     <#ty as #runtime::FromReply>::from_field(__field).map(Self)
@@ -24,7 +24,7 @@ pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
             });
             (std::slice::from_ref(ty), quote!(#derived::wrapped::<#ty>(__reply).map(Self)))
         }
-        Form::Enum(variants) => {
+        TypeForm::Enum(variants) => {
             let texts = variants.iter().map(|variant| &variant.text);
             let arms = variants.iter().enumerate().map(|(index, variant)| {
                 let ident = variant.ident;
@@ -34,15 +34,15 @@ pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
             let index = quote!(#derived::variant::<Self>(__reply, &[#(#texts),*])?);
             (&[][..], quote!(#ok(match #index { #(#arms,)* })))
         }
-        Form::Tuple(types) => {
+        TypeForm::Tuple(types) => {
             let (length, indices) = (types.len(), 0..types.len());
             let body = quote! {
-                let __tuple = #derived::Tuple::of::<Self>(__reply, #length)?;
+                let __tuple = #derived::TupleReply::of::<Self>(__reply, #length)?;
                 #ok(Self(#(__tuple.get::<#types>(#indices)?),*))
             };
             (&types[..], body)
         }
-        Form::Record(fields, types) => {
+        TypeForm::Record(fields, types) => {
             let idents = fields.iter().map(|field| field.ident);
             let (texts, indices) = (fields.iter().map(|field| &field.text), 0..fields.len());
             let body = quote! {
@@ -51,7 +51,7 @@ pub(super) fn generate(input: &Input<'_>) -> syn::Result<TokenStream> {
             };
             (&types[..], body)
         }
-        Form::Other(what, span) => {
+        TypeForm::Other(what, span) => {
             let message = format!(
                 "`FromReply` cannot be derived for {what}\n\
                  it can be derived for a struct with fields, and for an enum without fields\n\

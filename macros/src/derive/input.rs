@@ -8,19 +8,19 @@ use syn::{
     Attribute, Data, DeriveInput, Error, Fields, Generics, Ident, LitStr, Path, Type, parse_quote,
 };
 
-use super::case::Case;
+use super::case::LetterCase;
 
-pub(super) struct Input<'a> {
+pub(super) struct DerivedType<'a> {
     pub(super) name: &'a Ident,
     generics: &'a Generics,
-    pub(super) form: Form<'a>,
+    pub(super) form: TypeForm<'a>,
     /// The path of the `redis_script` crate.
     pub(super) runtime: TokenStream,
     /// `#[script(redis)]`
     pub(super) serves_redis: bool,
 }
 
-pub(super) enum Form<'a> {
+pub(super) enum TypeForm<'a> {
     /// A struct of one unnamed field.
     Newtype(&'a Type),
     /// An enum without fields.
@@ -40,12 +40,12 @@ pub(super) struct Named<'a> {
     pub(super) text: String,
 }
 
-impl<'a> Input<'a> {
+impl<'a> DerivedType<'a> {
     pub(super) fn read(item: &'a DeriveInput) -> syn::Result<Self> {
         let (mut case, mut runtime, mut serves_redis) = (None, None, None);
         each_option(&item.attrs, |option| {
             if option.path.is_ident("rename_all") {
-                set(&mut case, Case::parse(&option.value()?.parse()?)?, option)
+                set(&mut case, LetterCase::parse(&option.value()?.parse()?)?, option)
             } else if option.path.is_ident("crate") {
                 set(&mut runtime, crate_path(option)?, option)
             } else if option.path.is_ident("redis") {
@@ -60,7 +60,7 @@ impl<'a> Input<'a> {
         Ok(Self {
             name: &item.ident,
             generics: &item.generics,
-            form: Form::of(item, case)?,
+            form: TypeForm::of(item, case)?,
             runtime: runtime.map_or_else(|| quote!(::redis_script), Path::into_token_stream),
             serves_redis: serves_redis.is_some(),
         })
@@ -84,8 +84,8 @@ impl<'a> Input<'a> {
     }
 }
 
-impl<'a> Form<'a> {
-    fn of(item: &'a DeriveInput, case: Option<Case>) -> syn::Result<Self> {
+impl<'a> TypeForm<'a> {
+    fn of(item: &'a DeriveInput, case: Option<LetterCase>) -> syn::Result<Self> {
         let other = |what| Ok(Self::Other(what, item.ident.span()));
         match &item.data {
             Data::Union(_) => other("a union"),
@@ -102,7 +102,7 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn of_fields(fields: &'a Fields, case: Option<Case>) -> syn::Result<Self> {
+    fn of_fields(fields: &'a Fields, case: Option<LetterCase>) -> syn::Result<Self> {
         let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
         if let Fields::Named(_) = fields {
             let fields =

@@ -7,12 +7,12 @@ mod input;
 
 use proc_macro2::TokenStream;
 
-use input::Input;
+use input::DerivedType;
 
 pub(crate) fn arg(tokens: TokenStream) -> syn::Result<TokenStream> {
-    arg::generate(&Input::read(&syn::parse2(tokens)?)?)
+    arg::generate(&DerivedType::read(&syn::parse2(tokens)?)?)
 }
 
 pub(crate) fn from_reply(tokens: TokenStream) -> syn::Result<TokenStream> {
-    from_reply::generate(&Input::read(&syn::parse2(tokens)?)?)
+    from_reply::generate(&DerivedType::read(&syn::parse2(tokens)?)?)
 }

@@ -15,7 +15,7 @@ use crate::{Error, Result, library};
 
 /// A member's place in the batch, and the slot of its keys if they have just one.
 #[derive(Clone, Copy)]
-struct Place {
+struct MemberSlot {
     index: usize,
     slot: Option<u16>,
 }
@@ -63,8 +63,8 @@ async fn send_round(commands: &[&Command], link: &mut impl Link) -> Vec<Reply> {
 
 /// Groups the members into rounds, none of which has a slot twice. A member that has no one slot may
 /// touch any, so it has a round to itself.
-fn rounds(commands: &[Command], concurrency: usize) -> Vec<Vec<Place>> {
-    let mut rounds: Vec<Vec<Place>> = Vec::new();
+fn rounds(commands: &[Command], concurrency: usize) -> Vec<Vec<MemberSlot>> {
+    let mut rounds: Vec<Vec<MemberSlot>> = Vec::new();
     let (mut first_open, mut next_of_slot) = (0, HashMap::new());
     for (index, command) in commands.iter().enumerate() {
         let mut slots = command.slot_keys().into_iter().map(slot);
@@ -78,9 +78,9 @@ fn rounds(commands: &[Command], concurrency: usize) -> Vec<Vec<Place>> {
             rounds.len()
         };
         rounds.resize_with(rounds.len().max(round + 1), Vec::new);
-        rounds[round].push(Place { index, slot });
+        rounds[round].push(MemberSlot { index, slot });
     }
-    rounds.iter().flat_map(|round| round.chunks(concurrency)).map(<[Place]>::to_vec).collect()
+    rounds.iter().flat_map(|round| round.chunks(concurrency)).map(<[MemberSlot]>::to_vec).collect()
 }
 
 /// The slots whose node has failed to answer. Each further member there would wait as long.

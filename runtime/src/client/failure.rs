@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use redis::{RedisError, ServerError};
 
-use crate::error::{Source, server_error};
+use crate::error::{ClientError, server_error};
 use crate::script::Script;
 use crate::{Error, ErrorKind};
 
@@ -18,12 +18,12 @@ pub type Reply = Result<redis::Value, Failure>;
 /// Tell the server's error replies from everything else: this crate reads the former to notice an empty
 /// script cache, and to find an error's code and Lua line. The caller sees an [`Error`].
 #[derive(Clone)]
-pub struct Failure(Box<Details>);
+pub struct Failure(Box<FailureDetails>);
 
 #[derive(Clone)]
-struct Details {
+struct FailureDetails {
     cause: Cause,
-    source: Option<Source>,
+    source: Option<ClientError>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl Failure {
     }
 
     fn new(cause: Cause) -> Self {
-        Self(Box::new(Details { cause, source: None }))
+        Self(Box::new(FailureDetails { cause, source: None }))
     }
 
     pub(crate) fn known(error: Error) -> Self {
@@ -110,12 +110,12 @@ impl Failure {
         self.text()?.split(' ').next()
     }
 
-    pub(crate) fn into_source(self) -> Option<Source> {
+    pub(crate) fn into_source(self) -> Option<ClientError> {
         self.0.source
     }
 
     pub(crate) fn into_error(self, script: Option<&'static Script>) -> Error {
-        let Details { cause, source } = *self.0;
+        let FailureDetails { cause, source } = *self.0;
         let error = match cause {
             Cause::Connection(message) => Error::new(ErrorKind::Connection, message),
             Cause::Server(text) => server_error(&text, script),

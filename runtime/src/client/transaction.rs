@@ -76,7 +76,7 @@ fn discarded(refusal: Failure) -> Error {
     aborted("the transaction", &refusal.clone(), refusal.into_source())
 }
 
-fn aborted(what: &str, why: &Failure, source: Option<crate::error::Source>) -> Error {
+fn aborted(what: &str, why: &Failure, source: Option<crate::error::ClientError>) -> Error {
     // The text may go on to quote the arguments.
     let why = why.text().and_then(|text| text.split(", with args").next()).unwrap_or_default();
     let message = format!("nothing ran, because the server refused {what}: {why}");

@@ -30,11 +30,11 @@ struct Details {
     code: Option<String>,
     script: Option<&'static str>,
     position: Option<(&'static str, u32)>,
-    source: Option<Source>,
+    source: Option<ClientError>,
 }
 
 /// A client's own error. Few of those can be cloned, hence the `Arc`.
-pub(crate) type Source = Arc<Box<dyn std::error::Error + Send + Sync>>;
+pub(crate) type ClientError = Arc<Box<dyn std::error::Error + Send + Sync>>;
 
 /// The kind of an [`Error`], which also says whether the script ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -158,7 +158,7 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_source(mut self, source: Option<Source>) -> Self {
+    pub(crate) fn with_source(mut self, source: Option<ClientError>) -> Self {
         self.0.source = source;
         self
     }

@@ -23,7 +23,7 @@ impl<'t> Reader<'t> {
     }
 
     fn array<'de, V: Visitor<'de>>(self, items: &[Tree], visitor: V) -> Result<V::Value, Misfit> {
-        let mut items = Items { items: items.iter().enumerate(), is_json: self.is_json };
+        let mut items = ItemReader { items: items.iter().enumerate(), is_json: self.is_json };
         let value = visitor.visit_seq(&mut items)?;
         match items.items.next() {
             Some((taken, _)) => Err(Misfit::invalid_length(0, &&*format!("only {taken} items"))),
@@ -151,12 +151,12 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 }
 
-struct Items<'t> {
+struct ItemReader<'t> {
     items: iter::Enumerate<slice::Iter<'t, Tree>>,
     is_json: bool,
 }
 
-impl<'de> SeqAccess<'de> for Items<'_> {
+impl<'de> SeqAccess<'de> for ItemReader<'_> {
     type Error = Misfit;
 
     fn next_element_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, Misfit>

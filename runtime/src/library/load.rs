@@ -36,7 +36,7 @@ operation! {
 
 /// Who put the library there.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Loaded {
+pub(super) enum LoadedBy {
     ByUs,
     Before,
 }
@@ -46,7 +46,7 @@ pub(super) async fn if_absent(
     library: &LibraryText,
     key: Option<&[u8]>,
     link: &mut impl Link,
-) -> Result<Loaded, Failure> {
+) -> Result<LoadedBy, Failure> {
     let command = Command::plain(redis::cmd("FUNCTION").arg("LOAD").arg(library.source));
     match key {
         _ if !link.is_cluster() => outcome(link.send(&command).await),
@@ -56,18 +56,18 @@ pub(super) async fn if_absent(
             for key in key_of_each_primary(link).await? {
                 outcomes.push(outcome(link.send(&command.routed_by(&key)).await));
             }
-            let worse = |all, one| Ok(if one? == Loaded::ByUs { all } else { Loaded::Before });
-            outcomes.into_iter().try_fold(Loaded::ByUs, worse)
+            let worse = |all, one| Ok(if one? == LoadedBy::ByUs { all } else { LoadedBy::Before });
+            outcomes.into_iter().try_fold(LoadedBy::ByUs, worse)
         }
     }
 }
 
-fn outcome(reply: Reply) -> Result<Loaded, Failure> {
+fn outcome(reply: Reply) -> Result<LoadedBy, Failure> {
     // "ERR Function f already exists" is another matter: some other library has that name.
     let exists = |text: &str| text.starts_with("ERR Library '") && text.ends_with("already exists");
     match reply {
-        Ok(_) => Ok(Loaded::ByUs),
-        Err(failure) if failure.text().is_some_and(exists) => Ok(Loaded::Before),
+        Ok(_) => Ok(LoadedBy::ByUs),
+        Err(failure) if failure.text().is_some_and(exists) => Ok(LoadedBy::Before),
         Err(failure) => Err(failure),
     }
 }

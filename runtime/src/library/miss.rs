@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::load::{self, Loaded};
+use super::load::{self, LoadedBy};
 use super::refusal::{NOT_FOUND, has_no_functions, missing_and_refused};
 use crate::client::{Failure, Link, Reply};
 use crate::command::Command;
@@ -32,7 +32,7 @@ pub(crate) async fn recover(command: &Command, mut miss: Reply, link: &mut impl 
         match loaded {
             Err(failure) if may_have_run => return Err(missing_and_refused(command, failure)),
             // The server has another version, which `fixed_names` does not replace.
-            Ok(Loaded::Before) if may_have_run || (has_fixed_names && attempt > 1) => break,
+            Ok(LoadedBy::Before) if may_have_run || (has_fixed_names && attempt > 1) => break,
             _ => {}
         }
         // Even after a refusal: another client may have loaded it by now.

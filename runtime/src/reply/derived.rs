@@ -33,9 +33,9 @@ fn position(reply: &Value, names: &[&str]) -> Option<usize> {
 }
 
 /// The reply of a tuple struct.
-pub struct Tuple<'v>(Items<'v>);
+pub struct TupleReply<'v>(Items<'v>);
 
-impl<'v> Tuple<'v> {
+impl<'v> TupleReply<'v> {
     /// Takes the reply of `T`, which has `length` fields.
     ///
     /// # Errors

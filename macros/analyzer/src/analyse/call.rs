@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::likely::{KeyUse, Unpacked};
 use super::{Reach, Value};
 use crate::parse::ast::{ExprId, StmtId};
-use crate::server::commands::{Command, CommandOption, Flags, Keys};
-use crate::server::operands::{Operand, Place, Takes, Traits};
+use crate::server::commands::{CommandOption, CommandSpec, Flags, Keys};
+use crate::server::operands::{Operand, OperandPlace, Takes, Traits};
 use crate::server::replies::{self, ReplyShape};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,16 +45,16 @@ pub(crate) struct CommandCall<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Lookup {
-    Known(&'static Command),
+    Known(&'static CommandSpec),
     /// The name is constant, and no server has it.
     NoSuchCommand,
-    NoSuchSubcommand(&'static Command),
+    NoSuchSubcommand(&'static CommandSpec),
     /// It is computed, or it belongs to a module.
     Unknown,
 }
 
 impl<'a> CommandCall<'a> {
-    pub(crate) fn command(&self) -> Option<&'static Command> {
+    pub(crate) fn command(&self) -> Option<&'static CommandSpec> {
         match self.lookup {
             Lookup::Known(command) => Some(command),
             _ => None,
@@ -112,7 +112,7 @@ impl<'a> CommandCall<'a> {
     }
 
     /// Where `STREAMS` stands. A stream, a group or a consumer may have that name too.
-    fn streams_keyword(&self, command: &Command) -> Option<usize> {
+    fn streams_keyword(&self, command: &CommandSpec) -> Option<usize> {
         let mut position = command.fixed;
         loop {
             let word = self.words.get(position)?.0.as_text();
@@ -175,11 +175,11 @@ impl<'a> CommandCall<'a> {
         let mut operands = Vec::new();
         for &(place, operand) in &command.operands {
             match place {
-                Place::Position(at) if at < first_option => {
+                OperandPlace::Position(at) if at < first_option => {
                     operands.extend(self.under_options(operand).map(|operand| (at, operand)));
                 }
-                Place::Position(_) => {}
-                Place::AfterOption(token, offset) => {
+                OperandPlace::Position(_) => {}
+                OperandPlace::AfterOption(token, offset) => {
                     for &(at, _) in self.options.iter().filter(|(_, option)| option.token == token)
                     {
                         // `MAXLEN ~ 1000`
@@ -187,8 +187,10 @@ impl<'a> CommandCall<'a> {
                         operands.push((at + sign + offset, operand));
                     }
                 }
-                Place::Repeated(offset) => {
-                    let is_group = |(place, _): &&(Place, _)| matches!(place, Place::Repeated(_));
+                OperandPlace::Repeated(offset) => {
+                    let is_group = |(place, _): &&(OperandPlace, _)| {
+                        matches!(place, OperandPlace::Repeated(_))
+                    };
                     let size = command.operands.iter().filter(is_group).count();
                     let start = self
                         .options

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::likely::{Contents, Estimate, Layout, Role, StrayIndex, TableId};
+use super::likely::{Contents, Estimate, Role, StrayIndex, TableId, TableLayout};
 use super::value::Value;
 use super::{CommandCall, Registration};
 use crate::Span;
@@ -21,7 +21,7 @@ pub(crate) enum Reach {
 
 /// A read of `KEYS` or `ARGV`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Read {
+pub(crate) struct EntryRead {
     pub(crate) table: TableName,
     /// `None` when it may be any entry.
     pub(crate) index: Option<f64>,
@@ -39,7 +39,7 @@ pub(crate) struct Facts<'a> {
     /// For a call or `...`: it may give more or fewer values than one.
     pub(super) spreads: Vec<bool>,
     pub(super) statement_reach: Vec<Reach>,
-    pub(crate) reads: Vec<Read>,
+    pub(crate) reads: Vec<EntryRead>,
     pub(crate) commands: Vec<CommandCall<'a>>,
     pub(crate) tables: Vec<Contents<'a>>,
     pub(crate) stray_indices: Vec<StrayIndex>,
@@ -76,7 +76,7 @@ impl<'a> Facts<'a> {
             reads: Vec::new(),
             commands: Vec::new(),
             tables: TableName::BOTH
-                .map(|name| Contents::new(Layout::Entries(name), ExprId(0)))
+                .map(|name| Contents::new(TableLayout::Entries(name), ExprId(0)))
                 .into(),
             stray_indices: Vec::new(),
             returns: Vec::new(),

@@ -19,7 +19,7 @@ pub(crate) use call::{Caller, CommandCall, Lookup};
 pub(crate) use entry_point::EntryPoint;
 pub(crate) use eval::library::reserved_code;
 pub(crate) use eval::operators::to_number;
-pub(crate) use facts::{Facts, Reach, Read};
+pub(crate) use facts::{EntryRead, Facts, Reach};
 pub(crate) use registration::{Given, Registration};
 pub(crate) use unpacked::unpacked;
 pub(crate) use value::{Constant, Depends, Depth, Numeric, Origin, Sources, Value};
@@ -51,7 +51,7 @@ struct Analyser<'a> {
     /// Counts uses of things that not every server has.
     probes: usize,
     frame: function::Frame<'a>,
-    functions: Vec<function::Status>,
+    functions: Vec<function::Progress>,
     /// Functions that may be called from out of sight, and are still to be analysed.
     escaped: Vec<FunctionId>,
     /// Some `pcall` calls a function that the analysis lost track of.
@@ -88,7 +88,7 @@ pub(crate) fn run<'a>(
             protection: 0,
             probes: 0,
             frame: function::Frame::top_level(entry),
-            functions: vec![function::Status::default(); chunk.functions.len()],
+            functions: vec![function::Progress::default(); chunk.functions.len()],
             escaped: Vec::new(),
             protects_unknown: false,
             stored: fields::StoredFunctions::default(),

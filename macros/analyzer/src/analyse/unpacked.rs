@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Facts, Numeric, Origin, Reach};
 use crate::contract::{PerTable, TableName};
 use crate::parse::ast::{
-    Assigned, Call, Chunk, ExprId, ExprKind, Loop, LoopKind, StmtKind, Unary, VarId,
+    Assigned, CallExpr, Chunk, ExprId, ExprKind, Loop, LoopKind, StmtKind, Unary, VarId,
 };
 
 pub(crate) fn unpacked(chunk: &Chunk<'_>, facts: &Facts<'_>) -> PerTable<bool> {
@@ -38,7 +38,7 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     /// Slices with a moving start or their own end are how scripts avoid the limit.
-    fn unpacks_to_the_end(self, call: &Call) -> bool {
+    fn unpacks_to_the_end(self, call: &CallExpr) -> bool {
         let is_constant = |&id: &ExprId| self.facts.value(id).as_count().is_some();
         self.facts.value(call.callee).is_builtin("unpack")
             && match call.args[..] {

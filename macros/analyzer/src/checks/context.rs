@@ -9,9 +9,9 @@ use crate::analyse::{
 };
 use crate::contract::{Entry, Shape};
 use crate::kinds::Kinds;
-use crate::lex::Token;
+use crate::lex::LuaToken;
 use crate::parse::ast::{Binary, Chunk, ExprId, ExprKind, LoopKind, MAIN, StmtId, StmtKind, Unary};
-use crate::server::commands::Command;
+use crate::server::commands::CommandSpec;
 use crate::{CheckSet, Diagnostic, Span};
 
 /// How many of a table's values are looked at.
@@ -152,7 +152,7 @@ impl<'a> Context<'a> {
     }
 
     /// The entry point's tokens: the whole script's, or a callback's.
-    pub(crate) fn tokens(&self) -> &'a [Token] {
+    pub(crate) fn tokens(&self) -> &'a [LuaToken] {
         let all = &self.input.lexed.tokens;
         if self.entry.function == MAIN {
             return all;
@@ -249,7 +249,7 @@ impl<'a> Context<'a> {
 impl CommandCall<'_> {
     /// The command's name, for a message.
     pub(crate) fn name(&self) -> String {
-        self.command().map(Command::spelling).unwrap_or_default()
+        self.command().map(CommandSpec::spelling).unwrap_or_default()
     }
 
     /// Under `redis.pcall` a wrong command fails, and the script goes on.

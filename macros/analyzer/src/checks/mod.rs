@@ -121,7 +121,7 @@ pub struct Behaviour {
 
 /// What the checks hand to the report.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct Verdict {
     pub(crate) found: Found,
     pub(crate) behaviour: Behaviour,
     /// The places that an `allow` comment can cover.
@@ -132,8 +132,8 @@ pub(crate) struct Outcome {
 }
 
 /// Parses, analyses and checks a script. It recurses, and so needs a large stack.
-pub(crate) fn run(input: Input<'_>) -> Outcome {
-    let mut outcome = Outcome::default();
+pub(crate) fn run(input: Input<'_>) -> Verdict {
+    let mut outcome = Verdict::default();
     outcome.behaviour.read_only = input.shebang.is_some_and(|shebang| shebang.no_writes.is_some());
     for check in OF_DECLARATION {
         check(input, &mut outcome.found);
@@ -157,14 +157,14 @@ pub(crate) struct Registered {
 }
 
 /// What the checks of a library's top level hand on.
-pub(crate) struct Loading {
+pub(crate) struct TopLevel {
     pub(crate) found: Found,
     pub(crate) registered: Registered,
 }
 
 /// Analyses and checks a library's top level.
-pub(crate) fn run_loading(input: Input<'_>, chunk: &Chunk<'_>) -> Loading {
-    let mut outcome = Outcome::default();
+pub(crate) fn run_loading(input: Input<'_>, chunk: &Chunk<'_>) -> TopLevel {
+    let mut outcome = Verdict::default();
     values::escape::check(input, &mut outcome.found);
     let facts = check_entry_point(input, chunk, EntryPoint::LOADING, &mut outcome);
     let only_called = chunk.only_called();
@@ -174,7 +174,7 @@ pub(crate) fn run_loading(input: Input<'_>, chunk: &Chunk<'_>) -> Loading {
     };
     let is_complete = chunk.members_named("register_function").all(is_followed)
         && facts.registrations.iter().all(|registration| registration.name.text.is_some());
-    Loading {
+    TopLevel {
         found: outcome.found,
         registered: Registered { all: facts.registrations, is_complete },
     }
@@ -186,7 +186,7 @@ pub(crate) fn run_callback(
     chunk: &Chunk<'_>,
     callback: Option<FunctionId>,
     callbacks: &[FunctionId],
-    outcome: &mut Outcome,
+    outcome: &mut Verdict,
 ) {
     for check in OF_DECLARATION {
         check(input, &mut outcome.found);
@@ -213,7 +213,7 @@ fn check_entry_point<'a>(
     input: Input<'a>,
     chunk: &'a Chunk<'a>,
     entry: EntryPoint<'a>,
-    outcome: &mut Outcome,
+    outcome: &mut Verdict,
 ) -> analyse::Facts<'a> {
     let facts = analyse::run(chunk, entry, input.contract, &input.source.text);
     let cx = Context::new(input, chunk, entry, &facts);

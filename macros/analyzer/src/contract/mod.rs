@@ -19,7 +19,7 @@ pub(crate) use error_case::starts_with_words;
 pub(crate) use function_header::header_above;
 pub(crate) use header::{Line, header_lines, is_annotation, is_first_entry, lines_of};
 pub use parameters::Parameter;
-pub use reply::{Case, Hole, Pattern, Reply};
+pub use reply::{Case, DeclaredReply, Hole, Pattern};
 pub(crate) use sent::{Content, Sent};
 pub use table::{Entry, Form, Table};
 pub use template::Piece;
@@ -121,7 +121,7 @@ pub struct Contract {
     /// The function's parameters. Empty when a signature gives them.
     pub parameters: Vec<Parameter>,
     /// The reply, unless its `RETURN` lines are malformed.
-    pub reply: Option<Reply>,
+    pub reply: Option<DeclaredReply>,
     /// What follows `--` on a `RETURN` line that names a type.
     pub reply_description: String,
     /// The header's other lines.
@@ -178,7 +178,7 @@ pub(crate) fn build(
         None
     };
     let reply = match &signature.reply {
-        Some(written) => Some(Reply::Type(written.clone(), None)),
+        Some(written) => Some(DeclaredReply::Type(written.clone(), None)),
         None if described.is_some() && !signature.names_own_reply => {
             Some(reply::unless_prose(&header.returns))
         }

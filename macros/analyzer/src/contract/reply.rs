@@ -12,7 +12,7 @@ const PATTERNS: &str = "a pattern is an integer, a quoted string, `nil`, `true`,
 
 /// The declared reply.
 #[derive(Debug)]
-pub enum Reply {
+pub enum DeclaredReply {
     /// Nothing is declared.
     Raw,
     /// A type, and its `RETURN` line unless the signature gives it.
@@ -80,15 +80,15 @@ impl Pattern {
 
 /// Beside a signature the header may be prose, where `RETURN nothing` names no type. An error case
 /// was prose there before it had a meaning, and stays so.
-pub(super) fn unless_prose(lines: &[Line<'_>]) -> Reply {
+pub(super) fn unless_prose(lines: &[Line<'_>]) -> DeclaredReply {
     match parse(lines) {
-        Ok(Reply::Type(ty, _)) if ty.reads_as_prose() => Reply::Raw,
-        Ok(Reply::Enum(cases))
+        Ok(DeclaredReply::Type(ty, _)) if ty.reads_as_prose() => DeclaredReply::Raw,
+        Ok(DeclaredReply::Enum(cases))
             if cases.iter().any(|it| matches!(it.pattern, Pattern::Error(_))) =>
         {
-            Reply::Raw
+            DeclaredReply::Raw
         }
-        parsed => parsed.unwrap_or(Reply::Raw),
+        parsed => parsed.unwrap_or(DeclaredReply::Raw),
     }
 }
 
@@ -99,11 +99,11 @@ pub(super) fn description(lines: &[Line<'_>]) -> String {
     reader.rust_type().and_then(|_| reader.description("")).unwrap_or_default()
 }
 
-pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
+pub(super) fn parse(lines: &[Line<'_>]) -> Result<DeclaredReply, Vec<Diagnostic>> {
     let (mut cases, mut errors) = (Vec::<Case>::new(), Vec::new());
     for (index, line) in lines.iter().enumerate() {
         match one_line(line) {
-            Ok(Reply::Enum(named)) => {
+            Ok(DeclaredReply::Enum(named)) => {
                 for case in named {
                     if let Some(first) = cases.iter().find(|known| known.name == case.name) {
                         let title = format!("there are two cases named `{}`", case.name);
@@ -129,13 +129,13 @@ pub(super) fn parse(lines: &[Line<'_>]) -> Result<Reply, Vec<Diagnostic>> {
         }
     }
     match (errors.is_empty(), cases.is_empty()) {
-        (true, true) => Ok(Reply::Raw),
-        (true, false) => Ok(Reply::Enum(cases)),
+        (true, true) => Ok(DeclaredReply::Raw),
+        (true, false) => Ok(DeclaredReply::Enum(cases)),
         (false, _) => Err(errors),
     }
 }
 
-fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
+fn one_line(line: &Line<'_>) -> Result<DeclaredReply, Diagnostic> {
     const END: &str = "put `--` before a description";
     let mut reader = LineReader::new(line);
     let mut ahead = reader;
@@ -148,7 +148,7 @@ fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
     {
         let ty = reader.rust_type()?;
         let span = reader.since(line.span.start);
-        return reader.description(END).map(|_| Reply::Type(ty, Some(span)));
+        return reader.description(END).map(|_| DeclaredReply::Type(ty, Some(span)));
     }
 
     reader.skip_blanks();
@@ -172,7 +172,7 @@ fn one_line(line: &Line<'_>) -> Result<Reply, Diagnostic> {
         description: reader.description(END)?,
         span,
     };
-    Ok(if name.is_some() { Reply::Enum(vec![case]) } else { Reply::Struct(case) })
+    Ok(if name.is_some() { DeclaredReply::Enum(vec![case]) } else { DeclaredReply::Struct(case) })
 }
 
 fn pattern(reader: &mut LineReader<'_>, depth: usize) -> Result<Pattern, Diagnostic> {

@@ -3,7 +3,7 @@
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::Shape;
-use crate::server::time::{Time, TimeKind, Unit};
+use crate::server::time::{TimeKind, TimeMeasure, Unit};
 
 /// One key or argument.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub(crate) enum Content {
     },
     Float,
     /// `Seconds` or `Millis`
-    Time(Time),
+    Time(TimeMeasure),
     Text,
 }
 
@@ -48,7 +48,7 @@ impl Sent {
                 let kind = argument.and_then(name_and_argument).map(|(name, _)| name);
                 let is_instant = kind.is_some_and(|name| name == "SystemTime");
                 let kind = if is_instant { TimeKind::Instant } else { TimeKind::Duration };
-                Content::Time(Time::new(unit, kind))
+                Content::Time(TimeMeasure::new(unit, kind))
             }
             ("NonZero", Some(inner)) => Content::of(&Shape::of(inner), false),
             _ => match name.strip_prefix("NonZero") {

@@ -13,7 +13,7 @@ const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, 
 
 /// What the attribute declares.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum ItemKind {
     Script,
     Library,
 }
@@ -36,7 +36,7 @@ impl ScriptAttribute {
     pub(super) fn parse(
         input: ParseStream<'_>,
         options: Options,
-        subject: Subject,
+        subject: ItemKind,
     ) -> syn::Result<Self> {
         let mut attribute = Self {
             options,
@@ -115,15 +115,15 @@ impl ScriptAttribute {
     }
 }
 
-fn misplaced(option: &str, subject: Subject) -> Option<&'static str> {
+fn misplaced(option: &str, subject: ItemKind) -> Option<&'static str> {
     Some(match (option, subject) {
-        ("fixed_names", Subject::Script) => {
+        ("fixed_names", ItemKind::Script) => {
             "`fixed_names` is for a library of functions, which is declared as `mod name {}`"
         }
-        ("numkeys", Subject::Library) => {
+        ("numkeys", ItemKind::Library) => {
             "`numkeys` is for one script; each of a library's functions has its own number of keys"
         }
-        ("once", Subject::Library) => {
+        ("once", ItemKind::Library) => {
             "`once` is for scripts: it wraps one body in code that needs `KEYS` and `ARGV`, and a \
              library has many bodies and neither\nmove that function into a script of its own, and \
              share its helpers with `--- @include`"

@@ -13,8 +13,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 
+use attribute::ItemKind;
 pub use attribute::ScriptAttribute;
-use attribute::Subject;
 pub use head::Head;
 pub use lua::Lua;
 pub use module::{DeclaredFunction, LibraryDeclaration, ModuleHead};
@@ -45,7 +45,7 @@ impl Declaration {
         let attribute = |input: ParseStream<'_>| {
             Ok((
                 Lua::parse(input, end)?,
-                ScriptAttribute::parse(input, package.clone(), Subject::Script)?,
+                ScriptAttribute::parse(input, package.clone(), ItemKind::Script)?,
             ))
         };
         let (lua, attribute) = attribute.parse2(arguments)?;

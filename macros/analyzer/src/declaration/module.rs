@@ -5,8 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Error, Ident, LitStr, Token, Visibility};
 
-use super::{Head, ScriptAttribute, Subject, WrittenSignature};
-use crate::{Options, Request};
+use super::{Head, ItemKind, ScriptAttribute, WrittenSignature};
+use crate::{Options, RequestedFunction};
 
 /// A module up to its name, which is all that a stub needs.
 #[derive(Clone)]
@@ -67,7 +67,7 @@ impl LibraryDeclaration {
             if !input.is_empty() {
                 input.parse::<Token![,]>()?;
             }
-            Ok((path, ScriptAttribute::parse(input, package.clone(), Subject::Library)?))
+            Ok((path, ScriptAttribute::parse(input, package.clone(), ItemKind::Library)?))
         };
         let body = |input: ParseStream<'_>| {
             let inside;
@@ -83,8 +83,8 @@ impl LibraryDeclaration {
 
     /// What it asks of the library.
     #[must_use]
-    pub fn requests(&self) -> Vec<Request> {
-        let request = |function: &DeclaredFunction| Request {
+    pub fn requests(&self) -> Vec<RequestedFunction> {
+        let request = |function: &DeclaredFunction| RequestedFunction {
             name: function.lua_name.clone(),
             signature: function.written.signature(),
         };

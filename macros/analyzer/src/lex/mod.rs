@@ -17,7 +17,7 @@ pub(crate) enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token {
+pub(crate) struct LuaToken {
     pub(crate) kind: TokenKind,
     pub(crate) span: Span,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Comment {
 
 #[derive(Default)]
 pub(crate) struct Lexed {
-    pub(crate) tokens: Vec<Token>,
+    pub(crate) tokens: Vec<LuaToken>,
     pub(crate) comments: Vec<Comment>,
     /// The first `[[` inside `[[ ]]`, which only Redis 6.2 refuses.
     pub(crate) nested_bracket: Option<Span>,
@@ -77,7 +77,7 @@ impl Lexed {
                 ] => (TokenKind::Symbol, at + 1),
                 _ => return Err(stray_character(text, at)),
             };
-            self.tokens.push(Token { kind, span: Span { start: at, end } });
+            self.tokens.push(LuaToken { kind, span: Span { start: at, end } });
             at = end;
         }
         Ok(())

@@ -46,7 +46,7 @@ pub struct Callback {
 
 /// A function that a module declares.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct RequestedFunction {
     /// Its name in Lua.
     pub name: String,
     /// What the declaration spells out.
@@ -69,7 +69,7 @@ pub fn is_library(source: &Source) -> bool {
 
 /// What the stages make of a library.
 #[derive(Default)]
-pub(crate) struct Checked {
+pub(crate) struct CheckedLibrary {
     pub(crate) library: Option<Library>,
     pub(crate) findings: Vec<(Level, Diagnostic)>,
     pub(crate) statements: Vec<Span>,
@@ -77,7 +77,11 @@ pub(crate) struct Checked {
 }
 
 /// `requests` is `None` for a library that no Rust declaration names.
-pub(crate) fn check(source: &Source, requests: Option<&[Request]>, options: &Options) -> Checked {
+pub(crate) fn check(
+    source: &Source,
+    requests: Option<&[RequestedFunction]>,
+    options: &Options,
+) -> CheckedLibrary {
     let mut found = Vec::new();
     let checked = match parse::shebang(&source.text, &mut found).filter(|it| it.name.is_some()) {
         Some(shebang) => {
@@ -86,9 +90,9 @@ pub(crate) fn check(source: &Source, requests: Option<&[Request]>, options: &Opt
         }
         None => Err(vec![not_a_library(source)]),
     };
-    checked.unwrap_or_else(|errors| Checked {
+    checked.unwrap_or_else(|errors| CheckedLibrary {
         findings: errors.into_iter().map(|error| (Level::Deny, error)).collect(),
-        ..Checked::default()
+        ..CheckedLibrary::default()
     })
 }
 
@@ -110,9 +114,9 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn check(
         self,
-        requests: Option<&[Request]>,
+        requests: Option<&[RequestedFunction]>,
         mut found: Vec<Diagnostic>,
-    ) -> Result<Checked, Vec<Diagnostic>> {
+    ) -> Result<CheckedLibrary, Vec<Diagnostic>> {
         let Self { source, lexed, options, .. } = self;
         let open = contract::build(&[], &Signature::open(), &mut found);
         let parsed = on_large_stack(source, lexed, || {
@@ -163,7 +167,7 @@ impl<'a> Checker<'a> {
         let name = self.shebang.name.unwrap_or_default();
         let names = versioned::Names::of(&chunk, name);
         let library = Library { name: source.text[name.range()].to_owned(), functions, names };
-        Ok(Checked { library: is_whole.then_some(library), findings, statements, proposals })
+        Ok(CheckedLibrary { library: is_whole.then_some(library), findings, statements, proposals })
     }
 
     /// A name has several registrations when the library chooses one by the server's version.
@@ -172,10 +176,10 @@ impl<'a> Checker<'a> {
         planned: &Planned<'_>,
         chunk: &Chunk<'_>,
         callbacks: &[parse::ast::FunctionId],
-    ) -> checks::Outcome {
+    ) -> checks::Verdict {
         let flag =
             |registration: &analyse::Registration, name| Some(chunk[registration.flag(name)?].span);
-        let mut outcome = checks::Outcome::default();
+        let mut outcome = checks::Verdict::default();
         for registration in &planned.registrations {
             let no_cluster = flag(registration, "no-cluster").filter(|_| planned.is_declared);
             let shebang =

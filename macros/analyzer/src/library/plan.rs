@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Checker, Request};
+use super::{Checker, RequestedFunction};
 use crate::analyse::Registration;
 use crate::checks::Registered;
 use crate::contract::{self, Contract, Line, Signature, is_annotation};
@@ -27,7 +27,7 @@ pub(super) fn functions<'a>(
     checker: Checker<'a>,
     chunk: &Chunk<'_>,
     registered: &'a Registered,
-    requests: Option<&[Request]>,
+    requests: Option<&[RequestedFunction]>,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Planned<'a>> {
     let (has_module, requests) = (requests.is_some(), requests.unwrap_or_default());
@@ -36,7 +36,7 @@ pub(super) fn functions<'a>(
         registered.all.iter().filter(|it| it.name.text.as_ref().is_some_and(is_it)).collect()
     };
     let mut planned = Vec::new();
-    for Request { name, signature } in requests {
+    for RequestedFunction { name, signature } in requests {
         let registrations = named(name);
         if registrations.is_empty() && registered.is_complete {
             found.push(not_registered(checker, name, &registered.all));

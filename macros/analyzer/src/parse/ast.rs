@@ -30,7 +30,7 @@ ids! {
     ExprId => exprs: Expr<'s>,
     StmtId => statements: Stmt,
     VarId => variables: Variable<'s>,
-    FunctionId => functions: Function,
+    FunctionId => functions: LuaFunction,
 }
 
 /// The script itself.
@@ -41,7 +41,7 @@ pub(crate) struct Chunk<'s> {
     pub(crate) exprs: Vec<Expr<'s>>,
     pub(crate) statements: Vec<Stmt>,
     pub(crate) variables: Vec<Variable<'s>>,
-    pub(crate) functions: Vec<Function>,
+    pub(crate) functions: Vec<LuaFunction>,
     /// The first `...` outside any function, which only Redis 6.2 refuses.
     pub(crate) top_level_vararg: Option<Span>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Chunk<'s> {
 pub(crate) type Block = Vec<StmtId>;
 
 #[derive(Default)]
-pub(crate) struct Function {
+pub(crate) struct LuaFunction {
     pub(crate) parameters: Vec<VarId>,
     /// A vararg function's implicit `arg`.
     pub(crate) arg: Option<VarId>,
@@ -129,13 +129,13 @@ pub(crate) enum ExprKind<'s> {
     Local(VarId),
     Global(&'s str),
     Index(ExprId, ExprId),
-    Call(Call),
+    Call(CallExpr),
     Paren(ExprId),
     Unary(Unary, ExprId),
     Binary(Binary, ExprId, ExprId),
 }
 
-pub(crate) struct Call {
+pub(crate) struct CallExpr {
     /// For a method call, the object.
     pub(crate) callee: ExprId,
     pub(crate) method: Option<ExprId>,

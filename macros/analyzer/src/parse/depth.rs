@@ -2,7 +2,7 @@
 //!
 //! The count is up to twice Lua's own, so the limit here is generous and lowering applies the exact one.
 
-use crate::lex::{Token, TokenKind};
+use crate::lex::{LuaToken, TokenKind};
 use crate::{Diagnostic, Span};
 
 /// Lua's limit on nested blocks and expressions.
@@ -19,7 +19,7 @@ enum Open {
     Operator(u8),
 }
 
-pub(super) fn guard(text: &str, tokens: &[Token]) -> Option<Diagnostic> {
+pub(super) fn guard(text: &str, tokens: &[LuaToken]) -> Option<Diagnostic> {
     const LIMIT: usize = 2 * SYNTAX_LEVELS + 50;
     if tokens.len() <= LIMIT {
         return None;

@@ -1,9 +1,9 @@
 //! Wording for the parser's errors.
 
-use crate::lex::{Token, other_dialect};
+use crate::lex::{LuaToken, other_dialect};
 use crate::{Diagnostic, Span};
 
-pub(super) fn explain(failure: &full_moon::Error, text: &str, tokens: &[Token]) -> Diagnostic {
+pub(super) fn explain(failure: &full_moon::Error, text: &str, tokens: &[LuaToken]) -> Diagnostic {
     let start = failure.range().0.bytes();
     let index =
         tokens.partition_point(|token| token.span.end <= start).min(tokens.len().saturating_sub(1));

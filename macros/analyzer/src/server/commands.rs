@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::effects::{self, Effect};
 use super::meanings::{self, Meaning};
-use super::operands::{self, Operand, Place};
+use super::operands::{self, Operand, OperandPlace};
 use super::{Since, rows};
 
 bitflags::bitflags! {
@@ -26,7 +26,7 @@ bitflags::bitflags! {
 }
 
 #[derive(Debug)]
-pub(crate) struct Command {
+pub(crate) struct CommandSpec {
     /// Upper case; a subcommand is `XGROUP|CREATE`.
     pub(crate) name: &'static str,
     /// The number of words, the name included; a minimum when negative.
@@ -38,7 +38,7 @@ pub(crate) struct Command {
     pub(crate) keys: Vec<Keys>,
     pub(crate) options: Vec<CommandOption>,
     pub(crate) combinations: Vec<Combination>,
-    pub(crate) operands: Vec<(Place, Operand)>,
+    pub(crate) operands: Vec<(OperandPlace, Operand)>,
     /// On its first key, and on the others.
     pub(crate) effects: [Effect; 2],
     /// Each for a number of arguments, or for any.
@@ -74,7 +74,7 @@ pub(crate) struct CommandOption {
     pub(crate) is_documented: bool,
 }
 
-type ByName = HashMap<&'static [u8], Command>;
+type ByName = HashMap<&'static [u8], CommandSpec>;
 
 static TABLE: LazyLock<ByName> = LazyLock::new(|| gather().expect("the tables are well formed"));
 
@@ -112,7 +112,7 @@ fn gather() -> Option<ByName> {
     Some(table)
 }
 
-pub(crate) fn find(name: &[u8]) -> Option<&'static Command> {
+pub(crate) fn find(name: &[u8]) -> Option<&'static CommandSpec> {
     TABLE.get(name.to_ascii_uppercase().as_slice())
 }
 
@@ -120,7 +120,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     TABLE.values().map(|command| command.name)
 }
 
-impl Command {
+impl CommandSpec {
     pub(crate) fn option(&self, word: &[u8]) -> Option<&CommandOption> {
         self.options.iter().find(|option| word.eq_ignore_ascii_case(option.token.as_bytes()))
     }
@@ -137,11 +137,11 @@ impl Command {
     }
 }
 
-fn parse(row: &'static str) -> Option<Command> {
+fn parse(row: &'static str) -> Option<CommandSpec> {
     let mut words = row.split(' ');
     let (name, arity, since) =
         (words.next()?, words.next()?.parse().ok()?, Since::parse(words.next()?)?);
-    let mut command = Command {
+    let mut command = CommandSpec {
         name,
         arity,
         since,

@@ -9,12 +9,12 @@ pub(crate) struct Effect {
     pub(crate) needs: Option<KeyType>,
     /// It makes a missing key.
     pub(crate) creates: Option<KeyType>,
-    pub(crate) change: Option<Change>,
+    pub(crate) change: Option<KeyChange>,
 }
 
 /// What becomes of a key that exists.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Change {
+pub(crate) enum KeyChange {
     /// It gets a new value, and loses its expiry.
     Overwrites,
     Removes,
@@ -34,9 +34,9 @@ fn parse_one(text: &'static str) -> Option<Effect> {
         match word.split_once('-').unwrap_or((word, "")) {
             ("needs", key_type) => effect.needs = Some(key_type),
             ("creates", key_type) => effect.creates = Some(key_type),
-            ("overwrites", _) => effect.change = Some(Change::Overwrites),
-            ("removes", _) => effect.change = Some(Change::Removes),
-            ("replaces", _) => effect.change = Some(Change::Replaces),
+            ("overwrites", _) => effect.change = Some(KeyChange::Overwrites),
+            ("removes", _) => effect.change = Some(KeyChange::Removes),
+            ("replaces", _) => effect.change = Some(KeyChange::Replaces),
             ("none", _) => {}
             _ => return None,
         }

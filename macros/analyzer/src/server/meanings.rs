@@ -1,6 +1,6 @@
 //! What a reply stands for. `meanings.txt` describes its own format.
 
-use super::time::{Time, TimeKind, Unit};
+use super::time::{TimeKind, TimeMeasure, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Meaning {
@@ -10,7 +10,7 @@ pub(crate) enum Meaning {
     Count,
     Fraction,
     /// When the key expires; -1 if it never does, and -2 if it is missing.
-    Expiry(Time),
+    Expiry(TimeMeasure),
     /// Seconds and microseconds.
     Clock,
     /// `false` when there is nothing to give.
@@ -18,16 +18,16 @@ pub(crate) enum Meaning {
     /// An item for each name, `false` for a missing one.
     Slots,
     /// All that matches, unless ranks, `LIMIT` or `COUNT` bound it. It may be empty.
-    List(Items),
+    List(ItemOrder),
     /// No more items than were asked for. It may be empty.
-    Sample(Items),
+    Sample(ItemOrder),
     /// A cursor and a sample.
-    Page(Items),
+    Page(ItemOrder),
 }
 
 /// What follows what in a flat array.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Items {
+pub(crate) enum ItemOrder {
     Alike,
     /// A field, its value, and so on.
     Fields,
@@ -39,16 +39,16 @@ pub(super) fn parse(text: &str) -> Option<Meaning> {
     let (name, detail) = text.split_once('-').unwrap_or((text, ""));
     let unit = if detail == "millis" { Unit::Millis } else { Unit::Seconds };
     let items = match detail {
-        "fields" => Items::Fields,
-        "scores" => Items::Scores,
-        _ => Items::Alike,
+        "fields" => ItemOrder::Fields,
+        "scores" => ItemOrder::Scores,
+        _ => ItemOrder::Alike,
     };
     Some(match name {
         "size" => Meaning::Size,
         "count" => Meaning::Count,
         "fraction" => Meaning::Fraction,
-        "ttl" => Meaning::Expiry(Time::new(unit, TimeKind::Duration)),
-        "deadline" => Meaning::Expiry(Time::new(unit, TimeKind::Instant)),
+        "ttl" => Meaning::Expiry(TimeMeasure::new(unit, TimeKind::Duration)),
+        "deadline" => Meaning::Expiry(TimeMeasure::new(unit, TimeKind::Instant)),
         "clock" => Meaning::Clock,
         "optional" => Meaning::Optional,
         "slots" => Meaning::Slots,

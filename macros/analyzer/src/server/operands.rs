@@ -1,6 +1,6 @@
 //! What each word of a command must be. `operands.txt` describes its own format.
 
-use super::time::{Time, TimeKind, Unit};
+use super::time::{TimeKind, TimeMeasure, Unit};
 
 /// What one place of a command takes.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ bitflags::bitflags! {
 
 /// Where an operand stands. Offsets count from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Place {
+pub(crate) enum OperandPlace {
     Position(usize),
     AfterOption(&'static str, usize),
     /// Within a group that repeats to the end.
@@ -67,10 +67,10 @@ impl Takes {
         self.is_integer() || matches!(self, Self::Float | Self::Score | Self::Bound)
     }
 
-    pub(crate) fn time(self) -> Time {
+    pub(crate) fn time(self) -> TimeMeasure {
         match self {
-            Self::Time(unit, kind) => Time::new(unit, kind),
-            _ => Time::UNKNOWN,
+            Self::Time(unit, kind) => TimeMeasure::new(unit, kind),
+            _ => TimeMeasure::UNKNOWN,
         }
     }
 
@@ -93,12 +93,12 @@ impl Takes {
 }
 
 /// Reads `<place>=<kind>[,<trait>]...`.
-pub(super) fn parse(word: &'static str) -> Option<(Place, Operand)> {
+pub(super) fn parse(word: &'static str) -> Option<(OperandPlace, Operand)> {
     let (place, description) = word.split_once('=')?;
     let place = match place.split_once('.') {
-        None => Place::Position(place.parse().ok()?),
-        Some(("each", offset)) => Place::Repeated(offset.parse().ok()?),
-        Some((option, offset)) => Place::AfterOption(option, offset.parse().ok()?),
+        None => OperandPlace::Position(place.parse().ok()?),
+        Some(("each", offset)) => OperandPlace::Repeated(offset.parse().ok()?),
+        Some((option, offset)) => OperandPlace::AfterOption(option, offset.parse().ok()?),
     };
     let mut words = description.split(',');
     let takes = match words.next()? {

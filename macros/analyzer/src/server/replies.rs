@@ -10,7 +10,7 @@ use crate::kinds::Kinds;
 pub(crate) struct ReplyShape {
     pub(crate) kinds: Kinds,
     /// What it holds, if it is a table or a string.
-    pub(crate) contents: Contents,
+    pub(crate) contents: ReplyContents,
 }
 
 impl ReplyShape {
@@ -21,7 +21,7 @@ impl ReplyShape {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Contents {
+pub(crate) enum ReplyContents {
     Any,
     /// A cursor of `SCAN`.
     Cursor,
@@ -55,12 +55,12 @@ pub(crate) fn find(name: &'static str, arguments: Option<usize>) -> Option<&'sta
 fn parse(text: &str) -> ReplyShape {
     let table = |contents| ReplyShape { kinds: Kinds::TABLE, contents };
     if let Some(item) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        return table(Contents::Each(Box::new(parse(item))));
+        return table(ReplyContents::Each(Box::new(parse(item))));
     }
     if let Some(items) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-        return table(Contents::Items(items.split(',').map(parse).collect()));
+        return table(ReplyContents::Items(items.split(',').map(parse).collect()));
     }
-    let mut shape = ReplyShape { kinds: Kinds::empty(), ..table(Contents::Any) };
+    let mut shape = ReplyShape { kinds: Kinds::empty(), ..table(ReplyContents::Any) };
     for word in text.split('|') {
         shape.kinds |= match word {
             "false" => Kinds::FALSE,
@@ -69,9 +69,9 @@ fn parse(text: &str) -> ReplyShape {
             other => Kinds::of_type(other.as_bytes()),
         };
         match word {
-            "cursor" => shape.contents = Contents::Cursor,
-            "fraction" => shape.contents = Contents::Float,
-            "status" => shape.contents = Contents::Status,
+            "cursor" => shape.contents = ReplyContents::Cursor,
+            "fraction" => shape.contents = ReplyContents::Float,
+            "status" => shape.contents = ReplyContents::Status,
             _ => {}
         }
     }

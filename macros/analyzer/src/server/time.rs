@@ -22,7 +22,7 @@ pub(crate) enum TimeKind {
 
 /// Either part may be unknown.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Time {
+pub(crate) struct TimeMeasure {
     pub(crate) unit: Option<Unit>,
     pub(crate) kind: Option<TimeKind>,
 }
@@ -56,7 +56,7 @@ impl fmt::Display for Unit {
     }
 }
 
-impl Time {
+impl TimeMeasure {
     pub(crate) const UNKNOWN: Self = Self { unit: None, kind: None };
 
     pub(crate) const fn new(unit: Unit, kind: TimeKind) -> Self {

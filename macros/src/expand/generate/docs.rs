@@ -2,15 +2,15 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use redis_script_analyzer::contract::{Case, Entry, Form, Piece, Reply, TableName};
+use redis_script_analyzer::contract::{Case, DeclaredReply, Entry, Form, Piece, TableName};
 use redis_script_analyzer::declaration::Lua;
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, Lit};
 
-use super::Input;
+use super::Expansion;
 
 /// The description, then a table of the parameters and one of the reply.
-pub(super) fn function(input: &Input<'_>, prose: &str) -> TokenStream {
+pub(super) fn function(input: &Expansion<'_>, prose: &str) -> TokenStream {
     // The first line is blank, which ends the declaration's own last paragraph.
     let text = format!("\n{prose}{}{}", parameters(input), reply(input));
     quote!(#[doc = ""] #[doc = #text])
@@ -35,7 +35,7 @@ pub(super) fn key(entry: &Entry, pieces: &[Piece]) -> TokenStream {
 }
 
 /// Two blanks at a line's end keep the line break.
-pub(super) fn prose(input: &Input<'_>) -> String {
+pub(super) fn prose(input: &Expansion<'_>) -> String {
     let lines: Vec<_> = input.contract.prose.iter().map(|line| escape(line)).collect();
     let paragraphs = lines
         .split(String::is_empty)
@@ -51,7 +51,7 @@ pub(super) fn prose(input: &Input<'_>) -> String {
     paragraphs.chain([source]).collect::<Vec<_>>().join("\n\n")
 }
 
-fn parameters(input: &Input<'_>) -> String {
+fn parameters(input: &Expansion<'_>) -> String {
     let row = |table: TableName, index: usize, entry: &Entry| {
         let suffix = match entry.form {
             Form::One | Form::Template(_) => "",
@@ -76,13 +76,13 @@ fn parameters(input: &Input<'_>) -> String {
     table(["Parameter", "In Lua"], &rows.collect::<Vec<_>>())
 }
 
-fn reply(input: &Input<'_>) -> String {
+fn reply(input: &Expansion<'_>) -> String {
     let row = |case: &Case| {
         let name = if case.name.is_empty() { "Reply" } else { &case.name };
         [code(name), code(&case.text), escape(&case.description)]
     };
     let rows = match &input.contract.reply {
-        Some(Reply::Type(ty, Some(_))) => {
+        Some(DeclaredReply::Type(ty, Some(_))) => {
             return match input.contract.reply_description.as_str() {
                 "" => format!("\nThe reply is {}.\n", code(&ty.text)),
                 description => {
@@ -90,8 +90,8 @@ fn reply(input: &Input<'_>) -> String {
                 }
             };
         }
-        Some(Reply::Struct(case)) => vec![row(case)],
-        Some(Reply::Enum(cases)) => cases.iter().map(row).collect(),
+        Some(DeclaredReply::Struct(case)) => vec![row(case)],
+        Some(DeclaredReply::Enum(cases)) => cases.iter().map(row).collect(),
         _ => Vec::new(),
     };
     table(["Reply", "In Lua"], &rows)

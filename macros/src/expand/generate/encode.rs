@@ -5,9 +5,9 @@ use quote::{quote, quote_spanned};
 use redis_script_analyzer::contract::{Entry, Form, Piece};
 use syn::{Ident, Type};
 
-use super::{Input, Parameters};
+use super::{Expansion, Parameters};
 
-pub(super) fn body(input: &Input<'_>, parameters: &Parameters) -> TokenStream {
+pub(super) fn body(input: &Expansion<'_>, parameters: &Parameters) -> TokenStream {
     let (runtime, module) = (&input.runtime, &input.head.name);
     let encoder = Ident::new("__encoder", Span::mixed_site());
     let steps = |entries: &[Entry]| {

@@ -6,13 +6,13 @@ use redis_script_analyzer::contract::{Entry, Form, Piece};
 
 use super::names::{Aliases, ident, lifetime, name_lifetimes};
 use super::parameters::{ParameterCode, Parameters};
-use super::{Input, docs};
+use super::{Expansion, docs};
 
 /// A guess at a hole's size. A larger one only makes the key grow.
 const HOLE_ROOM: usize = 24;
 
 pub(super) fn module(
-    input: &Input<'_>,
+    input: &Expansion<'_>,
     parameters: &Parameters,
     aliases: &mut Aliases<'_>,
 ) -> Option<TokenStream> {
@@ -40,7 +40,7 @@ pub(super) fn module(
 fn function(
     entry: &Entry,
     pieces: &[Piece],
-    Input { runtime, .. }: &Input<'_>,
+    Expansion { runtime, .. }: &Expansion<'_>,
     parameters: &Parameters,
     aliases: &mut Aliases<'_>,
 ) -> TokenStream {

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use redis_script_analyzer::contract::Reply;
+use redis_script_analyzer::contract::DeclaredReply;
 use redis_script_analyzer::declaration::{
     Head, LibraryDeclaration, Lua, ModuleHead, WrittenSignature,
 };
@@ -12,14 +12,14 @@ use syn::ext::IdentExt;
 
 use super::findings::Findings;
 use super::names::ident;
-use super::{Input, function, reply, runtime, script, stub, tracking};
+use super::{Expansion, function, reply, runtime, script, stub, tracking};
 
 /// Of the SHA-1 in a version's names. Servers hold such names, so it never changes.
 const HASH_DIGITS: usize = 16;
 
 /// What a function's code needs to know of its library.
 #[derive(Clone, Copy)]
-pub(super) struct Member<'a> {
+pub(super) struct InLibrary<'a> {
     /// The function's name on the server.
     pub(super) loaded_name: &'a str,
     /// The Rust names of all the module's functions.
@@ -43,7 +43,7 @@ pub(crate) fn items(
     let statics = statics(declaration, library, report, suffix.as_deref());
     let functions = functions(declaration, library, report, suffix.as_deref().unwrap_or_default());
     let has_patterns = |function: &LibraryFunction| {
-        matches!(function.contract.reply, Some(Reply::Struct(_) | Reply::Enum(_)))
+        matches!(function.contract.reply, Some(DeclaredReply::Struct(_) | DeclaredReply::Enum(_)))
     };
     let has_reply = library.functions.iter().any(has_patterns);
     let nothing_to_derive = (!has_reply).then(|| reply::nothing_to_derive(attribute));
@@ -112,10 +112,20 @@ fn functions(
     let (lua, attribute) = (&Lua::File(declaration.path.clone()), &declaration.attribute);
     let code = declared.into_iter().zip(&library.functions).map(|((head, written), checked)| {
         let LibraryFunction { name, contract, behaviour, .. } = checked;
-        let member = Some(Member { loaded_name: &format!("{name}{suffix}"), siblings: &siblings });
+        let member =
+            Some(InLibrary { loaded_name: &format!("{name}{suffix}"), siblings: &siblings });
         let (source, runtime) = (&report.source, runtime(attribute));
-        let input =
-            Input { head, lua, attribute, written, source, contract, behaviour, member, runtime };
+        let input = Expansion {
+            head,
+            lua,
+            attribute,
+            written,
+            source,
+            contract,
+            behaviour,
+            member,
+            runtime,
+        };
         function(&input, &TokenStream::new())
     });
     code.collect()

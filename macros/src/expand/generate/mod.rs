@@ -26,7 +26,7 @@ use names::Aliases;
 use parameters::Parameters;
 
 /// What every part of the output is made from.
-struct Input<'a> {
+struct Expansion<'a> {
     head: &'a Head,
     lua: &'a Lua,
     attribute: &'a ScriptAttribute,
@@ -35,12 +35,12 @@ struct Input<'a> {
     contract: &'a Contract,
     behaviour: &'a Behaviour,
     /// Set for a library's function.
-    member: Option<library::Member<'a>>,
+    member: Option<library::InLibrary<'a>>,
     /// The path of the `redis_script` crate.
     runtime: TokenStream,
 }
 
-impl Input<'_> {
+impl Expansion<'_> {
     /// What the function returns, without its parameter.
     fn call_type(&self) -> TokenStream {
         let runtime = &self.runtime;
@@ -65,7 +65,7 @@ pub(super) fn items(declaration: &Declaration, package: &Package, report: &Repor
     }
     let (member, runtime) = (None, runtime(attribute));
     let input =
-        Input { head, lua, attribute, written, source, contract, behaviour, member, runtime };
+        Expansion { head, lua, attribute, written, source, contract, behaviour, member, runtime };
     let function = function(&input, &quote!(#tracking #warnings));
     let outside_impl = outside_impl(&head.name);
     quote!(#errors #outside_impl #function)
@@ -83,7 +83,7 @@ fn runtime(attribute: &ScriptAttribute) -> TokenStream {
 }
 
 /// The function, whose body starts with `first`, and its module.
-fn function(input: &Input<'_>, first: &TokenStream) -> TokenStream {
+fn function(input: &Expansion<'_>, first: &TokenStream) -> TokenStream {
     let Head { attributes, visibility, fn_token, name, .. } = input.head;
     let (call_type, mut aliases) = (input.call_type(), Aliases::new(name));
     let parameters = Parameters::of(input);

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, Type};
 
-use super::Input;
+use super::Expansion;
 
 const PRIMITIVES: [&str; 16] = [
     "bool", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
@@ -39,7 +39,7 @@ pub(super) fn ident(name: &str) -> Ident {
     }
 }
 
-impl Input<'_> {
+impl Expansion<'_> {
     pub(super) fn header_type(&self, ty: &RustType) -> Type {
         // The analyzer has parsed this very text.
         let parsed = syn::parse_str(&ty.text);

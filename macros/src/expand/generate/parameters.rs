@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use syn::{Ident, Type, parse_quote};
 
 use super::names::{ident, lifetime, name_lifetimes};
-use super::{Input, docs};
+use super::{Expansion, docs};
 
 pub(super) struct Parameters {
     pub(super) generics: TokenStream,
@@ -26,7 +26,7 @@ pub(super) struct ParameterCode {
 }
 
 impl Parameters {
-    pub(super) fn of(input: &Input<'_>) -> Self {
+    pub(super) fn of(input: &Expansion<'_>) -> Self {
         if !input.written.parameters.is_empty() {
             let list =
                 input.written.parameters.iter().map(|it| from_signature(it, input)).collect();
@@ -50,7 +50,7 @@ impl Parameters {
 
 fn from_signature(
     WrittenParameter { docs, name, ty, form, .. }: &WrittenParameter,
-    input: &Input<'_>,
+    input: &Expansion<'_>,
 ) -> ParameterCode {
     let (key, ty) = (name.unraw().to_string(), input.resolved(ty.clone()));
     // `impl Trait` cannot be named again in the body.
@@ -68,7 +68,7 @@ fn from_signature(
 /// A lifetime inside `impl Trait` must have a name; `borrows` is set when one is needed.
 fn from_header(
     parameter: &contract::Parameter,
-    input: &Input<'_>,
+    input: &Expansion<'_>,
     borrows: &mut bool,
 ) -> ParameterCode {
     let runtime = &input.runtime;

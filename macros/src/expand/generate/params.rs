@@ -6,7 +6,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Type, parse_quote};
 
 use super::names::{Aliases, lifetime, name_lifetimes};
-use super::{Input, Parameters, lints};
+use super::{Expansion, Parameters, lints};
 
 pub(super) struct ParamsCode {
     /// Goes inside the module.
@@ -35,7 +35,7 @@ impl VisitMut for Generics {
 }
 
 pub(super) fn generate(
-    input: &Input<'_>,
+    input: &Expansion<'_>,
     parameters: &Parameters,
     reply: &TokenStream,
     aliases: &mut Aliases<'_>,

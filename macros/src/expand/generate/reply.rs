@@ -7,7 +7,7 @@ use redis_script_analyzer::declaration::ScriptAttribute;
 use syn::Ident;
 
 use super::names::{Aliases, ident};
-use super::{Input, docs};
+use super::{Expansion, docs};
 
 /// What a `Reply` has without being asked, so `derive(…)` may name it to no effect.
 const STANDARD: [&str; 4] = ["Debug", "Clone", "PartialEq", "Eq"];
@@ -31,7 +31,7 @@ struct Variant<'a> {
     types: Vec<TokenStream>,
 }
 
-pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> ReplyCode {
+pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> ReplyCode {
     let (runtime, module) = (&input.runtime, &input.head.name);
     // A library's other functions may have a `Reply`.
     let items =
@@ -39,19 +39,21 @@ pub(super) fn generate(input: &Input<'_>, aliases: &mut Aliases<'_>) -> ReplyCod
     let plain = |ty| ReplyCode { ty, items: items() };
     let cases = match (&input.written.reply, &input.contract.reply) {
         (Some(written), _) => return plain(input.resolved(written.clone()).into_token_stream()),
-        (_, Some(contract::Reply::Type(..) | contract::Reply::Raw))
+        (_, Some(contract::DeclaredReply::Type(..) | contract::DeclaredReply::Raw))
             if input.written.names_own_reply =>
         {
             let message = format!("there is no `{module}::Reply`: {WHENCE}");
             let error = syn::Error::new(module.span(), message).into_compile_error();
             return ReplyCode { ty: quote!(#runtime::__private::Value), items: error };
         }
-        (_, Some(contract::Reply::Type(ty, _))) => {
+        (_, Some(contract::DeclaredReply::Type(ty, _))) => {
             return plain(input.header_type(ty).into_token_stream());
         }
-        (_, None | Some(contract::Reply::Raw)) => return plain(quote!(#runtime::__private::Value)),
-        (_, Some(contract::Reply::Struct(case))) => std::slice::from_ref(case),
-        (_, Some(contract::Reply::Enum(cases))) => cases,
+        (_, None | Some(contract::DeclaredReply::Raw)) => {
+            return plain(quote!(#runtime::__private::Value));
+        }
+        (_, Some(contract::DeclaredReply::Struct(case))) => std::slice::from_ref(case),
+        (_, Some(contract::DeclaredReply::Enum(cases))) => cases,
     };
     let variants: Vec<_> = cases.iter().map(|case| Variant::of(case, input, aliases)).collect();
     let definition = match &variants[..] {
@@ -91,7 +93,7 @@ pub(super) fn nothing_to_derive(attribute: &ScriptAttribute) -> TokenStream {
 }
 
 impl<'a> Variant<'a> {
-    fn of(case: &'a Case, input: &Input<'_>, aliases: &mut Aliases<'_>) -> Self {
+    fn of(case: &'a Case, input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> Self {
         let (runtime, holes) = (&input.runtime, case.pattern.holes());
         let types = holes.iter().map(|hole| {
             if let Some(ty) = &hole.ty {
@@ -131,7 +133,7 @@ impl<'a> Variant<'a> {
     }
 }
 
-fn decoding(input: &Input<'_>, variants: &[Variant<'_>]) -> TokenStream {
+fn decoding(input: &Expansion<'_>, variants: &[Variant<'_>]) -> TokenStream {
     let runtime = &input.runtime;
     let declared = variants
         .iter()

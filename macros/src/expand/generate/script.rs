@@ -6,11 +6,11 @@ use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
 use redis_script_analyzer::{LineRun, Raise, Source};
 use syn::ext::IdentExt;
 
-use super::library::Member;
-use super::{Input, once};
+use super::library::InLibrary;
+use super::{Expansion, once};
 
-pub(super) fn items(input: &Input<'_>) -> TokenStream {
-    let Input { runtime, source, contract, behaviour, attribute, .. } = input;
+pub(super) fn items(input: &Expansion<'_>) -> TokenStream {
+    let Expansion { runtime, source, contract, behaviour, attribute, .. } = input;
     let (name, path) = (input.head.name.unraw().to_string(), &source.files[0].name);
     let keys = &contract.tables.keys;
     let num_keys = keys.list().is_none().then(|| keys.fixed()).into_iter();
@@ -48,7 +48,7 @@ struct Code {
     fields: TokenStream,
 }
 
-fn own_text(Input { runtime, source, attribute, .. }: &Input<'_>) -> Code {
+fn own_text(Expansion { runtime, source, attribute, .. }: &Expansion<'_>) -> Code {
     let hash = |text: &str| sha1_smol::Sha1::from(text).digest().to_string();
     let wrapped = attribute.options.once.map(|lifetime| once::wrap(source.sent(), lifetime));
     let text = wrapped.as_deref().unwrap_or(source.sent());
@@ -78,7 +78,7 @@ fn own_text(Input { runtime, source, attribute, .. }: &Input<'_>) -> Code {
     Code { items, fields }
 }
 
-fn in_library(input: &Input<'_>, Member { loaded_name, .. }: Member<'_>) -> Code {
+fn in_library(input: &Expansion<'_>, InLibrary { loaded_name, .. }: InLibrary<'_>) -> Code {
     let (runtime, quotes_not_found) = (&input.runtime, input.behaviour.quotes_not_found);
     let items = quote! {
         /// The function's name on the server.

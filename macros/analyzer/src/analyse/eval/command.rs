@@ -1,6 +1,6 @@
 //! `redis.call` and `redis.pcall`: which command, with which words, and what comes back.
 
-use crate::analyse::value::Subject;
+use crate::analyse::value::AboutKey;
 use crate::analyse::{
     Analyser, Caller, CommandCall, Depends, Kinds, Lookup, Numeric, Origin, Reach, Sources, Value,
     Values,
@@ -8,7 +8,7 @@ use crate::analyse::{
 use crate::contract::TableName;
 use crate::parse::ast::ExprId;
 use crate::server::commands::{self, Flags};
-use crate::server::replies::{Contents, ReplyShape};
+use crate::server::replies::{ReplyContents, ReplyShape};
 
 /// Their replies describe the server.
 const INTROSPECTION: [&str; 3] = ["INFO", "COMMAND", "LOLWUT"];
@@ -29,10 +29,10 @@ fn look_up(args: &Values<'_>) -> Lookup {
 }
 
 impl Value<'_> {
-    pub(crate) fn reply(subject: Subject, shape: &'static ReplyShape) -> Self {
+    pub(crate) fn reply(subject: AboutKey, shape: &'static ReplyShape) -> Self {
         let numeric = match shape.contents {
-            Contents::Cursor => Numeric::CURSOR,
-            Contents::Float => Numeric::FRACTION,
+            ReplyContents::Cursor => Numeric::CURSOR,
+            ReplyContents::Float => Numeric::FRACTION,
             _ => Numeric::empty(),
         };
         Self {

@@ -1,6 +1,8 @@
 //! `KEYS` and `ARGV`, and values that go where the analysis cannot follow.
 
-use crate::analyse::{Analyser, Depends, Kinds, Numeric, Origin, Read, Sources, Value, Values};
+use crate::analyse::{
+    Analyser, Depends, EntryRead, Kinds, Numeric, Origin, Sources, Value, Values,
+};
 use crate::contract::{Form, Shape, TableName};
 use crate::parse::ast::ExprId;
 
@@ -22,7 +24,7 @@ impl<'a> Analyser<'a> {
         }
         let is_passed = key.depends.contains(Depends::CALL);
         let (index, reach) = (key.as_number(), self.here());
-        self.facts.reads.push(Read { table, index, expr: id, reach, is_passed });
+        self.facts.reads.push(EntryRead { table, index, expr: id, reach, is_passed });
         match key.as_count() {
             Some(index) => self.declared_entry(table, index),
             None => Value::of(Kinds::STRING | Kinds::NIL).coming_from(Sources::of_table(table)),
@@ -91,7 +93,7 @@ impl<'a> Analyser<'a> {
 
     /// Notes a read that may be of any entry.
     fn note_read(&mut self, table: TableName, expr: ExprId) {
-        self.facts.reads.push(Read {
+        self.facts.reads.push(EntryRead {
             table,
             index: None,
             expr,

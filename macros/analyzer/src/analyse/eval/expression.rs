@@ -1,10 +1,10 @@
 //! Evaluates expressions.
 
 use super::library;
-use crate::analyse::value::{Depth, Subject};
+use crate::analyse::value::{AboutKey, Depth};
 use crate::analyse::{Analyser, Depends, Kinds, Origin, Reach, Sources, Value, Values};
 use crate::parse::ast::{Binary, ExprId, ExprKind, Field};
-use crate::server::replies::{Contents, ReplyShape};
+use crate::server::replies::{ReplyContents, ReplyShape};
 use crate::server::sandbox;
 
 /// Well above Lua's own nesting; only a very long `a + b + …` or `a.b.c…` gets there.
@@ -152,21 +152,21 @@ impl<'a> Analyser<'a> {
 
     fn reply_item(
         &self,
-        subject: Subject,
+        subject: AboutKey,
         shape: &'static ReplyShape,
         key: Value<'a>,
     ) -> Value<'a> {
         let item = |shape| self.presence.trusted(Value::reply(subject, shape), None);
         match (&shape.contents, key.as_count()) {
-            (Contents::Status, _) if key.as_text() == Some(b"ok") => {
+            (ReplyContents::Status, _) if key.as_text() == Some(b"ok") => {
                 Value::of(Kinds::STRING).coming_from(Sources::REPLY)
             }
-            (Contents::Items(items), Some(index @ 1..)) if index <= items.len() => {
+            (ReplyContents::Items(items), Some(index @ 1..)) if index <= items.len() => {
                 let item = item(&items[index - 1]);
                 let may_differ = self.edits_replies && item.kinds.contains(Kinds::TABLE);
                 if may_differ { Value { origin: Origin::Unknown, ..item } } else { item }
             }
-            (Contents::Each(each), _) if key.kinds.contains(Kinds::NUMBER) => {
+            (ReplyContents::Each(each), _) if key.kinds.contains(Kinds::NUMBER) => {
                 item(each).join(Value::NIL)
             }
             _ => Value::UNKNOWN,

@@ -6,34 +6,34 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::analyse::value::Subject;
+use crate::analyse::value::AboutKey;
 use crate::analyse::{Analyser, Origin, Value};
 use crate::parse::ast::{ExprId, VarId};
-use crate::server::commands::Command;
-use crate::server::replies::Contents;
+use crate::server::commands::CommandSpec;
+use crate::server::replies::ReplyContents;
 
 /// These leave a key no likelier to exist.
 const REMOVERS: [&str; 7] = ["DEL", "UNLINK", "HDEL", "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT"];
 
 #[derive(Default)]
 pub(crate) struct Presence {
-    touched: HashSet<Subject>,
+    touched: HashSet<AboutKey>,
     /// The one variable whose guard has tested a key, or `None` once anything else has.
-    tested: HashMap<Subject, Option<VarId>>,
+    tested: HashMap<AboutKey, Option<VarId>>,
 }
 
 impl Presence {
     pub(crate) fn after_command<'a>(
         &mut self,
-        command: &Command,
-        subject: Subject,
+        command: &CommandSpec,
+        subject: AboutKey,
         reply: Value<'a>,
     ) -> Value<'a> {
         let Origin::Reply(_, shape) = reply.origin else {
             self.touched.insert(subject);
             return reply;
         };
-        let part = if let Contents::Each(item) = &shape.contents { item } else { shape };
+        let part = if let ReplyContents::Each(item) = &shape.contents { item } else { shape };
         if !part.may_be_absent() {
             if !REMOVERS.contains(&command.name) {
                 self.touched.insert(subject);
@@ -44,7 +44,7 @@ impl Presence {
         self.trusted(reply, None)
     }
 
-    pub(crate) fn trust(&mut self, subject: Subject) {
+    pub(crate) fn trust(&mut self, subject: AboutKey) {
         self.touched.insert(subject);
     }
 

@@ -8,7 +8,7 @@ use super::loops;
 use crate::analyse::eval::expression::DEPTH_LIMIT;
 use crate::analyse::likely::{Absence, NoteChanges};
 use crate::analyse::{Analyser, Depends, EntryPoint, Kinds, Origin, Reach, Value, Values};
-use crate::parse::ast::{Call, ExprId, ExprKind, FunctionId, MAIN};
+use crate::parse::ast::{CallExpr, ExprId, ExprKind, FunctionId, MAIN};
 
 /// One call that is being analysed.
 pub(crate) struct Frame<'a> {
@@ -22,7 +22,7 @@ pub(crate) struct Frame<'a> {
     /// It has branched on its arguments in a way that the analysis could not decide.
     pub(crate) is_contingent: bool,
     arrival: Arrival,
-    pub(crate) role: Role,
+    pub(crate) role: ResultUse,
     /// The expression whose value is about to be the script's reply.
     pub(crate) returned: Option<ExprId>,
     entry: Reach,
@@ -41,7 +41,7 @@ enum Arrival {
 
 /// Where a call's result goes.
 #[derive(Clone, Copy)]
-pub(crate) enum Role {
+pub(crate) enum ResultUse {
     EntryPoint,
     /// Straight to the client, as in `return main()`.
     Returned,
@@ -50,7 +50,7 @@ pub(crate) enum Role {
 
 impl<'a> Frame<'a> {
     pub(crate) fn top_level(entry: EntryPoint<'_>) -> Self {
-        let role = if entry.is_script() { Role::EntryPoint } else { Role::Helper };
+        let role = if entry.is_script() { ResultUse::EntryPoint } else { ResultUse::Helper };
         Self::new(MAIN, role, Values::default(), Reach::Live)
     }
 
@@ -59,7 +59,7 @@ impl<'a> Frame<'a> {
         self.is_contingent || self.arrival == Arrival::Unsure
     }
 
-    fn new(function: FunctionId, role: Role, varargs: Values<'a>, entry: Reach) -> Self {
+    fn new(function: FunctionId, role: ResultUse, varargs: Values<'a>, entry: Reach) -> Self {
         Self {
             function,
             varargs,
@@ -79,7 +79,7 @@ impl<'a> Frame<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Status {
+pub(crate) struct Progress {
     pub(crate) entered: bool,
     running: bool,
     /// The surest place from which it has escaped.
@@ -102,7 +102,7 @@ impl<'a> Analyser<'a> {
         }
     }
 
-    pub(crate) fn call(&mut self, id: ExprId, call: &'a Call) -> Values<'a> {
+    pub(crate) fn call(&mut self, id: ExprId, call: &'a CallExpr) -> Values<'a> {
         let in_condition = std::mem::take(&mut self.frame.in_condition);
         let mut callee = self.eval(call.callee);
         let object = call.method.map(|method| {
@@ -194,11 +194,11 @@ impl<'a> Analyser<'a> {
         }
         let is_returned = call.is_some() && call == self.frame.returned;
         let role = if is_entry_point {
-            Role::EntryPoint
+            ResultUse::EntryPoint
         } else if is_returned {
-            Role::Returned
+            ResultUse::Returned
         } else {
-            Role::Helper
+            ResultUse::Helper
         };
         let outer = std::mem::replace(&mut self.frame, Frame::new(id, role, varargs, entry));
         if !is_entry_point && (call.is_none() || outer.may_be_skipped()) {
@@ -235,7 +235,7 @@ impl<'a> Analyser<'a> {
             // Which `return` was reached says something about the server.
             let probe = Depends::server_if(self.reach < self.frame.entry);
             let results = match self.frame.role {
-                Role::EntryPoint => results.map(|value| {
+                ResultUse::EntryPoint => results.map(|value| {
                     self.expose(value, None);
                     value
                 }),

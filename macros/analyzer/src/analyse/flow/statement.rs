@@ -1,6 +1,6 @@
 //! Blocks, declarations and assignments.
 
-use super::function::Role;
+use super::function::ResultUse;
 use crate::analyse::value::Depth;
 use crate::analyse::{Analyser, Depends, Kinds, Origin, Reach, Value};
 use crate::parse::ast::{Assigned, Block, ExprId, ExprKind, StmtId, StmtKind, VarId};
@@ -76,9 +76,9 @@ impl<'a> Analyser<'a> {
     /// After `return main()`, that function's `return` statements stand for this one.
     fn return_values(&mut self, id: StmtId, values: &[ExprId]) {
         let gives_reply = match self.frame.role {
-            Role::EntryPoint => true,
-            Role::Returned => self.here() == Reach::Live && !self.frame.is_contingent,
-            Role::Helper => false,
+            ResultUse::EntryPoint => true,
+            ResultUse::Returned => self.here() == Reach::Live && !self.frame.is_contingent,
+            ResultUse::Helper => false,
         };
         let known = self.facts.returns.len();
         self.frame.returned = values.first().copied().filter(|_| gives_reply);

@@ -7,11 +7,11 @@ use crate::analyse::Analyser;
 use crate::contract::{Content, Contract, Described, Entry, Form, PerTable, Sent, TableName};
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
-use crate::server::time::Time;
+use crate::server::time::TimeMeasure;
 
 /// One table's entries.
 #[derive(Default)]
-pub(super) struct Declared {
+pub(super) struct DeclaredEntries {
     /// Those before any list. Each says how it may be missing.
     fixed: Vec<(Estimate, Option<Absence>)>,
     /// The fields of one item of the list.
@@ -20,8 +20,8 @@ pub(super) struct Declared {
     allows_none: bool,
 }
 
-pub(super) fn declared(contract: &Contract, text: &str) -> PerTable<Declared> {
-    let mut tables = PerTable::<Declared>::default();
+pub(super) fn declared(contract: &Contract, text: &str) -> PerTable<DeclaredEntries> {
+    let mut tables = PerTable::<DeclaredEntries>::default();
     for name in TableName::BOTH {
         for (index, entry) in (1..).zip(&contract.tables[name].entries) {
             let description = description(contract, text, name, index, entry);
@@ -86,7 +86,7 @@ fn of_type(sent: Sent, hint: Option<Hint>) -> Estimate {
             let least = if least == 0 && !may_be_zero { 1 } else { least };
             estimate.number = Number::between(least as f64, greatest as f64);
             // Nobody means a window of no length, nor one of 2^53 milliseconds.
-            let time = hint.map_or(Time::UNKNOWN, |hint| hint.time);
+            let time = hint.map_or(TimeMeasure::UNKNOWN, |hint| hint.time);
             estimate.number.risks.set(Risks::ZERO_ALLOWED, may_be_zero && !time.is_known());
             estimate.number.risks.set(Risks::WIDE, greatest as f64 > EXACT && !time.is_known());
         }
@@ -122,7 +122,7 @@ impl Analyser<'_> {
         key: &Estimate,
         at: ExprId,
     ) -> Estimate {
-        let Declared { fixed, group, allows_none } = &self.likely.entries[name];
+        let DeclaredEntries { fixed, group, allows_none } = &self.likely.entries[name];
         let (first, is_constant) = (key.number.low as usize, key.number.constant().is_some());
         let in_list = first.checked_sub(fixed.len() + 1).filter(|_| !group.is_empty());
         let declared = match (in_list, key.number.is_odd) {

@@ -4,7 +4,7 @@ use super::{Number, TableId};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
-use crate::server::time::Time;
+use crate::server::time::TimeMeasure;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Estimate {
@@ -12,7 +12,7 @@ pub(crate) struct Estimate {
     pub(crate) inputs: Inputs,
     /// The number that it is or spells. For a table, its length.
     pub(crate) number: Number,
-    pub(crate) time: Time,
+    pub(crate) time: TimeMeasure,
     pub(crate) gap: Option<Gap>,
     pub(crate) role: Role,
     pub(crate) table: Option<TableId>,
@@ -171,7 +171,7 @@ impl Estimate {
         id: Id::NONE,
         inputs: Inputs::NONE,
         number: Number::ANY,
-        time: Time::UNKNOWN,
+        time: TimeMeasure::UNKNOWN,
         gap: None,
         role: Role::Unknown,
         table: None,

@@ -4,7 +4,7 @@ use super::number::UNPACKABLE;
 use super::{Estimate, Id, Number, Risks, Role};
 use crate::analyse::{Analyser, CommandCall, Reach};
 use crate::parse::ast::ExprId;
-use crate::server::effects::{Change, Effect, KeyType};
+use crate::server::effects::{Effect, KeyChange, KeyType};
 use crate::server::operands::Traits;
 
 /// Each `ExprId` is a command that ran on some path to here.
@@ -73,9 +73,13 @@ impl KeyState {
     fn after(mut self, call: &CommandCall<'_>, key: &KeyUse) -> Self {
         let (at, Effect { needs, creates, change }) = (call.expr, key.effect);
         match change {
-            Some(Change::Removes) => return Self { certain: Certain::REMOVED, ..Self::default() },
-            Some(Change::Replaces) => return Self { certain: Certain::EXISTS, ..Self::default() },
-            Some(Change::Overwrites) if !key.sets_expiry => {
+            Some(KeyChange::Removes) => {
+                return Self { certain: Certain::REMOVED, ..Self::default() };
+            }
+            Some(KeyChange::Replaces) => {
+                return Self { certain: Certain::EXISTS, ..Self::default() };
+            }
+            Some(KeyChange::Overwrites) if !key.sets_expiry => {
                 (self.overwrite, self.expiry) = (Some(at), None);
                 self.certain = (self.certain | Certain::OVERWRITE) - Certain::EXPIRY;
             }
@@ -139,7 +143,7 @@ impl<'a> Analyser<'a> {
             }
             // `DEL KEYS[i]` may be of any key.
             self.likely.lost_keys |=
-                effect.change == Some(Change::Removes) && !self.likely.loops.is_empty();
+                effect.change == Some(KeyChange::Removes) && !self.likely.loops.is_empty();
             uses.push(key);
         }
         uses

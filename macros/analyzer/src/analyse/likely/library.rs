@@ -1,6 +1,6 @@
 //! What the sandbox's functions make of estimates.
 
-use super::{Estimate, Gap, Id, Inputs, Layout, Number, Risks, Role, Unpacked};
+use super::{Estimate, Gap, Id, Inputs, Number, Risks, Role, TableLayout, Unpacked};
 use crate::analyse::flow::function;
 use crate::analyse::{Analyser, Value, Values};
 use crate::kinds::Kinds;
@@ -57,11 +57,11 @@ impl<'a> Analyser<'a> {
             }
             // A helper that loads a record is a sign that the project itself decides what is in it.
             "cjson.decode"
-                if inputs.has_reply() && matches!(self.frame.role, function::Role::Helper) =>
+                if inputs.has_reply() && matches!(self.frame.role, function::ResultUse::Helper) =>
             {
                 other
             }
-            "cjson.decode" => self.new_table(other, Layout::Decoded, Number::NATURAL, at),
+            "cjson.decode" => self.new_table(other, TableLayout::Decoded, Number::NATURAL, at),
             "redis.error_reply" | "redis.status_reply" => {
                 Estimate { role: Role::Error(at), ..other }
             }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Estimate, Id, Inputs, Layout, Number, Risks, Role, TableId};
+use super::{Estimate, Id, Inputs, Number, Risks, Role, TableId, TableLayout};
 use crate::analyse::{Analyser, Value, Values};
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, VarId};
-use crate::server::meanings::Items;
+use crate::server::meanings::ItemOrder;
 
 /// One pass of a loop.
-pub(super) struct Walk {
+pub(super) struct LoopPass {
     /// The counter, or any value that is new in this pass.
     counter: Estimate,
     variable: Option<VarId>,
@@ -33,7 +33,7 @@ struct Growth {
 }
 
 /// A pass that has ended.
-pub(crate) struct Walked(Walk);
+pub(crate) struct Walked(LoopPass);
 
 /// A table is read at the counter of a loop over another table, inside a loop over itself.
 pub(crate) struct StrayIndex {
@@ -73,7 +73,7 @@ impl<'a> Analyser<'a> {
 
     /// Starts a pass, and returns its counter and its item.
     pub(crate) fn start_walk(&mut self, repeated: &Loop, header: &Values<'a>) -> [Estimate; 2] {
-        let mut walk = Walk {
+        let mut walk = LoopPass {
             counter: self.likely.unknown(Inputs::OTHER),
             variable: None,
             passes: Number::NATURAL,
@@ -105,15 +105,17 @@ impl<'a> Analyser<'a> {
             LoopKind::Generic(variables, values) => {
                 let list = header.get(1).estimate;
                 let layout = list.table.map(|table| self.facts[table].layout);
-                if layout.is_some_and(|layout| !matches!(layout, Layout::Own | Layout::Decoded))
-                    || self.is_ipairs(values[0])
+                if layout.is_some_and(|layout| {
+                    !matches!(layout, TableLayout::Own | TableLayout::Decoded)
+                }) || self.is_ipairs(values[0])
                 {
                     walk.counter.number = Number::NATURAL.at_least(1.0);
                     walk.counter.role = Role::Counter(list.table);
                     walk.variable = Some(variables[0]).filter(|&it| self.chunk[it].name != "_");
                 }
                 item = self.item(&list, &walk.counter, values[0]);
-                if matches!(layout, Some(Layout::List(Items::Fields | Items::Scores))) {
+                if matches!(layout, Some(TableLayout::List(ItemOrder::Fields | ItemOrder::Scores)))
+                {
                     item.role = Role::EitherOfPair;
                 }
                 Some(list)
@@ -162,7 +164,7 @@ impl<'a> Analyser<'a> {
             length = length.within(length.low, f64::INFINITY);
             if is_in_every_pass && !walk.passes.has(Risks::EMPTY) {
                 length = length.without(Risks::EMPTY);
-            } else if self.facts[table].layout == Layout::Own {
+            } else if self.facts[table].layout == TableLayout::Own {
                 length = length.risking(Risks::EMPTY, made_at);
             }
             if walk.passes.has(Risks::UNBOUNDED) && !ends_early && !self.facts[table].is_measured {
@@ -190,7 +192,7 @@ impl<'a> Analyser<'a> {
 
     /// Returns the list's mark, unless no loop is around the store or the list was made inside it.
     fn register_growth(&mut self, list: &Estimate, slot: Option<ExprId>) -> Id {
-        let is_outer = |walk: &&mut Walk| list.table < Some(walk.first_table);
+        let is_outer = |walk: &&mut LoopPass| list.table < Some(walk.first_table);
         let Some(walk) = self.likely.loops.last_mut().filter(is_outer) else { return Id::NONE };
         walk.grown.entry(list.id).or_insert(Growth { list: *list, slot, is_in_every_pass: false });
         mark(list.id, &walk.counter)
@@ -206,7 +208,7 @@ impl<'a> Analyser<'a> {
     ) {
         let is_counter =
             self.likely.loops.last().is_some_and(|walk| walk.counter.id == position.id);
-        let is_own = list.table.is_some_and(|table| self.facts[table].layout == Layout::Own);
+        let is_own = list.table.is_some_and(|table| self.facts[table].layout == TableLayout::Own);
         let may_be_nil = value.estimate.gap.is_some_and(|gap| gap.kinds == Kinds::NIL);
         let mut risks = Risks::empty();
         risks.set(

@@ -24,7 +24,7 @@ pub(crate) use keys::{Certain, KeyState, KeyUse};
 pub(crate) use loops::StrayIndex;
 pub(super) use notes::{NoteChanges, Notes};
 pub(crate) use number::{EXACT, Number, Risks};
-pub(crate) use tables::{Contents, Layout, TableId, Unpacked};
+pub(crate) use tables::{Contents, TableId, TableLayout, Unpacked};
 
 use super::{Analyser, Value};
 use crate::contract::{Contract, PerTable};
@@ -35,9 +35,9 @@ use crate::parse::ast::{Binary, Chunk, ExprId, ExprKind, VarId};
 pub(super) struct Estimator {
     /// Of each expression, at its latest visit.
     latest: Vec<Estimate>,
-    entries: PerTable<entries::Declared>,
+    entries: PerTable<entries::DeclaredEntries>,
     tested: tested::Tested,
-    loops: Vec<loops::Walk>,
+    loops: Vec<loops::LoopPass>,
     /// How many branches and loops are around the code at hand.
     pub(super) nesting: usize,
     /// A command may have removed or replaced any key.

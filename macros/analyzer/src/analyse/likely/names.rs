@@ -1,20 +1,21 @@
 //! What people's names and descriptions say about a number.
 
 use super::{Estimate, Number, Risks, Role};
-use crate::server::time::{Time, TimeKind, Unit};
+use crate::server::time::{TimeKind, TimeMeasure, Unit};
 
 /// In seconds. No instant that a script deals with is earlier.
 const RECENT: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Hint {
-    pub(super) time: Time,
+    pub(super) time: TimeMeasure,
     pub(super) role: Role,
     pub(super) risks: Risks,
 }
 
 impl Hint {
-    const NONE: Self = Self { time: Time::UNKNOWN, role: Role::Unknown, risks: Risks::empty() };
+    const NONE: Self =
+        Self { time: TimeMeasure::UNKNOWN, role: Role::Unknown, risks: Risks::empty() };
 
     /// Fills in what the value does not say itself.
     pub(super) fn apply(self, estimate: &mut Estimate) {
@@ -31,7 +32,7 @@ impl Hint {
 }
 
 /// An instant is large, unless the script expects a zero there.
-pub(super) fn recent(number: Number, time: Time) -> Number {
+pub(super) fn recent(number: Number, time: TimeMeasure) -> Number {
     let low = RECENT / time.unit.map_or(1.0, Unit::seconds);
     if number.has(Risks::ZERO_MEANT | Risks::NEGATIVE) { number } else { number.at_least(low) }
 }
@@ -166,7 +167,7 @@ mod tests {
             ("items", "", None, None),
             ("second", "", None, None),
         ] {
-            assert_eq!(of_entry(name, description).time, Time { unit, kind }, "{name}");
+            assert_eq!(of_entry(name, description).time, TimeMeasure { unit, kind }, "{name}");
         }
     }
 }

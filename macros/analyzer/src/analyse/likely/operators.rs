@@ -4,7 +4,7 @@ use super::{Absence, Estimate, Id, Inputs, Number, Risks, Role};
 use crate::analyse::Analyser;
 use crate::contract::TableName;
 use crate::parse::ast::{Arithmetic, Binary, ExprId, ExprKind, Unary};
-use crate::server::time::{Time, TimeKind};
+use crate::server::time::{TimeKind, TimeMeasure};
 
 /// Tells the identities of different operations apart. Those of [`Arithmetic`] come before.
 const CONCAT: u64 = 8;
@@ -24,7 +24,7 @@ impl Estimate {
                 ..Self::UNKNOWN
             };
         }
-        Self { role, table: None, gap: None, time: Time::UNKNOWN, ..*self }
+        Self { role, table: None, gap: None, time: TimeMeasure::UNKNOWN, ..*self }
     }
 }
 
@@ -110,7 +110,7 @@ impl Analyser<'_> {
                 let time = match (is_constant(&left), is_constant(&right)) {
                     (true, false) if self.chunk.string(left_id).is_some() => right.time,
                     (false, true) if self.chunk.string(right_id).is_some() => left.time,
-                    _ => Time::UNKNOWN,
+                    _ => TimeMeasure::UNKNOWN,
                 };
                 Estimate { id: left.id.and(CONCAT, right.id), inputs, time, ..Estimate::UNKNOWN }
             }
@@ -209,11 +209,11 @@ impl Analyser<'_> {
     }
 }
 
-fn time_of(operator: Arithmetic, left: &Estimate, right: &Estimate) -> Time {
+fn time_of(operator: Arithmetic, left: &Estimate, right: &Estimate) -> TimeMeasure {
     use TimeKind::{Duration, Instant};
 
     if !left.time.is_known() && !right.time.is_known() {
-        return Time::UNKNOWN;
+        return TimeMeasure::UNKNOWN;
     }
     let (left_constant, right_constant) = (left.number.constant(), right.number.constant());
     let kind_of = |side: &Estimate| match side.number.constant() {
@@ -224,14 +224,15 @@ fn time_of(operator: Arithmetic, left: &Estimate, right: &Estimate) -> Time {
         (Arithmetic::Multiply, ..) => {
             let scaled =
                 right_constant.map(|it| (left, it)).or(left_constant.map(|it| (right, it)));
-            return scaled.map_or(Time::UNKNOWN, |(time, factor)| scale(time.time, factor));
+            return scaled.map_or(TimeMeasure::UNKNOWN, |(time, factor)| scale(time.time, factor));
         }
         (Arithmetic::Divide, ..) => {
-            return right_constant.map_or(Time::UNKNOWN, |divisor| scale(left.time, 1.0 / divisor));
+            return right_constant
+                .map_or(TimeMeasure::UNKNOWN, |divisor| scale(left.time, 1.0 / divisor));
         }
-        (Arithmetic::Power, ..) => return Time::UNKNOWN,
+        (Arithmetic::Power, ..) => return TimeMeasure::UNKNOWN,
         // `micros % 1000` is part of a conversion.
-        (Arithmetic::Modulo, ..) if right_constant.is_some() => return Time::UNKNOWN,
+        (Arithmetic::Modulo, ..) if right_constant.is_some() => return TimeMeasure::UNKNOWN,
         (Arithmetic::Add, Some(Instant), _)
         | (Arithmetic::Add, _, Some(Instant))
         | (Arithmetic::Subtract, Some(Instant), Some(Duration)) => Some(Instant),
@@ -240,15 +241,15 @@ fn time_of(operator: Arithmetic, left: &Estimate, right: &Estimate) -> Time {
         | (_, Some(Duration), Some(Duration)) => Some(Duration),
         _ => None,
     };
-    Time { unit: left.time.join(right.time).unit, kind }
+    TimeMeasure { unit: left.time.join(right.time).unit, kind }
 }
 
 /// A factor that leads to another unit converts. A small one, as in `2 * window`, keeps the unit.
-fn scale(time: Time, factor: f64) -> Time {
+fn scale(time: TimeMeasure, factor: f64) -> TimeMeasure {
     let is_small = (0.05..=20.0).contains(&factor);
     let unit = time.unit.and_then(|unit| if is_small { Some(unit) } else { unit.times(factor) });
     let converts =
         [1e-9, 1e-6, 1e-3, 1e3, 1e6, 1e9].iter().any(|it| (factor / it - 1.0).abs() < 1e-9);
     let keeps_kind = converts || (factor > 0.0 && !time.is_instant());
-    Time { unit, kind: time.kind.filter(|_| keeps_kind) }
+    TimeMeasure { unit, kind: time.kind.filter(|_| keeps_kind) }
 }

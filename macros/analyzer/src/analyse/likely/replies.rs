@@ -1,10 +1,10 @@
 //! What a command's reply probably is.
 
 use super::number::UNPACKABLE;
-use super::{Absence, Certain, Estimate, Id, Inputs, Layout, Number, Risks, Role};
+use super::{Absence, Certain, Estimate, Id, Inputs, Number, Risks, Role, TableLayout};
 use crate::analyse::{Analyser, Caller, CommandCall};
 use crate::kinds::Kinds;
-use crate::server::meanings::{Items, Meaning};
+use crate::server::meanings::{ItemOrder, Meaning};
 use crate::server::operands::Takes;
 
 impl<'a> Analyser<'a> {
@@ -69,7 +69,7 @@ impl<'a> Analyser<'a> {
             _ if self.facts.resp3 => reply,
             Meaning::Clock => {
                 reply.inputs = Inputs::CLOCK;
-                self.new_table(reply, Layout::Clock, Number::exactly(2.0, at), at)
+                self.new_table(reply, TableLayout::Clock, Number::exactly(2.0, at), at)
             }
             Meaning::Optional => {
                 (reply.key, reply.role) = (key, Role::FalseIfMissing);
@@ -80,7 +80,7 @@ impl<'a> Analyser<'a> {
                 }
             }
             Meaning::Slots => {
-                let layout = Layout::Slots { key, may_be_missing };
+                let layout = TableLayout::Slots { key, may_be_missing };
                 self.new_table(reply, layout, Number::NATURAL.at_least(1.0), at)
             }
             Meaning::List(items) | Meaning::Sample(items) => {
@@ -92,14 +92,17 @@ impl<'a> Analyser<'a> {
                 } else {
                     sample
                 };
-                let items = if call.has_option("WITHSCORES") { Items::Scores } else { items };
+                let items = if call.has_option("WITHSCORES") { ItemOrder::Scores } else { items };
                 let layout = if call.has_only_known_options() {
-                    Layout::List(items)
+                    TableLayout::List(items)
                 } else {
-                    Layout::Nested
+                    TableLayout::Nested
                 };
-                let layout =
-                    if call.is("XRANGE") || call.is("XREVRANGE") { Layout::Nested } else { layout };
+                let layout = if call.is("XRANGE") || call.is("XREVRANGE") {
+                    TableLayout::Nested
+                } else {
+                    layout
+                };
                 let list = self.new_table(reply, layout, length, at);
                 // `ZRANGE key 0 -1` is as good as `EXISTS`, and a page of it is not.
                 Estimate { key: if is_open { key } else { Id::NONE }, ..list }
@@ -107,16 +110,16 @@ impl<'a> Analyser<'a> {
             Meaning::Page(items) => {
                 self.note_scan();
                 let items = if call.has_option("NOVALUES") || call.has_option("NOSCORES") {
-                    Items::Alike
+                    ItemOrder::Alike
                 } else {
                     items
                 };
                 let second =
                     Estimate { id: reply.id.and(0, Estimate::number(2.0, at).id), ..reply };
-                let list = self.new_table(second, Layout::List(items), sample, at).table;
+                let list = self.new_table(second, TableLayout::List(items), sample, at).table;
                 self.new_table(
                     reply,
-                    list.map_or(Layout::Nested, Layout::Page),
+                    list.map_or(TableLayout::Nested, TableLayout::Page),
                     Number::exactly(2.0, at),
                     at,
                 )

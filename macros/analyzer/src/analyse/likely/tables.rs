@@ -7,8 +7,8 @@ use crate::analyse::{Analyser, Value};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, Field};
-use crate::server::meanings::Items;
-use crate::server::time::{Time, TimeKind, Unit};
+use crate::server::meanings::ItemOrder;
+use crate::server::time::{TimeKind, TimeMeasure, Unit};
 
 /// How many values of an `unpack` are told apart.
 const UNPACKED: u32 = 12;
@@ -18,12 +18,12 @@ const UNPACKED: u32 = 12;
 pub(crate) struct TableId(pub(crate) usize);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Layout {
+pub(crate) enum TableLayout {
     /// The script made it.
     Own,
     Entries(TableName),
     /// A flat reply.
-    List(Items),
+    List(ItemOrder),
     /// A reply of items that are not followed.
     Nested,
     /// The reply of `HMGET` and its like.
@@ -41,7 +41,7 @@ pub(crate) enum Layout {
 /// What is known of one table, on any path.
 #[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
 pub(crate) struct Contents<'a> {
-    pub(crate) layout: Layout,
+    pub(crate) layout: TableLayout,
     pub(crate) made_at: ExprId,
     /// What the script put there, each with the expression that gave it. A constructor's come first.
     pub(crate) items: Vec<(Estimate, ExprId)>,
@@ -79,7 +79,7 @@ impl TableId {
 }
 
 impl Contents<'_> {
-    pub(crate) fn new(layout: Layout, made_at: ExprId) -> Self {
+    pub(crate) fn new(layout: TableLayout, made_at: ExprId) -> Self {
         Self {
             layout,
             made_at,
@@ -97,7 +97,7 @@ impl Contents<'_> {
     }
 
     pub(crate) fn gap_of_items(&self) -> Option<Gap> {
-        let may_be_missing = matches!(self.layout, Layout::Slots { may_be_missing: true, .. });
+        let may_be_missing = matches!(self.layout, TableLayout::Slots { may_be_missing: true, .. });
         let gap = Gap { why: Absence::Reply, kinds: Kinds::FALSE, at: self.made_at };
         (may_be_missing && !self.is_edited && !self.is_peeked).then_some(gap)
     }
@@ -107,7 +107,7 @@ impl<'a> Analyser<'a> {
     pub(super) fn new_table(
         &mut self,
         value: Estimate,
-        layout: Layout,
+        layout: TableLayout,
         length: Number,
         at: ExprId,
     ) -> Estimate {
@@ -117,7 +117,7 @@ impl<'a> Analyser<'a> {
     }
 
     pub(super) fn construct(&mut self, id: ExprId, fields: &'a [Field]) -> Estimate {
-        let mut contents = Contents::new(Layout::Own, id);
+        let mut contents = Contents::new(TableLayout::Own, id);
         let (mut table, mut length) =
             (self.likely.unknown(Inputs::TALLY), Number::exactly(0.0, id));
         for field in fields {
@@ -140,7 +140,7 @@ impl<'a> Analyser<'a> {
         if contents.fields.len() == 1 && contents.fields.contains_key(&b"err"[..]) {
             table.role = Role::Error(id);
         }
-        let table = self.new_table(table, Layout::Own, length, id);
+        let table = self.new_table(table, TableLayout::Own, length, id);
         *self.facts.tables.last_mut().expect("it has just been added") = contents;
         table
     }
@@ -165,32 +165,34 @@ impl<'a> Analyser<'a> {
         let Some(contents) = table.table.map(|table| &self.facts[table]) else { return item };
         let index = key.number.constant().map(|index| index as usize);
         match (contents.layout, index) {
-            (Layout::Entries(name), _) => return self.estimate_entry(name, table, key, at),
-            (Layout::Own, Some(index @ 1..)) if index <= contents.in_place => {
+            (TableLayout::Entries(name), _) => return self.estimate_entry(name, table, key, at),
+            (TableLayout::Own, Some(index @ 1..)) if index <= contents.in_place => {
                 return contents.items[index - 1].0;
             }
             _ if contents.is_edited => return self.likely.unknown(table.inputs),
-            (Layout::Slots { key, may_be_missing }, _) => {
+            (TableLayout::Slots { key, may_be_missing }, _) => {
                 (item.key, item.role) = (key, Role::FalseIfMissing);
                 if may_be_missing {
                     item = item.or_missing(Absence::Reply, Kinds::FALSE, at);
                 }
             }
-            (Layout::Clock, Some(1)) => {
-                item.time = Time::new(Unit::Seconds, TimeKind::Instant);
+            (TableLayout::Clock, Some(1)) => {
+                item.time = TimeMeasure::new(Unit::Seconds, TimeKind::Instant);
                 item.number = names::recent(Number::between(0.0, 4e9), item.time);
             }
-            (Layout::Clock, Some(2)) => {
+            (TableLayout::Clock, Some(2)) => {
                 (item.time.unit, item.role) = (Some(Unit::Micros), Role::Microseconds);
                 item.number = Number::between(0.0, 999_999.0);
             }
-            (Layout::Page(_), Some(1)) => item.role = Role::Cursor,
-            (Layout::Page(list), Some(2)) => {
+            (TableLayout::Page(_), Some(1)) => item.role = Role::Cursor,
+            (TableLayout::Page(list), Some(2)) => {
                 item.table = Some(list);
                 item.number = Number::NATURAL.risking(Risks::EMPTY, contents.made_at);
             }
-            (layout @ (Layout::List(_) | Layout::Nested), _) => {
-                if let (Layout::List(Items::Scores), Some(is_odd)) = (layout, key.number.is_odd) {
+            (layout @ (TableLayout::List(_) | TableLayout::Nested), _) => {
+                if let (TableLayout::List(ItemOrder::Scores), Some(is_odd)) =
+                    (layout, key.number.is_odd)
+                {
                     item.role = if is_odd { Role::Member } else { Role::Score };
                 }
                 let is_at_an_end = index > Some(0) || key.role == Role::Length(table.table);

@@ -39,7 +39,7 @@ pub(crate) enum Origin {
     /// A constructor's table, unchanged since.
     Table(ExprId, Depth),
     /// A command's reply, or a part of it.
-    Reply(Subject, &'static ReplyShape),
+    Reply(AboutKey, &'static ReplyShape),
     /// The iterator of `ipairs` or `pairs`.
     Iterator,
 }
@@ -53,7 +53,7 @@ pub(crate) enum Depth {
 }
 
 /// The key that a reply is about: an index into `KEYS`, or `None` for any other key.
-pub(crate) type Subject = Option<usize>;
+pub(crate) type AboutKey = Option<usize>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Value<'a> {

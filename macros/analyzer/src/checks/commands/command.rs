@@ -5,7 +5,7 @@ use crate::checks::{Context, Found};
 use crate::contract::Shape;
 use crate::diagnostic::count;
 use crate::kinds::Kinds;
-use crate::server::commands::{Command, Flags};
+use crate::server::commands::{CommandSpec, Flags};
 use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
@@ -52,7 +52,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-fn name_length(command: &Command) -> usize {
+fn name_length(command: &CommandSpec) -> usize {
     1 + usize::from(command.name.contains('|'))
 }
 
@@ -75,7 +75,7 @@ const ONLY_OPTIONS: [&str; 15] = [
     "ZRANGEBYLEX",
 ];
 
-fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> Option<String> {
+fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &CommandSpec) -> Option<String> {
     let (given, needed, is_exact) =
         (call.words.len(), command.arity.unsigned_abs(), command.arity > 0);
     if (given < needed && call.rest.is_none()) || (given > needed && is_exact) {
@@ -139,7 +139,7 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &Command) -> O
 }
 
 /// Whether a word that is spelled like an option may be a key, an ID or a pattern.
-fn may_be_data(call: &CommandCall<'_>, command: &Command, position: usize) -> bool {
+fn may_be_data(call: &CommandCall<'_>, command: &CommandSpec, position: usize) -> bool {
     matches!(command.name, "VSIM" | "ARGREP")
         || call.key_positions().0.contains(&position)
         || call.options.iter().any(|&(at, option)| at < position && option.token == "IDS")
@@ -156,7 +156,7 @@ fn is_number(cx: &Context<'_>, value: &Value<'_>) -> bool {
 /// The position of `XADD`'s `*`, or the rule that another word there breaks.
 fn stream_id(
     call: &CommandCall<'_>,
-    command: &Command,
+    command: &CommandSpec,
     after_options: usize,
 ) -> Option<Result<usize, String>> {
     // `MAXLEN ~ 1000` has one word more than the table's `MAXLEN 1000`.

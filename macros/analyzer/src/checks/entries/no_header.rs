@@ -3,10 +3,10 @@
 use super::counts::for_table;
 use super::proposal;
 use crate::Diagnostic;
-use crate::analyse::{Facts, Reach, Read};
+use crate::analyse::{EntryRead, Facts, Reach};
 use crate::checks::{Context, Found};
 
-fn first_read<'a>(facts: &'a Facts<'_>) -> Option<&'a Read> {
+fn first_read<'a>(facts: &'a Facts<'_>) -> Option<&'a EntryRead> {
     facts
         .reads
         .iter()

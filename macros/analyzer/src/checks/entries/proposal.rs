@@ -35,7 +35,7 @@ impl Proposal {
 
 /// What the script does with one entry.
 #[derive(Clone, Default)]
-struct Use {
+struct EntryUse {
     /// From `local name = KEYS[1]`, in snake case.
     name: Option<String>,
     is_number: bool,
@@ -44,7 +44,7 @@ struct Use {
     compared_with: Vec<Vec<u8>>,
 }
 
-impl Use {
+impl EntryUse {
     fn rust_type(&self) -> &'static str {
         let is_numeral =
             |text: &Vec<u8>| str::from_utf8(text).is_ok_and(|it| it.parse::<i64>().is_ok());
@@ -101,9 +101,9 @@ pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
     lines
 }
 
-fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), Use> {
-    let mut uses = HashMap::<_, Use>::new();
-    let mut note = |entry: Option<(TableName, usize)>, change: &dyn Fn(&mut Use)| {
+fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), EntryUse> {
+    let mut uses = HashMap::<_, EntryUse>::new();
+    let mut note = |entry: Option<(TableName, usize)>, change: &dyn Fn(&mut EntryUse)| {
         if let Some(entry) = entry {
             change(uses.entry(entry).or_default());
         }
@@ -112,8 +112,8 @@ fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), Use> {
         Origin::Entry(table, index) => Some((table, index)),
         _ => None,
     };
-    let may_be_nil = |it: &mut Use| it.may_be_nil = true;
-    let is_number = |it: &mut Use| it.is_number = true;
+    let may_be_nil = |it: &mut EntryUse| it.may_be_nil = true;
+    let is_number = |it: &mut EntryUse| it.is_number = true;
     for (_, statement) in cx.statements() {
         match statement {
             StmtKind::Local(variables, values) => {

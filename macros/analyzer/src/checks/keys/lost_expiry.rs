@@ -6,7 +6,7 @@ use crate::analyse::CommandCall;
 use crate::analyse::likely::{Certain, Id, KeyUse};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{ExprId, StmtKind};
-use crate::server::effects::Change;
+use crate::server::effects::KeyChange;
 use crate::{Check, Diagnostic, Span};
 
 /// The commands that set one key's expiry.
@@ -43,7 +43,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for (index, call, key) in uses() {
         let (expiries, before) = (all.get(&key.id), key.before);
         let is_renewed = expiries.is_some_and(|it| it.last_renewal > Some(index));
-        let overwrites = key.effect.change == Some(Change::Overwrites) && !key.sets_expiry;
+        let overwrites = key.effect.change == Some(KeyChange::Overwrites) && !key.sets_expiry;
         if let Some(write) =
             before.overwrite.filter(|_| before.certain.contains(Certain::OVERWRITE))
             && (call.is("TTL") || call.is("PTTL"))

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use crate::analyse::likely::{Estimate, Role};
 use crate::analyse::{CommandCall, Value};
 use crate::checks::{Context, Found};
-use crate::contract::{Content, Reply};
+use crate::contract::{Content, DeclaredReply};
 use crate::parse::ast::{Arithmetic, Binary, ExprId, ExprKind};
 use crate::server::operands::Takes;
-use crate::server::time::{Time, TimeKind, Unit};
+use crate::server::time::{TimeKind, TimeMeasure, Unit};
 use crate::{Check, Diagnostic};
 
 /// Each for seconds, milliseconds, an instant in seconds and one in milliseconds.
@@ -74,7 +74,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 /// What `given` is, if that is not what is `wanted`.
-fn difference(given: &Estimate, wanted: Time) -> Option<String> {
+fn difference(given: &Estimate, wanted: TimeMeasure) -> Option<String> {
     match (given.time.unit, given.time.kind) {
         (Some(unit), _) if given.time.unit != wanted.unit => Some(format!("is in {unit}")),
         (None, _) if given.role == Role::Thousandfold && wanted.unit == Some(Unit::Seconds) => {
@@ -145,7 +145,7 @@ fn mixed(
 
 /// A reply that is declared as `Seconds` or `Millis`.
 fn returned(cx: &Context<'_>) -> Vec<Diagnostic> {
-    let Some(Reply::Type(ty, line)) = &cx.input.contract.reply else { return Vec::new() };
+    let Some(DeclaredReply::Type(ty, line)) = &cx.input.contract.reply else { return Vec::new() };
     let [sent] = ty.sent[..] else { return Vec::new() };
     let Content::Time(wanted) = sent.content else { return Vec::new() };
     let finding = |value| {

@@ -2,7 +2,7 @@
 
 use crate::analyse::{Reach, Value};
 use crate::checks::{Context, Found, is_accidental};
-use crate::contract::Reply;
+use crate::contract::DeclaredReply;
 use crate::{Check, Diagnostic};
 
 use super::fit::{Fit, Wanted};
@@ -10,14 +10,14 @@ use super::fit::{Fit, Wanted};
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(reply) = &cx.input.contract.reply else { return };
     let (wanted, places, declared): (Vec<_>, Vec<_>, _) = match reply {
-        Reply::Raw => return,
-        Reply::Type(ty, span) => {
+        DeclaredReply::Raw => return,
+        DeclaredReply::Type(ty, span) => {
             (vec![Wanted::Shape(&ty.shape)], Vec::from_iter(*span), format!("`{}`", ty.text))
         }
-        Reply::Struct(case) => {
+        DeclaredReply::Struct(case) => {
             (vec![Wanted::Pattern(&case.pattern)], vec![case.span], format!("`{}`", case.text))
         }
-        Reply::Enum(cases) => (
+        DeclaredReply::Enum(cases) => (
             cases.iter().map(|case| Wanted::Pattern(&case.pattern)).collect(),
             cases.iter().map(|case| case.span).collect(),
             "any `RETURN` case".to_owned(),
@@ -37,7 +37,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 (cx.span(expr), cx.quote(expr))
             });
             let help = match reply {
-                Reply::Enum(_) => {
+                DeclaredReply::Enum(_) => {
                     "add a `RETURN Name = pattern` line for it, or return one of the declared cases"
                 }
                 _ => {

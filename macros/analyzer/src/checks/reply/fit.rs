@@ -6,7 +6,7 @@ use crate::contract::{Pattern, Shape};
 use crate::diagnostic::count;
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind, Field};
-use crate::server::replies::Contents;
+use crate::server::replies::ReplyContents;
 
 #[derive(Clone, Copy)]
 pub(super) enum Wanted<'a> {
@@ -15,7 +15,7 @@ pub(super) enum Wanted<'a> {
 }
 
 /// What the client receives. `None` is any value of that kind.
-enum Sent<'a> {
+enum Received<'a> {
     Nil,
     Int(Option<i64>),
     Text(Option<&'a [u8]>),
@@ -33,12 +33,12 @@ impl<'a> Fit<'_, 'a> {
         value.kinds.iter().any(|kind| self.sent(&self.convert(value, kind), wanted))
             || (self.0.facts.resp3
                 && value.kinds.contains(Kinds::FALSE)
-                && self.sent(&Sent::Int(Some(0)), wanted))
+                && self.sent(&Received::Int(Some(0)), wanted))
     }
 
     /// Says what is wrong with an array, where one of a fixed length is wanted.
     pub(super) fn misfit_of_array(self, value: Value<'a>, wanted: Wanted<'_>) -> Option<String> {
-        let Sent::Array(items, false) = self.convert(value, value.kinds) else { return None };
+        let Received::Array(items, false) = self.convert(value, value.kinds) else { return None };
         let wanted: Vec<_> = match wanted {
             Wanted::Shape(Shape::Tuple(fields)) => fields.iter().map(Wanted::Shape).collect(),
             Wanted::Pattern(Pattern::Array(patterns)) => {
@@ -53,41 +53,43 @@ impl<'a> Fit<'_, 'a> {
     }
 
     /// What Redis makes of the value when it has this one kind.
-    fn convert(self, value: Value<'a>, kind: Kinds) -> Sent<'a> {
+    fn convert(self, value: Value<'a>, kind: Kinds) -> Received<'a> {
         match (kind, value.constant, value.origin) {
-            (Kinds::TRUE, ..) => Sent::Int(Some(1)),
+            (Kinds::TRUE, ..) => Received::Int(Some(1)),
             #[expect(clippy::cast_possible_truncation, reason = "so does Redis")]
             (Kinds::NUMBER, Constant::Number(number), _) if number.abs() < 9e18 => {
-                Sent::Int(Some(number as i64))
+                Received::Int(Some(number as i64))
             }
-            (Kinds::NUMBER, ..) => Sent::Int(None),
-            (Kinds::STRING, Constant::Text(text), _) => Sent::Text(Some(text)),
-            (Kinds::STRING, ..) => Sent::Text(None),
-            (Kinds::TABLE, _, Origin::Reply(_, shape)) if shape.contents == Contents::Status => {
-                Sent::Text(None)
+            (Kinds::NUMBER, ..) => Received::Int(None),
+            (Kinds::STRING, Constant::Text(text), _) => Received::Text(Some(text)),
+            (Kinds::STRING, ..) => Received::Text(None),
+            (Kinds::TABLE, _, Origin::Reply(_, shape))
+                if shape.contents == ReplyContents::Status =>
+            {
+                Received::Text(None)
             }
-            (Kinds::TABLE, _, Origin::Reply(..)) => Sent::Array(Vec::new(), true),
+            (Kinds::TABLE, _, Origin::Reply(..)) => Received::Array(Vec::new(), true),
             (Kinds::TABLE, _, Origin::Table(id, depth)) => self.constructor(id, depth),
-            (Kinds::TABLE, ..) => Sent::Anything,
-            _ => Sent::Nil,
+            (Kinds::TABLE, ..) => Received::Anything,
+            _ => Received::Nil,
         }
     }
 
-    fn constructor(self, id: ExprId, depth: Depth) -> Sent<'a> {
+    fn constructor(self, id: ExprId, depth: Depth) -> Received<'a> {
         let cx = self.0;
-        let ExprKind::Table(fields) = &cx.chunk[id].kind else { return Sent::Anything };
+        let ExprKind::Table(fields) = &cx.chunk[id].kind else { return Received::Anything };
         if let [Field { key: Some(key), value }] = fields[..]
             && cx.chunk.string(key) == Some(b"ok")
             && cx.value(value).kinds == Kinds::STRING
         {
-            return Sent::Text(cx.value(value).as_text());
+            return Received::Text(cx.value(value).as_text());
         }
         if fields
             .iter()
             .filter_map(|field| field.key)
             .any(|key| cx.chunk.string(key).is_none_or(is_special_field))
         {
-            return Sent::Anything;
+            return Received::Anything;
         }
         let is_open =
             fields.last().is_some_and(|last| last.key.is_none() && cx.facts.spreads(last.value));
@@ -98,37 +100,37 @@ impl<'a> Fit<'_, 'a> {
         let items = fields[..fields.len() - usize::from(is_open)]
             .iter()
             .filter(|field| field.key.is_none());
-        Sent::Array(items.map(item).collect(), is_open)
+        Received::Array(items.map(item).collect(), is_open)
     }
 
-    fn sent(self, sent: &Sent<'a>, wanted: Wanted<'_>) -> bool {
+    fn sent(self, sent: &Received<'a>, wanted: Wanted<'_>) -> bool {
         match (sent, wanted) {
-            (Sent::Anything, _) => true,
+            (Received::Anything, _) => true,
             (_, Wanted::Shape(shape)) => self.as_shape(sent, shape),
             (_, Wanted::Pattern(pattern)) => self.as_pattern(sent, pattern),
         }
     }
 
-    fn as_shape(self, sent: &Sent<'a>, shape: &Shape) -> bool {
+    fn as_shape(self, sent: &Received<'a>, shape: &Shape) -> bool {
         let spelled = |text: &[u8]| String::from_utf8_lossy(text).into_owned();
         match (sent, shape) {
             (_, Shape::Unknown)
-            | (Sent::Nil, Shape::Option(_) | Shape::Bool | Shape::Unit)
-            | (Sent::Int(_), Shape::Float)
-            | (Sent::Int(None | Some(0 | 1)), Shape::Bool)
-            | (Sent::Text(_), Shape::Text) => true,
+            | (Received::Nil, Shape::Option(_) | Shape::Bool | Shape::Unit)
+            | (Received::Int(_), Shape::Float)
+            | (Received::Int(None | Some(0 | 1)), Shape::Bool)
+            | (Received::Text(_), Shape::Text) => true,
             (_, Shape::Option(inner)) => self.as_shape(sent, inner),
-            (Sent::Int(int), &Shape::Integer(least, greatest)) => {
+            (Received::Int(int), &Shape::Integer(least, greatest)) => {
                 int.is_none_or(|int| (least..=greatest).contains(&int.into()))
             }
-            (Sent::Text(text), Shape::Integer(..) | Shape::Float) => {
+            (Received::Text(text), Shape::Integer(..) | Shape::Float) => {
                 text.is_none_or(|text| spelled(text).parse::<f64>().is_ok())
             }
-            (Sent::Text(text), Shape::Unit) => text.is_none_or(|text| text == b"OK"),
-            (Sent::Array(items, is_open), Shape::Tuple(fields)) => {
+            (Received::Text(text), Shape::Unit) => text.is_none_or(|text| text == b"OK"),
+            (Received::Array(items, is_open), Shape::Tuple(fields)) => {
                 self.exactly(items, *is_open, fields.iter().map(Wanted::Shape))
             }
-            (Sent::Array(items, _), Shape::List(item)) => {
+            (Received::Array(items, _), Shape::List(item)) => {
                 let before_any_nil =
                     items.iter().take_while(|value| !value.kinds.contains(Kinds::NIL));
                 before_any_nil.into_iter().all(|&value| self.item(value, Wanted::Shape(item)))
@@ -137,16 +139,18 @@ impl<'a> Fit<'_, 'a> {
         }
     }
 
-    fn as_pattern(self, sent: &Sent<'a>, pattern: &Pattern) -> bool {
+    fn as_pattern(self, sent: &Received<'a>, pattern: &Pattern) -> bool {
         match (sent, pattern) {
-            (_, Pattern::Any) | (Sent::Nil, Pattern::Nil | Pattern::False) => true,
+            (_, Pattern::Any) | (Received::Nil, Pattern::Nil | Pattern::False) => true,
             (_, Pattern::Hole(hole)) => {
                 hole.ty.as_ref().is_none_or(|ty| self.as_shape(sent, &ty.shape))
             }
-            (Sent::Int(None | Some(0)), Pattern::False) => self.0.facts.resp3,
-            (Sent::Int(int), Pattern::Int(expected)) => int.is_none_or(|int| int == *expected),
-            (Sent::Text(text), Pattern::Text(expected)) => text.is_none_or(|text| text == expected),
-            (Sent::Array(items, is_open), Pattern::Array(patterns)) => {
+            (Received::Int(None | Some(0)), Pattern::False) => self.0.facts.resp3,
+            (Received::Int(int), Pattern::Int(expected)) => int.is_none_or(|int| int == *expected),
+            (Received::Text(text), Pattern::Text(expected)) => {
+                text.is_none_or(|text| text == expected)
+            }
+            (Received::Array(items, is_open), Pattern::Array(patterns)) => {
                 self.exactly(items, *is_open, patterns.iter().map(Wanted::Pattern))
             }
             _ => false,

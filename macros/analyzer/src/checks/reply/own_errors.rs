@@ -2,7 +2,7 @@
 
 use crate::analyse::{Constant, Value};
 use crate::checks::{Context, Found};
-use crate::contract::{Pattern, Reply, starts_with_words};
+use crate::contract::{DeclaredReply, Pattern, starts_with_words};
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind};
 use crate::{Check, CheckSet, Diagnostic, Span, Version};
@@ -36,7 +36,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         Some(oldest) if oldest >= Version::V7_0 => return,
         oldest => oldest.is_some(),
     };
-    let has_cases = matches!(&cx.input.contract.reply, Some(Reply::Enum(cases))
+    let has_cases = matches!(&cx.input.contract.reply, Some(DeclaredReply::Enum(cases))
         if cases.iter().any(|case| matches!(case.pattern, Pattern::Error(_))));
     for (id, args) in calls_of(cx, "error").filter(|_| is_named || has_cases) {
         if cx.is_live(id) && args.first().is_some_and(|&it| cx.value(it).kinds == Kinds::TABLE) {

@@ -4,11 +4,11 @@ use super::fit::{Fit, Wanted};
 use super::own_errors;
 use crate::analyse::{Reach, Value};
 use crate::checks::{Context, Found};
-use crate::contract::{Pattern, Reply};
+use crate::contract::{DeclaredReply, Pattern};
 use crate::{Check, CheckSet, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    let Some(Reply::Enum(cases)) = &cx.input.contract.reply else { return };
+    let Some(DeclaredReply::Enum(cases)) = &cx.input.contract.reply else { return };
     let returned = cx.returns().map(|(_, expr)| expr.map_or(Value::NIL, |expr| cx.value(expr)));
     // After `return helper()`, only that helper's sure returns are listed.
     let is_delegated = |&(id, _): &(_, _)| cx.facts.delegating_returns.contains(&id);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::analyse::likely::{Contents, Layout, Role};
+use crate::analyse::likely::{Contents, Role, TableLayout};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, StmtKind};
@@ -41,7 +41,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             continue;
         }
         let (label, help) = match reply.layout {
-            Layout::Slots { .. } => {
+            TableLayout::Slots { .. } => {
                 ("for a missing key, this is a table of `false`s", "test an item: `reply[1]`")
             }
             _ => ("for a missing key, this is an empty table", "test its length: `#reply > 0`"),
@@ -58,7 +58,10 @@ fn finding(title: String) -> Diagnostic {
 
 fn array_reply<'a>(cx: &Context<'a>, id: ExprId) -> Option<&'a Contents<'a>> {
     let reply = cx.contents(id)?;
-    let is_array = matches!(reply.layout, Layout::List(_) | Layout::Nested | Layout::Slots { .. });
+    let is_array = matches!(
+        reply.layout,
+        TableLayout::List(_) | TableLayout::Nested | TableLayout::Slots { .. }
+    );
     // `local list; if wanted then list = redis.call(…) end` may well be nil.
     let is_always = cx.value(id).kinds == Kinds::TABLE
         || match cx.chunk.kind(id) {

@@ -1,7 +1,7 @@
 //! `lossy_json`: `cjson.encode` writes something else than was meant.
 
 use crate::analyse::Sources;
-use crate::analyse::likely::{Layout, Risks};
+use crate::analyse::likely::{Risks, TableLayout};
 use crate::checks::{Context, Found};
 use crate::parse::ast::ExprId;
 use crate::{Check, Diagnostic};
@@ -10,12 +10,12 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let encodings = || cx.library_calls.iter().filter(|call| call.path == "cjson.encode");
     let encoded = || encodings().filter_map(|call| Some((call.expr, *call.args.first()?)));
     // A script that writes such documents itself knows what is in them.
-    let has_own_format =
-        encoded().any(|(_, value)| cx.contents(value).is_none_or(|it| it.layout == Layout::Own));
+    let has_own_format = encoded()
+        .any(|(_, value)| cx.contents(value).is_none_or(|it| it.layout == TableLayout::Own));
     for (call, value) in encoded() {
         for (item, id) in cx.stored_in(value) {
             let Some(contents) = item.table.map(|table| &cx.facts[table]) else { continue };
-            if contents.layout == Layout::Decoded {
+            if contents.layout == TableLayout::Decoded {
                 let is_callers = !item.inputs.has_reply();
                 if is_callers || !(has_own_format || has_default(cx, contents.made_at)) {
                     found.push(

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use crate::analyse::CommandCall;
-use crate::analyse::likely::{Layout, Risks, Role};
+use crate::analyse::likely::{Risks, Role, TableLayout};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, Unary};
-use crate::server::meanings::Items;
+use crate::server::meanings::ItemOrder;
 use crate::server::operands::Takes;
 use crate::{Check, Diagnostic};
 
@@ -41,7 +41,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 "this may leave a nil between two items",
                 "add each item at the end, `t[#t + 1] = item`, or store `false` in its place",
             )
-        } else if list.has(Risks::FROM_ZERO) && contents.layout == Layout::Own {
+        } else if list.has(Risks::FROM_ZERO) && contents.layout == TableLayout::Own {
             ("a list does not include its item 0", "this stores one there", "count from 1")
         } else if contents.is_keyed && !contents.is_indexed && list.number.high == 0.0 {
             (
@@ -62,7 +62,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         .facts
         .tables
         .iter()
-        .any(|it| matches!(it.layout, Layout::List(Items::Fields | Items::Scores)))
+        .any(|it| matches!(it.layout, TableLayout::List(ItemOrder::Fields | ItemOrder::Scores)))
     {
         pairs(cx, found);
     }
@@ -70,12 +70,17 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 
 fn misread(cx: &Context<'_>, id: ExprId, table: ExprId, key: ExprId) -> Option<Diagnostic> {
     let (contents, position) = (cx.contents(table)?, cx.estimate(key));
-    let is_reply = !matches!(contents.layout, Layout::Own | Layout::Decoded | Layout::Entries(_));
+    let is_reply = !matches!(
+        contents.layout,
+        TableLayout::Own | TableLayout::Decoded | TableLayout::Entries(_)
+    );
     let is_named = cx.value(key).kinds & Kinds::SCALAR == Kinds::STRING
         && !matches!(cx.chunk.string(key), Some(b"err" | b"ok"));
     if is_reply && is_named && !contents.is_edited {
         let help = match contents.layout {
-            Layout::List(Items::Fields) => format!("read the field with `HGET`, or {IN_PAIRS}"),
+            TableLayout::List(ItemOrder::Fields) => {
+                format!("read the field with `HGET`, or {IN_PAIRS}")
+            }
             _ => "read it by position, from 1".to_owned(),
         };
         let finding = Diagnostic::new(Check::TableShape, "a reply is a flat array, without names")
@@ -83,13 +88,13 @@ fn misread(cx: &Context<'_>, id: ExprId, table: ExprId, key: ExprId) -> Option<D
         return Some(finding.at(cx.cause(contents.made_at, id), "the reply").help(help));
     }
     let counts_from_one = match contents.layout {
-        Layout::Own => !contents.items.is_empty() && !cx.estimate(table).has(Risks::FROM_ZERO),
-        Layout::Decoded => position.role == Role::Counter(cx.estimate(table).table),
+        TableLayout::Own => !contents.items.is_empty() && !cx.estimate(table).has(Risks::FROM_ZERO),
+        TableLayout::Decoded => position.role == Role::Counter(cx.estimate(table).table),
         _ => true,
     };
     // `numkeys` and `numargs` report `ARGV[0]`.
-    let is_zero =
-        cx.value(key).as_number() == Some(0.0) && !matches!(contents.layout, Layout::Entries(_));
+    let is_zero = cx.value(key).as_number() == Some(0.0)
+        && !matches!(contents.layout, TableLayout::Entries(_));
     (counts_from_one && (is_zero || position.has(Risks::ZERO_FIRST))).then(|| {
         Diagnostic::new(Check::TableShape, format!("{} has no item 0", cx.quote(table)))
             .at(cx.span(id), "at index 0, this is nil")
@@ -104,7 +109,7 @@ fn pairs(cx: &Context<'_>, found: &mut Found) {
         let title = "in this reply, each name or member is followed by its value or score";
         found.push(Diagnostic::new(Check::TableShape, title).at(cx.span(id), label).help(help));
     };
-    let is_position = |role| matches!(role, Role::Counter(Some(table)) if matches!(cx.facts[table].layout, Layout::List(Items::Fields | Items::Scores)));
+    let is_position = |role| matches!(role, Role::Counter(Some(table)) if matches!(cx.facts[table].layout, TableLayout::List(ItemOrder::Fields | ItemOrder::Scores)));
     // `operand` reports a member and a score in each other's places.
     let takes_score =
         |call: &CommandCall<'_>| call.operands.iter().any(|(_, it)| it.takes == Takes::Score);

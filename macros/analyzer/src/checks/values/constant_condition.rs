@@ -17,7 +17,7 @@ fn is_surprising(value: &Value<'_>) -> bool {
 
 /// One way in which the script tests something.
 #[derive(Clone, Copy)]
-enum Test {
+enum ValueTest {
     /// For truth, as `if x` does.
     Truth,
     /// As `x or default` does.
@@ -30,7 +30,7 @@ enum Test {
 
 /// What is tested: a variable, or else whatever is spelled the same.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Tested<'a> {
+enum TestedValue<'a> {
     Variable(VarId),
     Spelled(&'a str),
 }
@@ -41,11 +41,13 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         for &(id, test) in tests {
             let value = cx.value(id);
             let (at, finding) = match test {
-                Test::Equals(comparison, other) => (comparison, never_equal(cx, id, other, tests)),
+                ValueTest::Equals(comparison, other) => {
+                    (comparison, never_equal(cx, id, other, tests))
+                }
                 // A test for truth beside a proper one is only caution.
-                _ if tests
-                    .iter()
-                    .any(|(_, other)| matches!(other, Test::Equals(..) | Test::Order)) =>
+                _ if tests.iter().any(|(_, other)| {
+                    matches!(other, ValueTest::Equals(..) | ValueTest::Order)
+                }) =>
                 {
                     continue;
                 }
@@ -58,13 +60,17 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<Tested<'a>, Vec<(ExprId, Test)>> {
+fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<TestedValue<'a>, Vec<(ExprId, ValueTest)>> {
     let mut tests = BTreeMap::<_, Vec<_>>::new();
     let mut add = |id: ExprId, test| {
         if is_surprising(&cx.value(id)) {
             let id = cx.chunk.bare(id);
             tests
-                .entry(cx.chunk.variable(id).map_or(Tested::Spelled(cx.text(id)), Tested::Variable))
+                .entry(
+                    cx.chunk
+                        .variable(id)
+                        .map_or(TestedValue::Spelled(cx.text(id)), TestedValue::Variable),
+                )
                 .or_default()
                 .push((id, test));
         }
@@ -94,15 +100,15 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<Tested<'a>, Vec<(ExprId, T
             ExprKind::Binary(Binary::Or, left, _)
                 if !matches!(cx.chunk.kind(left), ExprKind::Binary(..)) =>
             {
-                add(left, Test::Default);
+                add(left, ValueTest::Default);
             }
             ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
-                add(left, Test::Equals(id, right));
-                add(right, Test::Equals(id, left));
+                add(left, ValueTest::Equals(id, right));
+                add(right, ValueTest::Equals(id, left));
             }
             ExprKind::Binary(Binary::Order(_), left, right) => {
-                add(left, Test::Order);
-                add(right, Test::Order);
+                add(left, ValueTest::Order);
+                add(right, ValueTest::Order);
             }
             _ => {}
         }
@@ -111,7 +117,7 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<Tested<'a>, Vec<(ExprId, T
         match *cx.chunk.kind(condition) {
             ExprKind::Binary(Binary::And, _, right) => conditions.push(right),
             ExprKind::Binary(Binary::Or, left, right) => conditions.extend([left, right]),
-            _ => add(condition, Test::Truth),
+            _ => add(condition, ValueTest::Truth),
         }
     }
     tests
@@ -159,12 +165,19 @@ fn misplaced_not(cx: &Context<'_>, id: ExprId, kind: &ExprKind<'_>) -> Option<Di
 }
 
 /// A title, a label and a help line.
-type Finding = (String, &'static str, String);
+type Wording = (String, &'static str, String);
 
-fn always_true(cx: &Context<'_>, id: ExprId, value: &Value<'_>, test: Test) -> Option<Finding> {
+fn always_true(
+    cx: &Context<'_>,
+    id: ExprId,
+    value: &Value<'_>,
+    test: ValueTest,
+) -> Option<Wording> {
     let title = format!("{} is always true", cx.quote(id));
     let (label, help) = match (value.origin, cx.declaration(value)) {
-        (Origin::Reply(..), _) if value.kinds == Kinds::NUMBER && matches!(test, Test::Truth) => {
+        (Origin::Reply(..), _)
+            if value.kinds == Kinds::NUMBER && matches!(test, ValueTest::Truth) =>
+        {
             ("the reply is a number, and in Lua 0 is true", "compare it: `== 1` or `> 0`")
         }
         (_, Some((entry, Shape::Bool))) if entry.form == Form::One => {
@@ -183,8 +196,8 @@ fn never_equal(
     cx: &Context<'_>,
     id: ExprId,
     other_id: ExprId,
-    tests: &[(ExprId, Test)],
-) -> Option<Finding> {
+    tests: &[(ExprId, ValueTest)],
+) -> Option<Wording> {
     let (value, other) = (cx.value(id), cx.value(other_id));
     let title = format!("{} never equals {}", cx.quote(id), cx.quote(other_id));
     let declared =
@@ -207,9 +220,9 @@ fn never_equal(
     // `x == 1 or x == '1'`, and `x == nil or x == false`, cover the real case too.
     let is_covered = |kinds: Kinds, by_truth: bool| {
         tests.iter().any(|&(_, test)| match test {
-            Test::Equals(_, with) => cx.value(with).kinds.intersects(kinds & value.kinds),
-            Test::Truth | Test::Default => by_truth,
-            Test::Order => false,
+            ValueTest::Equals(_, with) => cx.value(with).kinds.intersects(kinds & value.kinds),
+            ValueTest::Truth | ValueTest::Default => by_truth,
+            ValueTest::Order => false,
         })
     };
     let (label, help) = match (value.kinds, other.kinds) {

@@ -4,7 +4,9 @@ use full_moon::ast::{self as moon, BinOp, Expression, FunctionArgs, Prefix, Suff
 
 use super::{Lowerer, span};
 use crate::lex::literal;
-use crate::parse::ast::{Arithmetic, Binary, Call, ExprId, ExprKind, Field, MAIN, Order, Unary};
+use crate::parse::ast::{
+    Arithmetic, Binary, CallExpr, ExprId, ExprKind, Field, MAIN, Order, Unary,
+};
 use crate::{Diagnostic, Span};
 
 /// Functions that neither change a table nor hand it on.
@@ -241,7 +243,7 @@ impl Lowerer<'_> {
         {
             self.inspect(first);
         }
-        self.push(ExprKind::Call(Call { callee, method, args }), start.to(last))
+        self.push(ExprKind::Call(CallExpr { callee, method, args }), start.to(last))
     }
 
     fn is_inspector(&self, callee: ExprId) -> bool {

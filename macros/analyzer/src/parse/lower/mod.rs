@@ -9,7 +9,7 @@ use full_moon::tokenizer::TokenReference;
 
 use super::ast::{Chunk, Expr, ExprId, ExprKind, FunctionId, MAIN, VarId};
 use super::depth::{SYNTAX_LEVELS, too_deep};
-use crate::lex::Token;
+use crate::lex::LuaToken;
 use crate::{Diagnostic, Span};
 
 struct Lowerer<'s> {
@@ -29,7 +29,7 @@ struct Lowerer<'s> {
 pub(super) fn chunk<'s>(
     ast: &Ast,
     text: &'s str,
-    tokens: &[Token],
+    tokens: &[LuaToken],
 ) -> Result<Chunk<'s>, Vec<Diagnostic>> {
     let mut lowerer = Lowerer {
         text,
@@ -41,7 +41,7 @@ pub(super) fn chunk<'s>(
         levels: 0,
         errors: Vec::new(),
     };
-    lowerer.chunk.functions.push(super::ast::Function::default());
+    lowerer.chunk.functions.push(super::ast::LuaFunction::default());
     lowerer.chunk[MAIN].body = lowerer.block(ast.nodes());
 
     // `full_moon` drops a second `return` or `break` at the top level without a word.
@@ -92,7 +92,7 @@ impl<'s> Lowerer<'s> {
     /// `method` is where the colon stands that adds `self`.
     fn function(&mut self, start: Span, body: &FunctionBody, method: Option<Span>) -> ExprId {
         let id = FunctionId(self.chunk.functions.len());
-        self.chunk.functions.push(super::ast::Function::default());
+        self.chunk.functions.push(super::ast::LuaFunction::default());
         let (scope, outer) =
             (self.scope.len(), std::mem::replace(&mut self.frame, scope::FunctionScope::new(id)));
         self.outer_frames.push(outer);
