@@ -1,4 +1,4 @@
-//! What the crate adds to an application's build, in CPU time.
+//! What the crate adds to an application's build, in CPU time. With `-- library`, only those rows.
 
 use std::fmt::Write;
 use std::fs;
@@ -9,6 +9,21 @@ use redis_script_tests::app::{App, workspace};
 use redis_script_tests::measure::{median, row};
 
 const SCRIPTS: [&str; 3] = ["vote", "check_score", "add_scores"];
+
+const BANNER: &str = "The text of the large library.";
+
+const FUNCTION: &str = "
+-- KEYS[1] tally = NAME:<id: u64>
+-- ARGV[1] step: u32
+-- RETURN Counted = {200, <total: u64>}
+-- RETURN Full = 500
+redis.register_function('NAME', function(keys, args)
+    if tonumber(redis.call('GET', keys[1]) or 0) > 100 then return 500 end
+    local total = add(keys[1], args[1])
+    redis.call('EXPIRE', keys[1], 60)
+    return {200, total}
+end)
+";
 
 #[expect(clippy::cast_precision_loss, reason = "milliseconds of one run")]
 fn cpu_seconds(app: &App, command: &str) -> f64 {
@@ -30,6 +45,10 @@ fn write_main(app: &App, scripts: usize) {
         let arguments = ["1, 2, 3", "\"k\", 1", "\"k\", None, [(1.0, \"a\")]"][index % 3];
         writeln!(calls, "_ = f{index}({arguments}).invoke(con)?;").unwrap();
     }
+    write_program(app, &items, &calls);
+}
+
+fn write_program(app: &App, items: &str, calls: &str) {
     let main = format!(
         "{items}fn main() -> redis::RedisResult<()> {{
             let con = &mut redis::Client::open(\"redis://127.0.0.1/\")?.get_connection()?;
@@ -37,6 +56,44 @@ fn write_main(app: &App, scripts: usize) {
         }}"
     );
     app.write("src/main.rs", &main);
+}
+
+/// An application with a library of 60 functions, of which it declares and calls this many.
+fn write_library_main(app: &App, functions: usize) {
+    let mut library = format!(
+        "#!lua name=large\n-- {BANNER}\nlocal function add(key, n) return redis.call('INCRBY', key, n) end\n"
+    );
+    let (mut items, mut calls) = (String::new(), String::new());
+    for index in 0..60 {
+        library += &FUNCTION.replace("NAME", &format!("f{index}"));
+        if index < functions {
+            writeln!(items, "pub fn f{index}();").unwrap();
+            writeln!(calls, "_ = large::f{index}(1, 2).invoke(con)?;").unwrap();
+        }
+    }
+    app.write("large.lua", &library);
+    write_program(
+        app,
+        &format!("#[redis_script::redis_script(\"large.lua\")] mod large {{ {items} }}"),
+        &calls,
+    );
+}
+
+fn library(app: &App) {
+    write_library_main(app, 1);
+    cpu_seconds(app, "build");
+    let mut copies = [0.0; 2];
+    let builds = side_by_side(5, |side| {
+        _ = fs::remove_dir_all(app.target.join("debug/incremental"));
+        write_library_main(app, [60, 1][side]);
+        let seconds = cpu_seconds(app, "build");
+        let binary = fs::read(app.target.join("debug/app")).unwrap();
+        let found = binary.windows(BANNER.len()).filter(|part| *part == BANNER.as_bytes());
+        copies[side] = found.map(|_| 1.0).sum();
+        seconds
+    });
+    row("Debug build with a library's 60 functions", builds, "s");
+    row("Copies of that library in the binary", copies, "");
 }
 
 fn side_by_side(rounds: usize, mut measure: impl FnMut(usize) -> f64) -> [f64; 2] {
@@ -49,6 +106,11 @@ fn main() {
     let ours = format!("redis-script = {{ path = '{}' }}", workspace().join("runtime").display());
     let apps = [(&*ours, "ours"), ("", "alone")]
         .map(|(dependency, name)| App::new(2024, dependency, folder.path().join(name)));
+
+    library(&apps[0]);
+    if std::env::args().any(|argument| argument == "library") {
+        return;
+    }
 
     let cold = side_by_side(3, |side| {
         _ = fs::remove_dir_all(&apps[side].target);

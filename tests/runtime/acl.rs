@@ -7,6 +7,7 @@ use redis_script::{ErrorKind, Result, batch, redis_script};
 use redis_script_tests::connect::{self, block_on, multiplexed};
 use test_servers::{Cluster, Program, Server, on_each_server};
 
+use crate::functions::{new, old};
 use crate::{append, append_other, assert_says};
 
 #[redis_script("runtime/lua/role.lua")]
@@ -65,6 +66,15 @@ fn exercise(feature: &str, con: &mut dyn ConnectionLike) -> Result<()> {
             applied(cas.delete("k", Expect::value("b")).invoke(con)?);
             applied(cas.set_many([("k", 1)]).if_none_exist().invoke(con)?);
         }
+        "a call of a library's function" | "a function whose library a deploy step loads" => {
+            old::append("log", 1).invoke(con)?;
+            batch([old::append("log", 2)]).invoke(con)?.remove(0)?;
+        }
+        "a call of a `no-writes` function" => _ = old::length("log").invoke(con)?,
+        "a library's `load()`" => old::LIBRARY.load().invoke(con)?,
+        "a library's `prune()`" | "a library's `prune()` on a cluster" => {
+            assert_eq!(new::LIBRARY.prune().invoke(con)?, [old::LIBRARY.name()]);
+        }
         "`Cas::read`" => _ = cas.read::<String>("k").invoke(con)?,
         "`Cas::create`" => applied(cas.create("new", 1).invoke(con)?),
         "`Cas::set`, `Cas::update`" => {
@@ -83,6 +93,10 @@ fn exercise(feature: &str, con: &mut dyn ConnectionLike) -> Result<()> {
     Ok(())
 }
 
+fn needs_functions(feature: &str) -> bool {
+    feature.contains("function") || feature.contains("library")
+}
+
 /// Runs a row with all its permissions, and returns those without which it fails.
 fn needed(
     feature: &str,
@@ -93,6 +107,8 @@ fn needed(
     let scripts_own = match feature {
         "a call, a plain batch" | "an atomic batch" | "a call with `once`" => "+rpush",
         "a call of a `no-writes` script" => "+info +get",
+        "a call of a `no-writes` function" => "+llen",
+        _ if feature.contains("function") => "+rpush",
         _ => "+ping",
     };
     let attempt = |without: &str| {
@@ -100,6 +116,12 @@ fn needed(
             node.run::<()>("FLUSHALL");
             node.run::<()>("SCRIPT FLUSH");
             _ = Cmd::set("k", "a").exec(&mut node.connect());
+            if needs_functions(feature) {
+                node.run::<()>("FUNCTION FLUSH");
+            }
+            if feature.contains("deploy") || feature.contains("prune") {
+                old::LIBRARY.load().invoke(&mut node.connect()).unwrap();
+            }
         }
         let granted: Vec<_> = rights.iter().map(String::as_str).filter(|&r| r != without).collect();
         let con = connect(&format!("~* {scripts_own} {}", granted.join(" ")));
@@ -116,7 +138,9 @@ fn each_row_of_the_manual_is_enough_and_has_nothing_to_spare() {
     on_each_server(|server| {
         let cluster = Cluster::start(&server.program);
         for ((feature, rights), (_, spare)) in rows().zip(&mut spare) {
-            let needed = if feature.ends_with("on a cluster") {
+            let needed = if needs_functions(feature) && !server.has_shebangs() {
+                continue;
+            } else if feature.ends_with("on a cluster") {
                 needed(feature, &rights, &cluster.nodes, |rights| {
                     let con = cluster_user(&cluster, &format!("{rights} +readonly"));
                     Some(Box::new(con.get_connection().ok()?))

@@ -71,6 +71,9 @@ impl Command {
     }
 
     /// The key by whose slot a cluster client must pick the node. Without one, any node will do.
+    ///
+    /// It is one of the [`words`](Self::words), except in a `FUNCTION` command. A client that cannot
+    /// route such a command may send it to every primary, and join the replies to `FUNCTION LIST`.
     #[must_use]
     pub fn routing_key(&self) -> Option<&[u8]> {
         match (self.purpose, &self.storage) {
@@ -130,9 +133,19 @@ impl Command {
     #[inline]
     pub(crate) fn as_routed_pipeline(&self) -> Option<[Self; 2]> {
         let Storage::Routed(routed) = &self.storage else { return None };
-        let anchor = Packed::from_words(&[b"EVAL", b"", b"1", &routed.1]);
+        Some(Self::behind_anchor(&routed.1, routed.0.clone()))
+    }
+
+    /// The same for a malformed probe, which no server redirects if a client misroutes it.
+    pub(crate) fn as_routed_probe(&self) -> Option<[Self; 2]> {
+        let is_malformed = self.runs().is_none() && self.function()?.library.suffix.is_none();
+        let key = self.routing_key().filter(|_| is_malformed)?;
+        Some(Self::behind_anchor(key, Packed::from_cmd(&self.to_cmd())))
+    }
+
+    fn behind_anchor(key: &[u8], command: Packed) -> [Self; 2] {
         let plain = |packed| Self { purpose: Purpose::Plain, storage: Storage::Packed(packed) };
-        Some([anchor, routed.0.clone()].map(plain))
+        [Packed::from_words(&[b"EVAL", b"", b"1", key]), command].map(plain)
     }
 
     /// For a function's call, a command that fails as it would without the library, and never runs it.

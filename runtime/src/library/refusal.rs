@@ -63,6 +63,9 @@ pub(super) fn cannot_load(library: &LibraryText, refusal: Failure) -> Error {
 pub(super) fn cannot_prune(library: &LibraryText, refusal: Failure) -> Error {
     let advice = match refusal.code() {
         Some("NOPERM") => "allow `+function|list +function|delete`, and on a cluster `+eval ~??`",
+        Some("CROSSSLOT") => {
+            "this client cannot send it to a chosen node, so use a blocking connection"
+        }
         _ => advice(&refusal),
     };
     reworded(refusal, &format!("the library `{}` cannot be pruned", library.own_name), advice)
@@ -84,7 +87,7 @@ fn reworded(refusal: Failure, what: &str, advice: &str) -> Error {
     let is_too_old = refusal.text().is_some_and(has_no_functions);
     let error = refusal.into_error(None);
     let why = if is_too_old { TOO_OLD } else { error.message().trim_end_matches('.') };
-    let separator = if advice.is_empty() { "" } else { "; " };
-    let message = format!("{what}: {why}{separator}{advice}");
+    let parts: Vec<_> = [why, advice].into_iter().filter(|part| !part.is_empty()).collect();
+    let message = format!("{what}: {}", parts.join("; "));
     error.with_message(message)
 }

@@ -3,15 +3,35 @@
 mod awaited;
 
 use std::hint::black_box;
+use std::net::Ipv4Addr;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use redis::{ConnectionLike, RedisResult, Script, Value};
-use redis_script::{Call, redis_script};
+use redis_script::{Arg, Call, FromReply, Millis, Seconds, Text, redis_script};
 
 #[redis_script("benches/common/keys.lua")]
 pub fn with_keys();
 
 #[redis_script("benches/common/templates.lua")]
 pub fn with_templates();
+
+#[derive(Clone, Copy, Arg)]
+struct UserId(u64);
+
+#[derive(Clone, Copy, Arg)]
+#[script(rename_all = "snake_case")]
+enum Plan {
+    PayAsYouGo,
+}
+
+#[derive(FromReply)]
+struct Count(i64);
+
+#[redis_script("benches/common/everyday.lua")]
+fn with_everyday_types();
+
+#[redis_script("benches/common/library.lua")]
+mod library {}
 
 pub const KEYS: [&str; 2] = ["user:1000:article:{1}", "vote:article:{1}"];
 
@@ -41,7 +61,8 @@ impl ConnectionLike for NoNetwork {
     }
 }
 
-/// Hands `measure` each kind of call: its name, ours, and that of `redis::Script`.
+/// Hands `measure` each kind of call: its name, ours, and that of `redis::Script`. A library's function
+/// has our own script for its baseline.
 pub fn for_each_call(mut measure: impl FnMut(&str, [&mut dyn FnMut(); 2])) {
     let script = Script::new(with_keys::SOURCE);
     let con = || black_box::<&mut dyn ConnectionLike>(Box::leak(Box::new(NoNetwork)));
@@ -72,6 +93,31 @@ pub fn for_each_call(mut measure: impl FnMut(&str, [&mut dyn FnMut(); 2])) {
         );
     };
     measure("two key templates", [&mut ours, &mut theirs]);
+
+    let (now, lifetime) = (SystemTime::now(), Duration::from_secs(60));
+    let values = || black_box((UserId(1000), Plan::PayAsYouGo, Ipv4Addr::LOCALHOST, now, lifetime));
+    let mut ours = || {
+        let (user, plan, host, now, lifetime) = values();
+        let call = with_everyday_types(user, plan, Text(host), Millis(now), Seconds(lifetime));
+        keep(call.invoke(con()).unwrap().0);
+    };
+    let mut theirs = || {
+        let (UserId(user), Plan::PayAsYouGo, host, now, lifetime) = values();
+        let mut call = script.key(format!("user:{user}:session"));
+        call.arg("pay_as_you_go").arg(host.to_string());
+        call.arg(now.duration_since(UNIX_EPOCH).unwrap().as_millis()).arg(lifetime.as_secs());
+        keep(call.invoke(con()).unwrap());
+    };
+    measure("an id, an enum, a text and two times", [&mut ours, &mut theirs]);
+
+    let call_with = |function: fn(&str, &str, u32) -> Call<i64>| {
+        let [marker, tally] = black_box(KEYS);
+        keep(function(marker, tally, black_box(2)).invoke(con()).unwrap());
+    };
+    measure(
+        "a library's function",
+        [&mut || call_with(library::with_keys), &mut || call_with(with_keys)],
+    );
 }
 
 pub fn calls(count: usize) -> Vec<Call<i64>> {

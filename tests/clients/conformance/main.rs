@@ -2,8 +2,10 @@
 
 mod batches;
 mod cluster;
+mod error_cases;
 mod errors;
 mod faults;
+mod functions;
 mod modules;
 mod replies;
 mod tracing;

@@ -1,5 +1,6 @@
 use redis_script::Value;
 use redis_script::client::{AsyncTransport, Command, Failure};
+use rustis::commands::{RequestPolicy, ResponsePolicy};
 use rustis::resp::{self, CommandBuilder, RefBulkString};
 
 pub struct Rustis<'c> {
@@ -33,7 +34,13 @@ impl AsyncTransport for Rustis<'_> {
 
 fn to_rustis(command: &Command) -> CommandBuilder {
     let (mut words, key) = (command.words(), command.routing_key());
-    let name = CommandBuilder::new(words.next().unwrap_or_default());
+    let mut name = CommandBuilder::new(words.next().unwrap_or_default());
+    // `rustis` routes only by a key among the words, which a `FUNCTION` command lacks.
+    if key.is_some_and(|key| command.words().all(|word| word != key)) {
+        let is_list = command.words().nth(1) == Some(b"LIST");
+        let replies = (!is_list).then_some(ResponsePolicy::AllSucceeded);
+        name = name.cluster_info(RequestPolicy::AllShards, replies, 1);
+    }
     words.fold(name, |builder, word| {
         let bytes = RefBulkString::new(word);
         if Some(word) == key { builder.key(bytes) } else { builder.arg(bytes) }

@@ -99,6 +99,23 @@ fn replicas_a_failover_and_a_dead_primary_elsewhere() {
 }
 
 #[test]
+fn a_user_without_eval_still_loads_on_a_miss() {
+    let cluster = Cluster::start(&Program::newest());
+    let rights = "~app:* +fcall +function|load +rpush +cluster|slots +ping +readonly";
+    cluster.nodes.iter().for_each(|node| node.run(&format!("ACL SETUSER app on >pass {rights}")));
+    let client = connect::cluster(cluster.builder().username("app").password("pass"));
+    old::append("app:1", 1).invoke(&mut client.get_connection().unwrap()).unwrap();
+    assert_eq!(holders(&cluster), [cluster.first_owner("app:1")]);
+    flush(&cluster);
+    let reply = block_on(async {
+        old::append("app:1", 2)
+            .invoke_async(&mut client.get_async_connection().await.unwrap())
+            .await
+    });
+    assert_eq!(reply.unwrap(), "old");
+}
+
+#[test]
 fn load_and_prune_reach_every_primary() {
     let cluster = Cluster::start(&Program::newest());
     // This user may touch no key, so nothing can be routed by one.

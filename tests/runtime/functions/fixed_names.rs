@@ -58,6 +58,20 @@ fn a_function_that_says_it_is_missing_does_not_run_twice() {
 }
 
 #[test]
+fn nor_does_one_that_spells_those_words_itself() {
+    let server = any_server();
+    for runs in 1..=2 {
+        old::forge_in_parts("log").invoke(&mut server.connect()).unwrap_err();
+        assert_eq!(log(&server, "log").len(), runs);
+    }
+}
+
+#[test]
+fn many_callers_at_once_each_run_once() {
+    super::loading::call_at_once(|id| old::append("log", id));
+}
+
+#[test]
 fn a_name_that_another_library_has_is_explained() {
     let server = any_server();
     let (con, other) = (&mut server.connect(), "redis.register_function('PAY', function() end)");

@@ -4,7 +4,7 @@ use std::sync::Barrier;
 use std::thread;
 
 use redis::{Client, Cmd};
-use redis_script::{Error, ErrorKind, batch};
+use redis_script::{Call, Error, ErrorKind, batch};
 use redis_script_tests::connect::{Counted, block_on, multiplexed};
 use test_servers::{Program, Release, Server, wait_until};
 
@@ -37,6 +37,11 @@ fn the_first_call_loads_the_library_and_runs_once() {
 
 #[test]
 fn many_callers_at_once_each_run_once() {
+    call_at_once(|id| old::append("log", id));
+}
+
+/// Sixteen callers miss the library together, ten times over.
+pub(super) fn call_at_once(append: fn(u64) -> Call<String>) {
     let (server, start) = (any_server(), Barrier::new(16));
     thread::scope(|scope| {
         for id in 0..16 {
@@ -48,7 +53,7 @@ fn many_callers_at_once_each_run_once() {
                         server.run::<()>("FUNCTION FLUSH");
                     }
                     start.wait();
-                    results.push(old::append("log", id).invoke(&mut con));
+                    results.push(append(id).invoke(&mut con));
                 }
                 assert!(results.iter().all(Result::is_ok), "{results:?}");
             });

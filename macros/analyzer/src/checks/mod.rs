@@ -202,10 +202,15 @@ pub(crate) fn run_callback(
     outcome.behaviour.quotes_not_found |=
         (0..chunk.exprs.len()).map(parse::ast::ExprId).any(|id| {
             facts.as_ref().is_none_or(|facts| facts.reach(id) != Reach::Dead)
-                && chunk
-                    .string(id)
-                    .is_some_and(|text| text.windows(8).any(|part| part == b"Function"))
+                && chunk.string(id).is_some_and(quotes_not_found)
         });
+}
+
+/// Whether it holds the server's `Function not found`, or ends in the start of that.
+fn quotes_not_found(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let mut rests = text.split("Function").skip(1);
+    rests.any(|rest| rest.starts_with(" not found") || " not found".starts_with(rest))
 }
 
 /// `input` has this entry point's own contract.

@@ -174,7 +174,7 @@ macro_rules! __redis_bridge {
                 fn send(&mut self, command: &seam::Command) -> bridge::Reply {
                     let reply = if self.0.supports_pipelining() {
                         self.0.req_packed_command(&bridge::bytes(command))
-                    } else if let Some(routed) = bridge::routed(command) {
+                    } else if let Some(routed) = bridge::routed(command, is_before_1()) {
                         let replies = self.0.req_packed_commands(&bridge::pipeline(&routed), 0, routed.len());
                         return bridge::last(replies.map_err(failure)?.into_iter().map(read));
                     } else {
@@ -214,7 +214,7 @@ macro_rules! __redis_bridge {
 
                 impl<C: own::$aio::ConnectionLike + Send + ?Sized> seam::AsyncTransport for $name<'_, C> {
                     async fn send(&mut self, command: &seam::Command) -> bridge::Reply {
-                        if let Some(routed) = bridge::routed(command) {
+                        if let Some(routed) = bridge::routed(command, false) {
                             let replies = self.0.req_packed_commands(&to_pipeline(&routed, true), 0, routed.len()).await;
                             return bridge::last(replies.map_err(failure)?.into_iter().map(read));
                         }

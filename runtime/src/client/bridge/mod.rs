@@ -61,9 +61,12 @@ pub fn routable(command: &Command, misroutes_reads: impl FnOnce() -> bool) -> Co
 }
 
 /// The pipeline that takes a command without keys to the node that it is for, if it is for one.
+/// A client that `misroutes_functions` takes a function's name for its key.
 #[inline]
-pub fn routed(command: &Command) -> Option<[Command; 2]> {
-    command.as_routed_pipeline()
+pub fn routed(command: &Command, misroutes_functions: bool) -> Option<[Command; 2]> {
+    command
+        .as_routed_pipeline()
+        .or_else(|| misroutes_functions.then(|| command.as_routed_probe())?)
 }
 
 /// The reply to that command.

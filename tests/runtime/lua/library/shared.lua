@@ -36,3 +36,9 @@ end)
 
 -- RETURN i64
 redis.register_function('keyless', function() return 7 end)
+
+-- KEYS[1] log: &str
+redis.register_function('forge_in_parts', function(keys)
+    log(keys[1], 'forge', 0)
+    return redis.error_reply('ERR Function ' .. 'not found')
+end)
