@@ -29,8 +29,12 @@ pub(crate) async fn recover(command: &Command, mut miss: Reply, link: &mut impl 
         // After a second miss, the call may be going to another node than the load did.
         let key = command.routing_key().filter(|_| attempt != 1);
         let loaded = load::if_absent(function.library, key, link).await;
+        let is_one_node = key.is_some() || !link.is_cluster();
         match loaded {
-            Err(failure) if may_have_run => return Err(missing_and_refused(command, failure)),
+            // After a timeout, the load's late reply could be taken for the call's.
+            Err(failure) if may_have_run || (failure.is_connection() && is_one_node) => {
+                return Err(missing_and_refused(command, failure));
+            }
             // The server has another version, which `fixed_names` does not replace.
             Ok(LoadedBy::Before) if may_have_run || (has_fixed_names && attempt > 1) => break,
             _ => {}

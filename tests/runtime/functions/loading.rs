@@ -4,6 +4,7 @@ use std::sync::Barrier;
 use std::thread;
 
 use redis::{Client, Cmd};
+use redis_script::client::{Command, Failure, Transport};
 use redis_script::{Call, Error, ErrorKind, batch};
 use redis_script_tests::connect::{Counted, block_on, multiplexed};
 use test_servers::{Program, Release, Server, wait_until};
@@ -125,6 +126,25 @@ fn loading_keeps_a_watch() {
     server.run::<()>("SET watched 1");
     let error = batch([old::append("log", 1)]).atomic().invoke(con).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Aborted);
+}
+
+#[test]
+fn nothing_more_is_sent_after_the_load_loses_its_connection() {
+    struct LosesTheLoad(Vec<Vec<u8>>);
+
+    impl Transport for LosesTheLoad {
+        fn send(&mut self, command: &Command) -> Result<redis::Value, Failure> {
+            self.0.extend(command.words().take(1).map(Vec::from));
+            Err(command
+                .name()
+                .map_or(Failure::connection("timed out"), |_| Failure::server(NOT_FOUND)))
+        }
+    }
+
+    let mut transport = LosesTheLoad(Vec::new());
+    let error = (&mut transport).run(old::append("log", 1)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Connection);
+    assert_eq!(transport.0, [&b"FCALL"[..], b"FUNCTION"]);
 }
 
 #[test]
