@@ -97,3 +97,6 @@ redis.call('ZADD', KEYS[1], now, now .. ':' .. ARGV[2])
 redis.call('ZADD', KEYS[1], now, now .. math.random())
 redis.call('ZADD', KEYS[1], now, ARGV[2])
 redis.call('ZADD', KEYS[2], ARGV[1], ARGV[1])
+===
+local count = tonumber(redis.call('GET', KEYS[1]) or '0')
+if count == 0 then redis.call('SETEX', KEYS[1], 60, 1) else redis.call('SET', KEYS[1], count + 1) end --! lost_expiry

@@ -119,3 +119,17 @@ local a, b = unpack(redis.call('MGET', KEYS[1], KEYS[2]))
 if a ~= nil then return 1 end --! constant_condition
 if redis.call('LPOP', KEYS[1], 2) == nil then return 2 end --! constant_condition
 if b == nil or b == false then return 3 end
+===
+local state = redis.call('HMGET', KEYS[1], 'left', 'stamp')
+local left, stamp = tonumber(state[1]), tonumber(state[2])
+if left == nil then left = 5 end
+return math.min(left, stamp) --! missing_value
+===
+for i = 1, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end --! missing_value
+===
+local left, stamp = unpack(redis.call('HMGET', KEYS[1], 'left', 'stamp'))
+if not left then left, stamp = 5, 0 end
+local a, b = unpack(redis.call('HMGET', KEYS[2], 'a', 'b'))
+if not a and not b then return math.min(left, stamp) end
+for i = 1, #ARGV do if i < #ARGV then redis.call('ECHO', ARGV[i + 1]) end end
+return math.min(a, b)

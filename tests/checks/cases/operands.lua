@@ -184,3 +184,24 @@ redis.call('ZREVRANGEBYSCORE', KEYS[1], '+inf', ARGV[1], 'LIMIT', 0, 1)
 redis.call('ZCOUNT', KEYS[1], '+inf', '+inf')
 local all = redis.call('ZPOPMAX', KEYS[1], 5)
 for i = 2, #all, 2 do redis.call('ZADD', KEYS[1], all[i], all[i - 1]) end
+===
+-- KEYS[1] log
+-- ARGV[1] count: u32
+-- ARGV[2] most: NonZeroU32
+-- ARGV[3] until_ms: u64
+-- ARGV[4] now_ms: u64
+redis.call('LTRIM', KEYS[1], 0, ARGV[2] - 1)
+redis.call('LRANGE', KEYS[1], 0, redis.call('LLEN', KEYS[1]) - 1)
+if ARGV[1] ~= '0' then redis.call('LRANGE', KEYS[1], 0, ARGV[1] - 1) end
+redis.call('LRANGE', KEYS[1], 0, ARGV[1] - 1) --! operand
+redis.call('PEXPIRE', KEYS[1], ARGV[3] - ARGV[4]) --! operand
+===
+-- KEYS[1] text
+-- KEYS[2] log
+-- ARGV[1] count: u32
+redis.call('SETEX', KEYS[1], math.floor((ARGV[1] + 999) / 1000), 1)
+redis.call('SETEX', KEYS[1], math.floor(ARGV[1] * 1.5), 1)
+redis.call('SETEX', KEYS[1], math.floor(ARGV[1] + math.random() * 5), 1)
+redis.call('SETEX', KEYS[1], math.floor(ARGV[1] / 2 + 0.5), 1)
+redis.call('ZREMRANGEBYRANK', KEYS[2], 0, -ARGV[1] - 1)
+redis.call('ZRANGE', KEYS[2], (ARGV[1] - 1) * 10, ARGV[1] * 10)

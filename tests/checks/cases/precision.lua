@@ -29,7 +29,7 @@ return 'at:' .. (ARGV[3] + 5) --! precision
 -- ARGV[1] order_id: u64
 -- ARGV[2] limit: u64
 -- ARGV[3] now_ms: u64
--- ARGV[4] step: u32
+-- ARGV[4] cost: u64
 local clock = redis.call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 redis.call('SET', KEYS[1], micros)
@@ -54,3 +54,9 @@ state.visits = (state.visits or 0) + 1
 redis.call('SET', KEYS[1], cjson.encode(state))
 local tags = redis.call('SMEMBERS', KEYS[2])
 return #tags == 0 and '[]' or cjson.encode(tags)
+===
+-- ARGV[1] balance: i64
+local clock = redis.call('TIME')
+local millis = clock[1] .. string.sub(clock[2], 1, 3) --! precision
+local seconds = tostring(clock[1] + clock[2] / 1e6) --! precision
+return {millis, seconds, tonumber(ARGV[1])} --! precision

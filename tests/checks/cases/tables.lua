@@ -66,7 +66,7 @@ if count > 0 then redis.call('SADD', KEYS[2], unpack(first)) end
 redis.call('SADD', KEYS[2], 'own', unpack(redis.call('SPOP', KEYS[1], 5)))
 ===
 local last = redis.call('LRANGE', KEYS[1], -10, -1)
-local page = redis.call('LRANGE', KEYS[1], 0, ARGV[1] - 1)
+local page = redis.call('LRANGE', KEYS[1], 0, ARGV[1])
 local copy = {}
 for i = 1, #page do copy[i] = page[i] end
 if #page > 0 then redis.call('RPUSH', KEYS[2], unpack(copy)) end
@@ -177,3 +177,11 @@ repeat
   local members
   cursor, members = unpack(redis.call('SSCAN', KEYS[2], cursor))
 until cursor == '0'
+===
+local flat, user = redis.call('HGETALL', KEYS[1]), {kind = 'user'}
+for i = 1, #flat do user[flat[i]] = flat[i + 1] end --! table_shape
+for _, event in ipairs(redis.call('XRANGE', KEYS[2], '-', '+', 'COUNT', 9)) do
+  user.last = event[2].name --! table_shape
+end
+local settings = {retries = 3}
+return #settings --! table_shape

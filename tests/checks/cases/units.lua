@@ -56,8 +56,12 @@ redis.call('EXPIRE', KEYS[1], math.ceil(ARGV[1] / 1000) + ARGV[2])
 redis.call('EXPIRE', KEYS[1], ARGV[3] * 60)
 redis.call('PEXPIRE', KEYS[1], ARGV[3] * 60 * 1000)
 redis.call('PEXPIRE', KEYS[1], ARGV[4])
-redis.call('PEXPIRE', KEYS[1], now + ARGV[1] - ARGV[5])
+if now > tonumber(ARGV[5]) then redis.call('PEXPIRE', KEYS[1], now - ARGV[5] + ARGV[1]) end
 redis.call('EXPIREAT', KEYS[1], math.floor(now / 1000) + ARGV[2])
 redis.call('EXPIREAT', KEYS[1], (math.floor(clock[1] / 60) + 1) * 60)
 local seconds = now / 1000
 return seconds > clock[1] + clock[2] / 1e6 and ARGV[1] / ARGV[2] > 1
+===
+-- KEYS[1] key
+-- ARGV[1] seconds: u32
+return redis.call('EXPIREAT', KEYS[1], ARGV[1]) --! unit

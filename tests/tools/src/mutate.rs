@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use full_moon::ast::{
     BinOp, Call, Expression, FunctionArgs, FunctionCall, Index, LocalAssignment, LocalFunction,
-    Prefix, Suffix, Var, VarExpression,
+    NumericFor, Prefix, Return, Suffix, Var, VarExpression,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
@@ -27,7 +27,30 @@ pub enum Kind {
     DroppedTonumber,
     /// One argument of a command left out.
     DroppedArgument,
+    /// No `math.floor` or `math.ceil` around a division.
+    DroppedRounding,
+    /// No `or 0` after a command.
+    DroppedDefault,
+    /// `PEXPIRE` for `EXPIRE`, `PX` for `EX`, or the reverse.
+    OtherUnit,
+    /// A number and its neighbour in each other's places, as in `ZADD key member score`.
+    ExchangedOperands,
+    /// No `return` before `redis.error_reply`.
+    DroppedReturn,
+    /// A loop over a table that starts at 0.
+    LoopFromZero,
 }
+
+const UNITS: [[&str; 2]; 5] = [
+    ["EXPIRE", "PEXPIRE"],
+    ["EXPIREAT", "PEXPIREAT"],
+    ["SETEX", "PSETEX"],
+    ["EX", "PX"],
+    ["EXAT", "PXAT"],
+];
+
+/// After the key, each takes a number and something else.
+const PAIRED: [&str; 6] = ["ZADD", "ZINCRBY", "HINCRBY", "SETEX", "PSETEX", "LREM"];
 
 /// One edit.
 #[derive(Clone, Debug)]
@@ -135,12 +158,35 @@ impl Visitor for Finder<'_> {
         }
     }
 
+    fn visit_return(&mut self, statement: &Return) {
+        if statement
+            .returns()
+            .iter()
+            .any(|value| self.text[range(value)].starts_with("redis.error_reply"))
+        {
+            self.add(Kind::DroppedReturn, range(statement.token()), "");
+        }
+    }
+
+    fn visit_numeric_for(&mut self, header: &NumericFor) {
+        if &self.text[range(header.start())] == "1"
+            && self.text[range(header.end())].starts_with('#')
+        {
+            self.add(Kind::LoopFromZero, range(header.start()), "0");
+        }
+    }
+
     fn visit_local_function(&mut self, local: &LocalFunction) {
         self.add(Kind::DroppedLocal, range(local.local_token()), "");
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
         let Expression::BinaryOperator { lhs, binop, rhs } = expression else { return };
+        if matches!((binop, &**rhs), (BinOp::Or(_), Expression::Number(_) | Expression::String(_)))
+            && self.text[range(lhs)].contains("call(")
+        {
+            self.add(Kind::DroppedDefault, range(lhs).end..range(rhs).end, "");
+        }
         if !matches!(&self.text[range(binop.token())], "<" | ">" | "<=" | ">=" | "==" | "~=") {
             return;
         }
@@ -166,12 +212,37 @@ impl Visitor for Finder<'_> {
             return;
         };
         let callee = &self.text[range(call.prefix()).start..range(parentheses.tokens().0).start];
+        if matches!(callee, "math.floor" | "math.ceil") && self.text[range(call)].contains('/') {
+            self.add(
+                Kind::DroppedRounding,
+                range(call).start..range(parentheses.tokens().0).start,
+                "",
+            );
+        }
         if !matches!(callee.trim(), "redis.call" | "redis.pcall" | "rcall") {
             return;
         }
         if let Some(name @ Expression::String(_)) = arguments.iter().next() {
             let end = range(name).end - 1;
             self.add(Kind::MisspeltCommand, end..end, "Q");
+        }
+        let (text, words) = (self.text, arguments.iter().map(range).collect::<Vec<_>>());
+        let is = |word: &Range<usize>, name: &str| {
+            text[word.clone()]
+                .strip_prefix(['\'', '"'])
+                .is_some_and(|it| it.trim_end_matches(['\'', '"']).eq_ignore_ascii_case(name))
+        };
+        for (word, [one, other]) in words.iter().flat_map(|word| UNITS.map(|pair| (word, pair))) {
+            if is(word, one) || is(word, other) {
+                let replacement = if is(word, one) { other } else { one };
+                self.add(Kind::OtherUnit, word.clone(), format!("'{replacement}'"));
+            }
+        }
+        if let [name, _, one, other] = &words[..]
+            && PAIRED.iter().any(|paired| is(name, paired))
+        {
+            let exchanged = format!("{}, {}", &text[other.clone()], &text[one.clone()]);
+            self.add(Kind::ExchangedOperands, one.start..other.end, exchanged);
         }
         let ends: Vec<_> = arguments.iter().map(|argument| range(argument).end).collect();
         for pair in ends.windows(2) {

@@ -7,7 +7,7 @@ use super::{Reach, Value};
 use crate::parse::ast::{ExprId, StmtId};
 use crate::server::commands::{CommandOption, CommandSpec, Flags, Keys};
 use crate::server::operands::{Operand, OperandPlace, Takes, Traits};
-use crate::server::replies::{self, ReplyShape};
+use crate::server::replies::ReplyShape;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Caller {
@@ -243,7 +243,7 @@ impl<'a> CommandCall<'a> {
                 return None;
             }
         }
-        replies::find(command.name, self.rest.is_none().then(|| self.words.len() - 1))
+        command.reply(self.rest.is_none().then(|| self.words.len() - 1))
     }
 
     /// Whether what happens depends on the server.

@@ -88,7 +88,10 @@ impl<'a> Analyser<'a> {
                 Value::UNKNOWN.depending(first.depends)
             }
         };
-        self.env = Env::new(self.declared.iter().enumerate().map(outside).collect());
+        self.env = Env::new(
+            self.declared.iter().enumerate().map(outside).collect(),
+            self.chunk.exprs.len(),
+        );
     }
 
     /// A function in a table that nothing live asks for comes last, and proves nothing.

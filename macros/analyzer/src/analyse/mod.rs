@@ -82,7 +82,7 @@ pub(crate) fn run<'a>(
             entry,
             contract,
             facts: Facts::new(chunk, unstable, resp3),
-            env: Env::new(vec![Value::UNKNOWN; chunk.variables.len()]),
+            env: Env::new(vec![Value::UNKNOWN; chunk.variables.len()], chunk.exprs.len()),
             declared: vec![Value::NONE; chunk.variables.len()],
             reach: Reach::Live,
             protection: 0,

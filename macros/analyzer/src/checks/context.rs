@@ -15,7 +15,7 @@ use crate::server::commands::CommandSpec;
 use crate::{CheckSet, Diagnostic, Span};
 
 /// How many of a table's values are looked at.
-const STORED_LIMIT: usize = 100;
+pub(super) const STORED_LIMIT: usize = 100;
 
 pub(crate) struct Context<'a> {
     pub(crate) input: Input<'a>,

@@ -1,9 +1,5 @@
 //! What commands return to a script. `replies.txt` describes its own format.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use super::rows;
 use crate::kinds::Kinds;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,25 +30,7 @@ pub(crate) enum ReplyContents {
     Items(Vec<ReplyShape>),
 }
 
-/// By name, then by the number of arguments; `None` is any number.
-static TABLE: LazyLock<HashMap<(&str, Option<usize>), ReplyShape>> = LazyLock::new(|| {
-    let mut table = HashMap::new();
-    for (shape, names) in rows(include_str!("replies.txt")).filter_map(|row| row.split_once(": ")) {
-        for name in names.split(' ') {
-            let key = name
-                .split_once('/')
-                .map_or((name, None), |(name, count)| (name, count.parse().ok()));
-            table.insert(key, parse(shape));
-        }
-    }
-    table
-});
-
-pub(crate) fn find(name: &'static str, arguments: Option<usize>) -> Option<&'static ReplyShape> {
-    TABLE.get(&(name, arguments)).or_else(|| TABLE.get(&(name, None)))
-}
-
-fn parse(text: &str) -> ReplyShape {
+pub(super) fn parse(text: &str) -> ReplyShape {
     let table = |contents| ReplyShape { kinds: Kinds::TABLE, contents };
     if let Some(item) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         return table(ReplyContents::Each(Box::new(parse(item))));

@@ -3,13 +3,16 @@
 //! The tests run a few seeds of each; `cargo run --bin fuzz` runs them for as long as it is told.
 
 pub mod program;
+mod warnings;
 
 use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
 use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::{Check, Level, Options, Report, Selector, check_file, check_text};
+use redis_script_analyzer::{
+    Check, CheckSet, Level, Options, Report, Selector, check_file, check_text,
+};
 use test_servers::{Program, Release, Server};
 
 /// One property, checked on the input that `seed` gives.
@@ -43,8 +46,13 @@ impl Oracle {
 }
 
 /// Every property, by name.
-pub const PROPERTIES: [(&str, Property); 4] =
-    [("header", header), ("includes", includes), ("syntax", syntax), ("analysis", analysis)];
+pub const PROPERTIES: [(&str, Property); 5] = [
+    ("header", header),
+    ("includes", includes),
+    ("syntax", syntax),
+    ("analysis", analysis),
+    ("warnings", warnings::property),
+];
 
 const HEADER_WORDS: &str = "\
     KEYS[1] KEYS[2] ARGV[1] ARGV[2] keys[1] ARGV[2..] ARGV[3?] KEYS[ ARGV[ 0 99999999999999999999 \
@@ -173,8 +181,8 @@ fn syntax(seed: u64, oracle: &mut Oracle) {
 fn analysis(seed: u64, Oracle { con, .. }: &mut Oracle) {
     let mut rng = Rng::with_seed(seed);
     let text = program::generate(&mut rng);
-    let report =
-        check_text(Path::new(""), "fuzz.lua", &text, &Signature::default(), &Options::default());
+    let options = Options { checks: CheckSet::Second, ..Options::default() };
+    let report = check_text(Path::new(""), "fuzz.lua", &text, &Signature::default(), &options);
     assert_sound(&report, &text);
     let line_of = |span| report.source.position(span).1;
     let errors = report
@@ -192,7 +200,7 @@ fn analysis(seed: u64, Oracle { con, .. }: &mut Oracle) {
     // function is judged for each call, so another call may get past it.
     let is_certain = |number: &usize| {
         let line = text.lines().nth(number - 1).unwrap_or_default();
-        let is_per_call = line.starts_with('\t') && line.contains("'ECHO'");
+        let is_per_call = line.starts_with('\t') && line.trim_start().starts_with("redis.call(");
         !line.contains(" and ") && !line.contains(" or ") && !is_per_call
     };
     let impassable: Vec<_> =

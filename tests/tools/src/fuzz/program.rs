@@ -8,7 +8,7 @@ pub(super) const MARK: &str = "redis.call('SADD', 'passed', ";
 
 const VARIABLES: [&str; 4] = ["a", "b", "c", "d"];
 
-const ATOMS: [&str; 22] = [
+const ATOMS: [&str; 27] = [
     "nil",
     "true",
     "false",
@@ -17,6 +17,11 @@ const ATOMS: [&str; 22] = [
     "2",
     "'1'",
     "'x'",
+    "0.5",
+    "'(1'",
+    "'-inf'",
+    "'xx'",
+    "'get'",
     "{}",
     "{1, 2}",
     "ARGV[1]",
@@ -31,6 +36,15 @@ const ATOMS: [&str; 22] = [
     "table.unpack",
     "tostring",
     "redis.call('TYPE', KEYS[1])",
+];
+
+/// `@` stands for an operand.
+const COMMANDS: [&str; 5] = [
+    "'EXPIRE', 'other', @",
+    "'SET', 'text', 1, 'EX', @",
+    "'SET', 'text', 1, 'NX', @",
+    "'ZRANGE', 'other', @, 5",
+    "'ZRANGEBYSCORE', 'other', @, 5",
 ];
 
 struct Generator<'r> {
@@ -139,6 +153,10 @@ impl Generator<'_> {
                     self.passing(&format!("if {is_own} then {variable}[1] = {value} end"));
                 }
                 (11, _) => self.passing(&format!("redis.call('ECHO', {value})")),
+                (12, _) => {
+                    let command = self.pick(&COMMANDS).replace('@', &value);
+                    self.passing(&format!("redis.call({command})"));
+                }
                 _ => self.passing(&format!("{variable} = {value}")),
             }
         }

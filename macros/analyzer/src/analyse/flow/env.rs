@@ -31,8 +31,9 @@ pub(crate) struct Exit<'a> {
 }
 
 impl<'a> Env<'a> {
-    pub(crate) fn new(values: Vec<Value<'a>>) -> Self {
-        Self { values, trail: Vec::new(), notes: Notes::default() }
+    /// `size` is the script's, in expressions.
+    pub(crate) fn new(values: Vec<Value<'a>>, size: usize) -> Self {
+        Self { notes: Notes::new(size / 4), values, trail: Vec::new() }
     }
 
     pub(crate) fn get(&self, variable: VarId) -> Value<'a> {

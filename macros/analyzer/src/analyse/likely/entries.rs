@@ -42,10 +42,15 @@ pub(super) fn declared(contract: &Contract, text: &str) -> PerTable<DeclaredEntr
                     _ => sent.is_optional.then_some(Absence::None),
                 };
                 let is_key = name == TableName::Keys;
-                table.fixed.push((
-                    if is_key { Estimate::UNKNOWN } else { of_type(sent, Some(hint)) },
-                    absence,
-                ));
+                let mut estimate =
+                    if is_key { Estimate::UNKNOWN } else { of_type(sent, Some(hint)) };
+                if estimate.has(Risks::WIDE)
+                    && hint.role != Role::Identifier
+                    && names::is_modest(&entry.name)
+                {
+                    estimate.number.risks.remove(Risks::WIDE);
+                }
+                table.fixed.push((estimate, absence));
             }
         }
     }
@@ -77,7 +82,7 @@ fn of_type(sent: Sent, hint: Option<Hint>) -> Estimate {
     match sent.content {
         Content::Unknown => {}
         Content::Text => estimate.role = Role::Text,
-        Content::Float => estimate.number.risks = Risks::FRACTION,
+        Content::Float => estimate.number.risks = Risks::FRACTION | Risks::SMALL,
         Content::Time(time) if time.is_instant() => {
             (estimate.time, estimate.number) = (time, names::recent(Number::NATURAL, time));
         }

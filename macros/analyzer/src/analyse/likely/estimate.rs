@@ -4,6 +4,7 @@ use super::{Number, TableId};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
+use crate::server::meanings::ItemOrder;
 use crate::server::time::TimeMeasure;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +45,8 @@ pub(crate) enum Absence {
     Reply,
     /// An item of a reply that is empty.
     Item,
+    /// The item after a table's last.
+    PastTheEnd,
     /// The caller left out an entry of this table.
     Entry(TableName),
     /// The caller passed `None`.
@@ -66,8 +69,10 @@ pub(crate) enum Role {
     Member,
     Score,
     /// Each item of such a reply, or of `HGETALL`, in turn.
-    EitherOfPair,
+    EitherOfPair(ItemOrder),
     Cursor,
+    /// `value or 0`, which has the identity of `value`.
+    Defaulted,
     /// A reply, or an item of one, that is never nil.
     FalseIfMissing,
     /// The second item of `TIME`, which has one to six digits.
@@ -105,7 +110,7 @@ impl Id {
 
 impl Inputs {
     pub(crate) const NONE: Self = Self(0);
-    pub(super) const CLOCK: Self = Self(1 << 56);
+    pub(crate) const CLOCK: Self = Self(1 << 56);
     /// Anything else that differs from run to run.
     pub(super) const OTHER: Self = Self(1 << 57);
     /// A variable that a loop assigns.
@@ -161,6 +166,7 @@ impl Absence {
         match self {
             Self::Reply | Self::Item => Inputs(inputs.0 & Inputs::REPLIES),
             Self::Entry(table) => Inputs::length(table),
+            Self::PastTheEnd => Inputs::OTHER,
             Self::None | Self::Parameter => inputs,
         }
     }
@@ -193,6 +199,12 @@ impl Estimate {
             _ => Number::ANY,
         };
         Self { id, number, ..Self::UNKNOWN }
+    }
+
+    /// The tests that are followed exactly have this identity. For a reply, those of its siblings are too.
+    pub(super) fn tested_as(&self) -> Id {
+        let is_reply = self.gap.is_some_and(|gap| gap.why == Absence::Reply);
+        if is_reply && self.key != Id::NONE { self.key } else { self.id }
     }
 
     pub(crate) fn has(&self, risks: super::Risks) -> bool {

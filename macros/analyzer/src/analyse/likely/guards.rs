@@ -9,8 +9,10 @@ impl Analyser<'_> {
     /// Notes that the script looks at the value of `id`, whatever it then does.
     pub(crate) fn note_look(&mut self, id: ExprId) {
         let value = self.latest(id);
-        if !matches!(value.role, Role::Test(_)) {
-            self.likely.tested.note(value.inputs, value.id);
+        match value.role {
+            Role::Test(_) => {}
+            Role::Defaulted => self.likely.tested.note(value.inputs, Id::MADE),
+            _ => self.likely.tested.note(value.inputs, value.tested_as()),
         }
         if let ExprKind::Index(table, key) = *self.chunk.kind(id)
             && self.latest(key).number.constant().is_some()
@@ -32,6 +34,11 @@ impl Analyser<'_> {
                 } else if !truth && self.facts.value(right).kinds.only(Kinds::TRUTHY) {
                     // The third part of `test and a or b`.
                     self.learn(left, false, depth);
+                } else if self.key_tested_by(left) == self.key_tested_by(right)
+                    && self.key_tested_by(left) != Id::NONE
+                {
+                    // Past `a == nil and b == nil`, one of the two fields is there.
+                    self.learn_existence(self.key_tested_by(left), true);
                 } else if !truth && self.latest(left).id == self.tested_by(right) {
                     // Past `x and x <= 0`, whatever `x` there is has failed the test.
                     self.learn_of_number(right, false, depth);
@@ -58,6 +65,20 @@ impl Analyser<'_> {
         }
     }
 
+    /// The key that the first value of a condition is about.
+    fn key_tested_by(&self, condition: ExprId) -> Id {
+        let mut id = condition;
+        for _ in 0..3 {
+            if let ExprKind::Binary(_, first, _) | ExprKind::Unary(Unary::Not, first) =
+                *self.chunk.kind(id)
+            {
+                id = first;
+            }
+        }
+        let value = self.latest(id);
+        if value.gap.is_some() { value.key } else { Id::NONE }
+    }
+
     /// The left side of a comparison.
     fn tested_by(&self, comparison: ExprId) -> Id {
         match *self.chunk.kind(comparison) {
@@ -77,9 +98,9 @@ impl Analyser<'_> {
     fn learn_kinds(&mut self, id: ExprId, kinds: Kinds) {
         let value = self.latest(id);
         self.learn_presence(&value, |missing| !missing.intersects(kinds));
-        if !kinds.intersects(Kinds::FALSY) {
-            // `(value or 0) > 0` has a key, and is true anyway.
-            if !matches!(value.role, Role::Length(_)) && value.table.is_none() {
+        if !kinds.intersects(value.gap.map_or(Kinds::FALSY, |gap| gap.kinds)) {
+            // A count is true anyway.
+            if !matches!(value.role, Role::Length(_) | Role::Defaulted) && value.table.is_none() {
                 self.learn_existence(value.key, true);
             }
         } else if Kinds::FALSY.contains(kinds) {
@@ -112,7 +133,9 @@ impl Analyser<'_> {
             (_, Some(constant)) if is_equal => {
                 self.learn_presence(&value, |_| true);
                 self.learn_whole(subject, constant);
-                self.learn_number(&value, |_| Number::exactly(constant, other));
+                self.learn_number(&value, |number| {
+                    number.meet(&Number::between(constant, constant).risking(Risks::SCALING, None))
+                });
             }
             (_, Some(constant)) => self.learn_number(&value, |number| other_than(number, constant)),
             _ if is_equal && compared.gap.is_none() => {
@@ -166,11 +189,12 @@ impl Analyser<'_> {
         if value.number.constant().is_some() {
             return;
         }
-        let mut learnt = value.number;
-        self.env.notes.change(value.id, |note| {
-            learnt = change(note.number.unwrap_or(learnt));
-            note.number = Some(learnt);
-        });
+        let mut known = *value;
+        self.env.notes.apply(&mut known);
+        let learnt = change(known.number);
+        if learnt != known.number {
+            self.env.notes.change(value.id, |note| note.number = Some(learnt));
+        }
         if let Role::Length(Some(table)) = value.role {
             self.facts[table].is_measured = true;
         }

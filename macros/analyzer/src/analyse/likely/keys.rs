@@ -32,6 +32,8 @@ bitflags::bitflags! {
         /// `overwrite`
         const OVERWRITE = 1 << 1;
         const EXISTS = 1 << 2;
+        /// A test, and not a write, has shown that.
+        const FOUND = 1 << 7;
         /// The script found it missing, though it may have made it since.
         const WAS_MISSING = 1 << 3;
         const REMOVED = 1 << 4;
@@ -86,7 +88,8 @@ impl KeyState {
             _ => {}
         }
         if let Some(key_type) = needs.or(creates).filter(|_| call.reach == Reach::Live) {
-            self.holds = Some((key_type, at));
+            self.holds =
+                self.holds.filter(|&(known, _)| known == key_type).or(Some((key_type, at)));
             self.certain |= Certain::TYPE;
         }
         if creates.is_some() {
@@ -150,8 +153,10 @@ impl<'a> Analyser<'a> {
     }
 
     pub(super) fn learn_existence(&mut self, key: Id, exists: bool) {
-        let known = if exists { Certain::EXISTS } else { Certain::WAS_MISSING };
-        self.env.notes.change(key, |note| note.key.certain |= known);
+        let known = if exists { Certain::EXISTS | Certain::FOUND } else { Certain::WAS_MISSING };
+        if key != Id::NONE && !self.env.notes.get(key).key.certain.contains(known) {
+            self.env.notes.change(key, |note| note.key.certain |= known);
+        }
     }
 
     /// Takes in that `value`, which may be a key's size or its `TTL`, is `number`.
@@ -160,9 +165,11 @@ impl<'a> Analyser<'a> {
             return;
         }
         let is_size = matches!(value.role, Role::Length(_));
-        if number.low > 0.0 || (value.has(Risks::NO_EXPIRY) && number.low >= -1.0) {
+        if (number.low > 0.0 && value.number.low <= 0.0)
+            || (value.has(Risks::NO_EXPIRY) && number.low >= -1.0)
+        {
             self.learn_existence(value.key, true);
-        } else if is_size && number.high <= 0.0 {
+        } else if (is_size || value.role == Role::Defaulted) && number.high <= 0.0 {
             self.learn_existence(value.key, false);
         }
         if is_size && number.high <= UNPACKABLE {

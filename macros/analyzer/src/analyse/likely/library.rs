@@ -93,15 +93,21 @@ impl<'a> Analyser<'a> {
         let like_first = Estimate { id, time: first.time, role, ..other };
         match name {
             "floor" => {
-                let mut number =
-                    first.number.without(Risks::FRACTION).within(low.floor(), high.floor());
-                if first.has(Risks::FRACTION) && !first.time.is_instant() {
+                let mut number = first
+                    .number
+                    .without(Risks::FRACTION | Risks::SMALL)
+                    .within(low.floor(), high.floor());
+                if first.has(Risks::FRACTION) && first.has(Risks::SMALL) && !first.time.is_instant()
+                {
                     number = number.risking(Risks::ZERO_ROUNDED, at);
                 }
                 Estimate { number, ..like_first }
             }
             "ceil" => {
-                let number = first.number.without(Risks::FRACTION).within(low.ceil(), high.ceil());
+                let number = first
+                    .number
+                    .without(Risks::FRACTION | Risks::SMALL)
+                    .within(low.ceil(), high.ceil());
                 Estimate { number, ..like_first }
             }
             "abs" => Estimate {
@@ -123,7 +129,7 @@ impl<'a> Analyser<'a> {
             "fmod" | "mod" => self.compute(at, Arithmetic::Modulo, &first, &second),
             "random" => {
                 let number = match args.fixed.len() {
-                    0 => Number::between(0.0, 1.0).risking(Risks::FRACTION, at),
+                    0 => Number::between(0.0, 1.0).risking(Risks::FRACTION | Risks::SMALL, at),
                     1 => Number::between(1.0, high.max(1.0)),
                     _ if low == 0.0 && high == 0.0 => {
                         Number::NATURAL.risking(Risks::ZERO_FIRST, at)

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use super::{Estimate, Id, Inputs, Number, Risks, Role, TableId, TableLayout};
 use crate::analyse::{Analyser, Value, Values};
 use crate::kinds::Kinds;
-use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, VarId};
-use crate::server::meanings::ItemOrder;
+use crate::parse::ast::{Arithmetic, ExprId, ExprKind, Loop, LoopKind, Unary, VarId};
 
 /// One pass of a loop.
 pub(super) struct LoopPass {
     /// The counter, or any value that is new in this pass.
     counter: Estimate,
     variable: Option<VarId>,
+    /// It counts in steps of one, up to its table's length.
+    visits_last: bool,
     /// Its risks say whether there may be no pass, or too many.
     passes: Number,
     /// Those of the table that it walks.
@@ -76,6 +77,7 @@ impl<'a> Analyser<'a> {
         let mut walk = LoopPass {
             counter: self.likely.unknown(Inputs::OTHER),
             variable: None,
+            visits_last: false,
             passes: Number::NATURAL,
             inputs: Inputs::NONE,
             first_table: TableId(self.facts.tables.len()),
@@ -92,6 +94,8 @@ impl<'a> Analyser<'a> {
                 let mut number =
                     Number::between(least.number.low, most.number.high.max(least.number.low));
                 number.is_odd = from.number.is_odd.filter(|_| step.is_odd == Some(false));
+                walk.visits_last = step.constant() == Some(1.0)
+                    && matches!(self.chunk.kind(bounds[1]), ExprKind::Unary(Unary::Length, _));
                 if least.number.constant() == Some(0.0) {
                     number =
                         number.risking(Risks::ZERO_FIRST, bounds[usize::from(step.high < 0.0)]);
@@ -114,10 +118,7 @@ impl<'a> Analyser<'a> {
                     walk.variable = Some(variables[0]).filter(|&it| self.chunk[it].name != "_");
                 }
                 item = self.item(&list, &walk.counter, values[0]);
-                if matches!(layout, Some(TableLayout::List(ItemOrder::Fields | ItemOrder::Scores)))
-                {
-                    item.role = Role::EitherOfPair;
-                }
+
                 Some(list)
             }
             LoopKind::While(_) | LoopKind::RepeatUntil(_) => None,
@@ -233,6 +234,21 @@ impl<'a> Analyser<'a> {
         {
             walk.passes.risks |= Risks::UNBOUNDED | Risks::EMPTY;
         }
+    }
+
+    /// Whether `key` is `i + 1` in every pass of `for i = 1, #table`.
+    pub(super) fn is_past_the_end(&self, table: &Estimate, key: &Estimate) -> bool {
+        self.likely.loops.last().is_some_and(|walk| {
+            walk.visits_last
+                && table.table.is_some()
+                && [walk.counter.role, key.role] == [Role::Counter(table.table); 2]
+                && key.id
+                    == walk
+                        .counter
+                        .id
+                        .and(Arithmetic::Add as u64 + 1, Estimate::number(1.0, ExprId(0)).id)
+                && !self.is_conditional_in_loop()
+        })
     }
 
     pub(super) fn note_stray_index(&mut self, read: ExprId, table: &Estimate, key: &Estimate) {

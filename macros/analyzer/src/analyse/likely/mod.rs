@@ -106,7 +106,11 @@ impl<'a> Analyser<'a> {
         if let Some(gap) = estimate.gap {
             let is_excused = match gap.why {
                 Absence::Parameter => self.frame.is_contingent,
-                why => self.likely.tested.by_another(why.evidence(estimate.inputs), estimate.id, 0),
+                why => self.likely.tested.by_another(
+                    why.evidence(estimate.inputs),
+                    estimate.tested_as(),
+                    0,
+                ),
             };
             if is_excused {
                 estimate.gap = None;

@@ -99,11 +99,11 @@ pub(super) fn of_name(name: &str) -> Hint {
         "now" | "timestamp" | "ts" | "deadline" | "at" | "until" | "unix" => {
             hint.time.kind = Some(TimeKind::Instant);
         }
-        "time" if matches!(rest, " current" | " now" | " unix") => {
+        "time" if [" current", " now", " unix"].iter().any(|word| rest.ends_with(word)) => {
             hint.time.kind = Some(TimeKind::Instant);
         }
         "ttl" | "pttl" | "duration" | "lifetime" | "lease" | "window" | "period" | "interval"
-        | "span" => {
+        | "span" | "timeout" | "delay" | "life" | "lifespan" | "in" => {
             hint.time.kind = Some(TimeKind::Duration);
         }
         "id" | "ids" | "snowflake" | "sequence" | "seq" | "nonce" | "hash" | "token" => {
@@ -128,6 +128,10 @@ pub(super) fn of_entry(name: &str, description: &str) -> Hint {
     if has(&["epoch", "unix", "timestamp"]) {
         hint.time.kind = hint.time.kind.or(Some(TimeKind::Instant));
     }
+    if unit(name).is_some() || has(&["ttl", "duration", "lifetime"]) || words.contains(" how long")
+    {
+        hint.time.kind = hint.time.kind.or(Some(TimeKind::Duration));
+    }
     if has(&["snowflake", "bit", "bits", "large"]) && !hint.time.is_known() {
         hint.role = Role::Identifier;
     }
@@ -138,6 +142,16 @@ pub(super) fn of_entry(name: &str, description: &str) -> Hint {
     hint.risks.set(Risks::ZERO_MEANT, !forbids && has(&["0", "zero"]));
     hint.risks.set(Risks::NEGATIVE_MEANT, !forbids && has(&["-1", "negative"]));
     hint
+}
+
+/// Whether the name is that of a count, a setting or a time, which stay far below 2^53 whatever their type.
+pub(super) fn is_modest(name: &str) -> bool {
+    const WORDS: [&str; 27] = [
+        "burst", "capacity", "cost", "count", "expire", "expiry", "idx", "index", "len", "length",
+        "level", "limit", "max", "min", "n", "num", "page", "points", "priority", "quota", "rate",
+        "retries", "size", "status", "time", "tokens", "weight",
+    ];
+    words_of(name).split(' ').any(|word| WORDS.contains(&word))
 }
 
 /// Whether a list's description says that it may have no items.

@@ -1,8 +1,6 @@
 //! What the script has found out or done along one path, by the identity of a value or a key.
 
-use std::collections::BTreeMap;
-
-use super::{Estimate, Id, KeyState, Number, Role};
+use super::{Certain, Estimate, Id, KeyState, Number, Role};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Note {
@@ -35,14 +33,22 @@ impl Note {
 }
 
 /// Like the variables, it has a way back to where paths split.
-#[derive(Default)]
+///
+/// It is a hash table whose chains run through the trail, so that going back is only popping.
 pub(crate) struct Notes {
-    /// Each is an index into `log`.
-    current: BTreeMap<Id, usize>,
+    /// For each bucket, its latest change.
+    heads: Vec<Option<usize>>,
+    trail: Vec<Change>,
     /// Every note ever made, so that a path's end can refer to them.
     log: Vec<Note>,
-    /// Each change, with the note that it replaced.
-    trail: Vec<(Id, Option<usize>)>,
+}
+
+struct Change {
+    id: Id,
+    /// An index into the log.
+    note: usize,
+    /// The bucket's change before this one.
+    earlier: Option<usize>,
 }
 
 /// What one path changed, in the order of the identities.
@@ -55,8 +61,29 @@ impl NoteChanges {
 }
 
 impl Notes {
+    pub(crate) fn new(buckets: usize) -> Self {
+        Self { heads: vec![None; buckets.max(1)], trail: Vec::new(), log: Vec::new() }
+    }
+
+    fn bucket(&self, id: Id) -> usize {
+        (id.0 >> 32) as usize % self.heads.len()
+    }
+
+    /// The index of the identity's note in the log.
+    fn find(&self, id: Id) -> Option<usize> {
+        let mut next = self.heads[self.bucket(id)];
+        while let Some(at) = next {
+            let change = &self.trail[at];
+            if change.id.0 == id.0 {
+                return Some(change.note);
+            }
+            next = change.earlier;
+        }
+        None
+    }
+
     pub(super) fn get(&self, id: Id) -> Note {
-        self.current.get(&id).map_or_else(Note::default, |&at| self.log[at])
+        self.find(id).map_or_else(Note::default, |at| self.log[at])
     }
 
     pub(super) fn change(&mut self, id: Id, change: impl FnOnce(&mut Note)) {
@@ -68,23 +95,31 @@ impl Notes {
         }
     }
 
-    fn set(&mut self, id: Id, at: usize) {
-        self.trail.push((id, self.current.insert(id, at)));
+    fn set(&mut self, id: Id, note: usize) {
+        let bucket = self.bucket(id);
+        let earlier = self.heads[bucket].replace(self.trail.len());
+        self.trail.push(Change { id, note, earlier });
     }
 
     pub(crate) fn apply(&self, estimate: &mut Estimate) {
-        if estimate.id.0 != 0
-            && let Some(&at) = self.current.get(&estimate.id)
-        {
-            self.log[at].apply(estimate);
-        }
+        self.apply_with(estimate, |id| self.find(id));
     }
 
     /// As [`Self::apply`] would have at the end of that path.
     pub(crate) fn apply_after(&self, path: &NoteChanges, estimate: &mut Estimate) {
-        match path.find(estimate.id) {
-            Some(at) => self.log[at].apply(estimate),
-            None => self.apply(estimate),
+        self.apply_with(estimate, |id| path.find(id).or_else(|| self.find(id)));
+    }
+
+    fn apply_with(&self, estimate: &mut Estimate, find: impl Fn(Id) -> Option<usize>) {
+        if let Some(at) = find(estimate.id) {
+            self.log[at].apply(estimate);
+        }
+        // Where one field of a key is there, the others probably are.
+        if estimate.gap.is_some()
+            && find(estimate.key)
+                .is_some_and(|at| self.log[at].key.certain.contains(Certain::FOUND))
+        {
+            estimate.gap = None;
         }
     }
 
@@ -94,20 +129,22 @@ impl Notes {
 
     pub(crate) fn undo(&mut self, start: usize) {
         while self.trail.len() > start
-            && let Some((id, old)) = self.trail.pop()
+            && let Some(Change { id, earlier, .. }) = self.trail.pop()
         {
-            match old {
-                Some(old) => self.current.insert(id, old),
-                None => self.current.remove(&id),
-            };
+            let bucket = self.bucket(id);
+            self.heads[bucket] = earlier;
         }
     }
 
     pub(crate) fn changes_since(&self, start: usize) -> NoteChanges {
-        let mut ids: Vec<_> = self.trail[start..].iter().map(|&(id, _)| id).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        NoteChanges(ids.into_iter().map(|id| (id, self.current[&id])).collect())
+        let mut changes = Vec::new();
+        for change in &self.trail[start..] {
+            if self.find(change.id) == Some(change.note) {
+                changes.push((change.id, change.note));
+            }
+        }
+        changes.sort_unstable();
+        NoteChanges(changes)
     }
 
     /// Goes on from wherever one of the paths ended. The notes must be those at the paths' start.

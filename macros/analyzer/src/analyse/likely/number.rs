@@ -41,6 +41,8 @@ bitflags::bitflags! {
         const HOLES = 1 << 13;
         /// A table that was filled from index 0.
         const FROM_ZERO = 1 << 14;
+        /// Between 0 and 1, so that it rounds down to 0.
+        const SMALL = 1 << 15;
     }
 }
 
@@ -56,10 +58,10 @@ impl Risks {
     /// What arithmetic passes on from either operand.
     const LASTING: Self = Self::FRACTION.union(Self::INFINITE).union(Self::NO_EXPIRY);
     /// What a factor or a divisor leaves as it is.
-    const SCALING: Self = Self::ZERO.union(Self::NEGATIVE).union(Self::DIFFERENCE);
+    pub(super) const SCALING: Self = Self::ZERO.union(Self::NEGATIVE).union(Self::DIFFERENCE);
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Number {
     pub(crate) low: f64,
     pub(crate) high: f64,
@@ -82,6 +84,7 @@ impl Number {
         match (number % 2.0).abs() {
             0.0 => Self { is_odd: Some(false), ..exact },
             1.0 => Self { is_odd: Some(true), ..exact },
+            _ if number.abs() < 1.0 => exact.risking(Risks::FRACTION | Risks::SMALL, at),
             _ if number.is_finite() => exact.risking(Risks::FRACTION, at),
             _ if number.is_nan() => Self::ANY.risking(Risks::INFINITE, at),
             _ => exact.risking(Risks::INFINITE, at),
@@ -147,7 +150,7 @@ impl Number {
         } else if self.low == 0.0 {
             self.risks.remove(Risks::NEGATIVE);
         } else if self.high < 0.0 {
-            self.risks.remove(Risks::ZERO);
+            self.risks.remove(Risks::ZERO | Risks::DIFFERENCE);
         }
         if self.high <= EXACT {
             self.risks.remove(Risks::WIDE | Risks::INFINITE);
@@ -190,12 +193,17 @@ impl Number {
                 let is_odd = self.is_odd.zip(right.is_odd).map(|(left, right)| left != right);
                 let mut kept = Risks::LASTING | Risks::WIDE | Risks::UNBOUNDED;
                 kept.set(Risks::DIFFERENCE, right.constant().is_some());
+                kept.set(
+                    Risks::SMALL,
+                    self.has(Risks::SMALL) && right.has(Risks::SMALL) && right.constant().is_none(),
+                );
                 let sum = both.keeping(kept);
                 Self { is_odd, ..sum.within(low, high) }
             }
             Arithmetic::Multiply => {
                 let is_even = self.is_odd == Some(false) || right.is_odd == Some(false);
-                let product = both.keeping(Risks::LASTING | Risks::SCALING | Risks::WIDE);
+                let product =
+                    both.keeping(Risks::LASTING | Risks::SCALING | Risks::WIDE | Risks::SMALL);
                 Self {
                     is_odd: is_even.then_some(false),
                     ..product.spanning(self, right, |a, b| a * b)
@@ -223,7 +231,11 @@ impl Number {
             quotient.within(f64::NEG_INFINITY, f64::INFINITY)
         };
         let infinite = if divisor.has(Risks::ZERO) { Risks::INFINITE } else { Risks::empty() };
-        quotient.risking(Risks::FRACTION | infinite, at)
+        // `(x + 999) / 1000` is how people round up.
+        let rounds_up =
+            divisor.constant().is_some_and(|divisor| self.low > 1.0 && self.low >= divisor / 2.0);
+        let small = if rounds_up { Risks::empty() } else { Risks::SMALL };
+        quotient.risking(Risks::FRACTION | small | infinite, at)
     }
 
     /// The range of an operation that is monotonic in each operand.

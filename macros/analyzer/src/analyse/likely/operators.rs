@@ -62,7 +62,11 @@ impl Analyser<'_> {
     ) {
         let (first, second) = (self.latest(left), self.latest(right));
         let is_or = matches!(self.chunk[id].kind, ExprKind::Binary(Binary::Or, ..));
-        if either.table.is_none() {
+        if is_or && second.number.constant().is_some() && second.table.is_none() {
+            // A test of `value or 0` is one of the value's range.
+            (either.id, either.key) = (first.id, first.key);
+            either.role = if first.gap.is_some() { Role::Defaulted } else { either.role };
+        } else if either.table.is_none() {
             either.id = first.id.and(CHOICE + u64::from(is_or), second.id);
         }
         if matches!(second.role, Role::Test(_)) {
@@ -174,7 +178,10 @@ impl Analyser<'_> {
             && varies(right)
             && !left.inputs.meets(right.inputs)
             && !(left.inputs.has_reply() && right.inputs.has_reply());
-        if is_subtraction && (are_unrelated || (factor.is_some() && left.has(Risks::ZERO_MEANT))) {
+        // `count - 1` is the last position, and with a count of 0 that is the end of the list.
+        let may_be_zero = left.has(Risks::ZERO_MEANT)
+            || (left.has(Risks::ZERO_ALLOWED) && !left.inputs.has_reply());
+        if is_subtraction && (are_unrelated || (factor > Some(0.0) && may_be_zero)) {
             number = number.risking(Risks::DIFFERENCE, at);
         }
         // Sums of counts stay small. What must keep its digits is an identifier, or a number passed on as it is.

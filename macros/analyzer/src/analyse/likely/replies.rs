@@ -98,8 +98,9 @@ impl<'a> Analyser<'a> {
                 } else {
                     TableLayout::Nested
                 };
+
                 let layout = if call.is("XRANGE") || call.is("XREVRANGE") {
-                    TableLayout::Nested
+                    self.events(at)
                 } else {
                     layout
                 };

@@ -34,6 +34,10 @@ pub(crate) enum TableLayout {
     Clock,
     /// A cursor and this list.
     Page(TableId),
+    /// The entries of a stream, each like this one.
+    Events(TableId),
+    /// An ID and these fields.
+    Event(TableId),
     /// From `cjson.decode`.
     Decoded,
 }
@@ -116,6 +120,16 @@ impl<'a> Analyser<'a> {
         Estimate { table: Some(TableId(self.facts.tables.len() - 1)), number: length, ..value }
     }
 
+    /// The reply of `XRANGE`.
+    pub(super) fn events(&mut self, at: ExprId) -> TableLayout {
+        let mut add = |layout| {
+            self.facts.tables.push(Contents::new(layout, at));
+            TableId(self.facts.tables.len() - 1)
+        };
+        let fields = add(TableLayout::List(ItemOrder::Fields));
+        TableLayout::Events(add(TableLayout::Event(fields)))
+    }
+
     pub(super) fn construct(&mut self, id: ExprId, fields: &'a [Field]) -> Estimate {
         let mut contents = Contents::new(TableLayout::Own, id);
         let (mut table, mut length) =
@@ -154,6 +168,14 @@ impl<'a> Analyser<'a> {
             name.zip(table.table).and_then(|(name, table)| self.facts[table].fields.get(name));
         match field {
             Some(&(value, _)) => value,
+            None if self.is_past_the_end(&table, &key) => {
+                let item = self.item(&table, &key, id);
+                Estimate { inputs: item.inputs.and(key.inputs), ..item }.or_missing(
+                    Absence::PastTheEnd,
+                    Kinds::NIL,
+                    id,
+                )
+            }
             None => self.item(&table, &key, id),
         }
     }
@@ -189,7 +211,19 @@ impl<'a> Analyser<'a> {
                 item.table = Some(list);
                 item.number = Number::NATURAL.risking(Risks::EMPTY, contents.made_at);
             }
-            (layout @ (TableLayout::List(_) | TableLayout::Nested), _) => {
+            (TableLayout::Event(fields), Some(2)) => {
+                (item.table, item.number) = (Some(fields), Number::NATURAL);
+            }
+            (layout @ (TableLayout::List(_) | TableLayout::Nested | TableLayout::Events(_)), _) => {
+                if let TableLayout::Events(event) = layout {
+                    (item.table, item.number) = (Some(event), Number::between(2.0, 2.0));
+                }
+                if let TableLayout::List(items @ (ItemOrder::Fields | ItemOrder::Scores)) = layout
+                    && key.role == Role::Counter(table.table)
+                    && key.number.is_odd.is_none()
+                {
+                    item.role = Role::EitherOfPair(items);
+                }
                 if let (TableLayout::List(ItemOrder::Scores), Some(is_odd)) =
                     (layout, key.number.is_odd)
                 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::analyse::CommandCall;
-use crate::analyse::likely::{Certain, Id, KeyUse};
+use crate::analyse::likely::{Certain, Id, KeyUse, Role};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{ExprId, StmtKind};
 use crate::server::effects::KeyChange;
@@ -97,7 +97,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 /// The expiry that a new key gets, if this write updates an old one from its own value.
 fn only_when_new(call: &CommandCall<'_>, key: &KeyUse, expiries: &Expiries) -> Option<ExprId> {
     let own = call.words[key.position].0.estimate.inputs.replied();
-    let is_update = call.words.get(key.position + 1)?.0.estimate.inputs.meets(own);
+    let value = call.words.get(key.position + 1)?.0.estimate;
+    // To write a value back as it is serves only to clear the expiry.
+    let is_update = value.inputs.meets(own) && value.role != Role::FalseIfMissing;
     expiries.for_new_key.filter(|_| is_update && !key.before.certain.contains(Certain::WAS_MISSING))
 }
 

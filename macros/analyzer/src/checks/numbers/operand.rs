@@ -147,6 +147,16 @@ impl Word<'_> {
         })
     }
 
+    /// A range's start is often `(page - 1) * size`, for pages that count from 1.
+    fn is_rank_that_minds_sign(&self) -> bool {
+        let is_start = self
+            .call
+            .operands
+            .first()
+            .is_some_and(|&(at, _)| self.call.word(at).is_some_and(|it| it.1 == self.id));
+        self.operand.takes == Takes::Rank && (!is_start || self.value.estimate.inputs.has_reply())
+    }
+
     fn risky(&self) -> Option<Diagnostic> {
         let (number, Operand { takes, traits }) = (self.value.estimate.number, self.operand);
         let text = self.cx.text(self.id);
@@ -220,9 +230,7 @@ impl Word<'_> {
                     .help("round up with `math.ceil`, or give it a minimum: `math.max(1, …)`")
                     .fix(self.cx.span(self.id), format!("math.max(1, {text})"))
             }
-        } else if number.has(Risks::DIFFERENCE)
-            && (traits.contains(Traits::UNSIGNED) || takes == Takes::Rank)
-        {
+        } else if number.has(Risks::DIFFERENCE) && (minds_sign || self.is_rank_that_minds_sign()) {
             let label = if takes == Takes::Rank {
                 "a negative position counts from the end"
             } else {
@@ -231,7 +239,7 @@ impl Word<'_> {
             because(
                 Risks::DIFFERENCE,
                 self.finding("may be negative", label),
-                "nothing compares these two",
+                "nothing makes sure that this is positive",
             )
             .help("use it only if it is above 0")
         } else {

@@ -1,6 +1,7 @@
 //! `precision`: a number that loses digits, in a Lua number or on its way into text.
 
-use crate::analyse::likely::{EXACT, Estimate, Risks, Role};
+use crate::analyse::Numeric;
+use crate::analyse::likely::{EXACT, Estimate, Inputs, Risks, Role};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind};
@@ -29,7 +30,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                         && is_lua_number(cx, side)
                         && is_lua_number(cx, other)
                         && cx.estimate(other).number.constant().is_none()
-                        && (!is_order || cx.estimate(side).role == Role::Identifier)
+                        && (cx.estimate(side).role == Role::Identifier
+                            || (!is_order && cx.value(other).numeric.contains(Numeric::CONVERTED)))
                 };
                 let side = [(left, right), (right, left)]
                     .into_iter()
@@ -43,6 +45,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let Some(&first) = call.args.first() else { continue };
         match call.path {
             "tostring" => found.extend(as_text(cx, first, "`tostring`")),
+            "string.sub" => found.extend(microseconds(cx, first)),
             "table.concat" | "cjson.encode" => {
                 let items = cx.stored_in(first).into_iter().filter(|(item, _)| is_long(item));
                 found.extend(
@@ -61,13 +64,23 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             _ => {}
         }
     }
+    let returned =
+        cx.returns().filter_map(|(_, value)| value).flat_map(|value| cx.stored_in(value));
+    for (_, id) in returned.filter(|&(value, id)| is_inexact(&value) && is_lua_number(cx, id)) {
+        found.push(unconverted(
+            cx,
+            id,
+            rounded(cx, id, "above 2^53, the caller gets another number"),
+        ));
+    }
     for call in cx.commands() {
         for &(position, operand) in &call.operands {
             if let Some((value, id)) = call.words.get(position)
                 && matches!(
                     operand.takes,
-                    Takes::Amount | Takes::Member | Takes::Text | Takes::Score
-                )
+                    Takes::Amount | Takes::Member | Takes::Text | Takes::Score | Takes::Cursor)
+ // `scan` reports that one.
+ && !call.is("SCAN")
                 && is_inexact(&value.estimate)
             {
                 if value.kinds & Kinds::SCALAR == Kinds::NUMBER && operand.takes != Takes::Score {
@@ -103,7 +116,14 @@ fn is_inexact(value: &Estimate) -> bool {
 }
 
 fn is_long(value: &Estimate) -> bool {
-    value.has(Risks::WIDE) || (PRINTABLE..f64::INFINITY).contains(&value.number.low)
+    // Seconds since 1970 have ten digits, and their microseconds six more.
+    let is_precise_time = value.time.is_instant()
+        && value.has(Risks::FRACTION)
+        && value.inputs.meets(Inputs::CLOCK)
+        && value.number.low >= 1e9;
+    value.has(Risks::WIDE)
+        || is_precise_time
+        || (PRINTABLE..f64::INFINITY).contains(&value.number.low)
 }
 
 fn rounded(cx: &Context<'_>, id: ExprId, label: &str) -> Diagnostic {
@@ -132,13 +152,14 @@ fn as_text(cx: &Context<'_>, id: ExprId, by: &str) -> Option<Diagnostic> {
     }
     let finding =
         Diagnostic::new(Check::Precision, format!("{by} keeps only 14 digits of a number"))
-            .at(cx.span(id), "a longer one becomes text such as `1.7672256001235e+15`");
+            .at(cx.span(id), "a longer one is rounded, to text such as `1.7672256001235e+15`");
     Some(if is_inexact(value) {
         unconverted(cx, id, finding)
     } else {
+        let format = if value.has(Risks::FRACTION) { "%.17g" } else { "%.0f" };
         finding
-            .help("write all of them with `string.format('%.0f', number)`")
-            .fix(cx.span(id), format!("string.format('%.0f', {})", cx.text(id)))
+            .help(format!("write all of them with `string.format('{format}', number)`"))
+            .fix(cx.span(id), format!("string.format('{format}', {})", cx.text(id)))
     })
 }
 
@@ -159,7 +180,7 @@ fn microseconds(cx: &Context<'_>, id: ExprId) -> Option<Diagnostic> {
     (cx.estimate(id).role == Role::Microseconds).then(|| {
         Diagnostic::new(
             Check::Precision,
-            "the microseconds of `TIME` are joined without their leading zeros",
+            "the microseconds of `TIME` are text without leading zeros",
         )
         .at(cx.span(id), "5 microseconds become `.5`, so a later time can be the smaller number")
         .help("pad them: `string.format('%06d', microseconds)`")

@@ -60,7 +60,10 @@ fn array_reply<'a>(cx: &Context<'a>, id: ExprId) -> Option<&'a Contents<'a>> {
     let reply = cx.contents(id)?;
     let is_array = matches!(
         reply.layout,
-        TableLayout::List(_) | TableLayout::Nested | TableLayout::Slots { .. }
+        TableLayout::List(_)
+            | TableLayout::Nested
+            | TableLayout::Events(_)
+            | TableLayout::Slots { .. }
     );
     // `local list; if wanted then list = redis.call(…) end` may well be nil.
     let is_always = cx.value(id).kinds == Kinds::TABLE

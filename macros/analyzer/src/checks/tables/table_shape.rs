@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::analyse::CommandCall;
-use crate::analyse::likely::{Risks, Role, TableLayout};
+use crate::analyse::likely::{Absence, Risks, Role, TableLayout};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, Unary};
@@ -30,9 +30,11 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let calls = cx.library_calls.iter().filter(|call| TAKE_A_LIST.contains(&call.path));
     lists.extend(calls.filter_map(|call| call.args.first()));
     let mut lists: Vec<_> = lists.into_iter().map(|id| (*cx.estimate(id), id)).collect();
+    // `lossy_reply` reports the constant names of a table that is returned.
+    let walked = lists.len();
     lists.extend(cx.returns().filter_map(|(_, value)| value).flat_map(|value| cx.stored_in(value)));
     let mut seen = HashSet::new();
-    for (list, id) in lists {
+    for (index, (list, id)) in lists.into_iter().enumerate() {
         let Some(contents) = list.table.map(|table| &cx.facts[table]) else { continue };
         let source = list.number.source_of(Risks::HOLES | Risks::FROM_ZERO);
         let (title, label, help) = if list.has(Risks::HOLES) {
@@ -43,7 +45,11 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             )
         } else if list.has(Risks::FROM_ZERO) && contents.layout == TableLayout::Own {
             ("a list does not include its item 0", "this stores one there", "count from 1")
-        } else if contents.is_keyed && !contents.is_indexed && list.number.high == 0.0 {
+        } else if (contents.is_keyed || (index < walked && !contents.fields.is_empty()))
+            && !contents.is_indexed
+            && list.number.high == 0.0
+            && contents.layout == TableLayout::Own
+        {
             (
                 "a table with named fields is an empty list",
                 "",
@@ -115,21 +121,26 @@ fn pairs(cx: &Context<'_>, found: &mut Found) {
         |call: &CommandCall<'_>| call.operands.iter().any(|(_, it)| it.takes == Takes::Score);
     for call in cx.commands() {
         for &(position, operand) in &call.operands {
-            let Some((value, id)) =
-                call.words.get(position).filter(|_| operand.takes == Takes::Member)
-            else {
+            let Some((value, id)) = call.words.get(position).filter(|_| {
+                operand.takes == Takes::Member
+                    || (operand.takes == Takes::Text && call.operands.len() == 1)
+            }) else {
                 continue;
             };
             match value.estimate.role {
-                Role::Score if !takes_score(call) => report(
+                Role::Score if operand.takes == Takes::Member && !takes_score(call) => report(
                     *id,
                     "this is a score, and the command takes a member",
                     "the members are at 1, 3, 5 and so on",
                 ),
-                Role::EitherOfPair if !call.is_conditional => {
+                // The reply of `HGETALL` may well be copied to a list as it is.
+                Role::EitherOfPair(items)
+                    if !call.is_conditional
+                        && (operand.takes == Takes::Member || items == ItemOrder::Scores) =>
+                {
                     report(*id, "every other time, this is a value or a score", IN_PAIRS);
                 }
-                role if is_position(role) => {
+                role if operand.takes == Takes::Member && is_position(role) => {
                     report(*id, "this is a position, not a name", IN_PAIRS);
                 }
                 _ => {}
@@ -139,7 +150,17 @@ fn pairs(cx: &Context<'_>, found: &mut Found) {
     let reads_scores = cx.operations.iter().any(|&(id, _)| cx.estimate(id).role == Role::Score);
     let numbers = cx.library_calls.iter().filter(|call| call.path == "tonumber");
     let mut numbers: Vec<_> = numbers.filter_map(|call| call.args.first().copied()).collect();
-    for &(_, kind) in &cx.operations {
+    for &(id, kind) in &cx.operations {
+        let item = cx.estimate(id);
+        if matches!(item.role, Role::EitherOfPair(_))
+            && item.gap.is_some_and(|gap| gap.why == Absence::PastTheEnd && gap.at == id)
+        {
+            report(
+                id,
+                "the loop goes in steps of one, so every other pass has the two the wrong way round",
+                IN_PAIRS,
+            );
+        }
         let ExprKind::Binary(operator, left, right) = *kind else { continue };
         for (side, other) in [(left, right), (right, left)] {
             match operator {

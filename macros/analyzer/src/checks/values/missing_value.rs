@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::analyse::Origin;
 use crate::analyse::likely::{Absence, Gap};
+use crate::checks::context::STORED_LIMIT;
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
@@ -39,6 +40,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let (when, source) = match gap.why {
             Absence::Reply => ("the key or field does not exist", "this is `false` then"),
             Absence::Item => ("the reply is empty", "this is nil then"),
+            Absence::PastTheEnd => ("the loop gets to the last item", "this is nil then"),
             Absence::Entry(_) => ("the caller leaves it out", "this is nil then"),
             Absence::None => ("the caller passes `None`", "`None` arrives as `''`"),
             Absence::Parameter => ("a call leaves it out", "this call does"),
@@ -156,7 +158,10 @@ fn functions(cx: &Context<'_>) -> Vec<Use> {
         if let ("table.concat", Some(list)) =
             (call.path, call.args.first().and_then(|&it| cx.contents(it)))
         {
-            list.items.iter().for_each(|&(item, id)| add(id, item.gap, Some("''")));
+            list.items
+                .iter()
+                .take(STORED_LIMIT)
+                .for_each(|&(item, id)| add(id, item.gap, Some("''")));
             // A table of `HMGET` or `MGET` has `false` for each missing name.
             add(call.args[0], list.gap_of_items(), None);
         }
