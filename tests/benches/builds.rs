@@ -58,16 +58,18 @@ fn write_program(app: &App, items: &str, calls: &str) {
     app.write("src/main.rs", &main);
 }
 
-/// An application with a library of 60 functions, of which it declares and calls this many.
-fn write_library_main(app: &App, functions: usize) {
+/// An application with a library of 60 functions, of which it declares and calls so many.
+fn write_library_main(app: &App, [declared, called]: [usize; 2]) {
     let mut library = format!(
         "#!lua name=large\n-- {BANNER}\nlocal function add(key, n) return redis.call('INCRBY', key, n) end\n"
     );
     let (mut items, mut calls) = (String::new(), String::new());
     for index in 0..60 {
         library += &FUNCTION.replace("NAME", &format!("f{index}"));
-        if index < functions {
+        if index < declared {
             writeln!(items, "pub fn f{index}();").unwrap();
+        }
+        if index < called {
             writeln!(calls, "_ = large::f{index}(1, 2).invoke(con)?;").unwrap();
         }
     }
@@ -80,20 +82,22 @@ fn write_library_main(app: &App, functions: usize) {
 }
 
 fn library(app: &App) {
-    write_library_main(app, 1);
-    cpu_seconds(app, "build");
-    let mut copies = [0.0; 2];
-    let builds = side_by_side(5, |side| {
+    let build = |functions| {
         _ = fs::remove_dir_all(app.target.join("debug/incremental"));
-        write_library_main(app, [60, 1][side]);
-        let seconds = cpu_seconds(app, "build");
+        write_library_main(app, functions);
+        cpu_seconds(app, "build")
+    };
+    let copies = [[60, 60], [1, 1]].map(|functions| {
+        build(functions);
         let binary = fs::read(app.target.join("debug/app")).unwrap();
         let found = binary.windows(BANNER.len()).filter(|part| *part == BANNER.as_bytes());
-        copies[side] = found.map(|_| 1.0).sum();
-        seconds
+        found.map(|_| 1.0).sum()
     });
-    row("Debug build with a library's 60 functions", builds, "s");
-    row("Copies of that library in the binary", copies, "");
+    row("Copies of a library in the binary, with 60 functions called", copies, "");
+    for (measure, functions) in [("declared", [60, 1]), ("declared and called", [60, 60])] {
+        let builds = side_by_side(5, |side| build([functions, [1, 1]][side]));
+        row(&format!("Debug build with a library's 60 functions {measure}"), builds, "s");
+    }
 }
 
 fn side_by_side(rounds: usize, mut measure: impl FnMut(usize) -> f64) -> [f64; 2] {

@@ -9,14 +9,18 @@ use crate::reply::{FromReply, ReplyError, nested_error};
 use crate::slot::Clash;
 use crate::{Error, Result, library};
 
+// What is generic over `R` is compiled again for each script's reply, so it is kept small.
+
 /// Sends the command and, if the server lacks its script or its library, supplies that.
 #[inline]
 pub(crate) async fn run<R: FromReply>(command: &Command, link: &mut impl Link) -> Result<R> {
-    let mut reply = link.send(command).await;
-    if reply.is_err() {
-        reply = supply(command, reply, link).await;
-    }
-    conclude(command, reply)
+    conclude(command, exchange(command, link).await)
+}
+
+#[inline]
+async fn exchange(command: &Command, link: &mut impl Link) -> Reply {
+    let reply = link.send(command).await;
+    if reply.is_ok() { reply } else { supply(command, reply, link).await }
 }
 
 /// If `reply` says that the server lacks the script or the library, the reply once it has that.
@@ -38,21 +42,33 @@ pub(crate) fn is_miss(command: &Command, reply: &Reply) -> bool {
 
 #[inline]
 pub(crate) fn conclude<R: FromReply>(command: &Command, reply: Reply) -> Result<R> {
-    let value = match reply {
-        Ok(value) => value,
-        Err(failure) => return own_case(command, &failure).ok_or_else(|| failed(command, failure)),
-    };
-    if let Some(error) = nested_error(&value) {
-        return Err(failed(command, Failure::from_reply(error.clone())));
+    match value_of(command, reply) {
+        Ok(value) => match R::from_owned_reply(value) {
+            Ok(decoded) => Ok(decoded),
+            Err(refusal) => Err(misfit(command, refusal)),
+        },
+        Err(failure) => match R::from_own_error(own_error(command, &failure).as_ref()) {
+            Some(case) => Ok(case),
+            None => Err(failed(command, failure)),
+        },
     }
-    // `SCRIPT LOAD` answers with the hash, which the caller has already.
-    let value = if command.is_load() { Value::Okay } else { value };
-    R::from_owned_reply(value).map_err(|(why, value)| misfit(command, why, &value))
+}
+
+#[inline]
+fn value_of(command: &Command, reply: Reply) -> Reply {
+    let value = reply?;
+    match nested_error(&value) {
+        // An error inside the reply is no case of it.
+        Some(error) => Err(Failure::known(failed(command, Failure::from_reply(error.clone())))),
+        // `SCRIPT LOAD` answers with the hash, which the caller has already.
+        None if command.is_load() => Ok(Value::Okay),
+        None => Ok(value),
+    }
 }
 
 #[cold]
-fn own_case<R: FromReply>(command: &Command, failure: &Failure) -> Option<R> {
-    R::from_own_error(&OwnError::of(failure.text()?, command.runs()?)?)
+fn own_error<'a>(command: &Command, failure: &'a Failure) -> Option<OwnError<'a>> {
+    OwnError::of(failure.text()?, command.runs()?)
 }
 
 #[cold]
@@ -65,9 +81,9 @@ pub(crate) fn failed(command: &Command, failure: Failure) -> Error {
 }
 
 #[cold]
-fn misfit(command: &Command, why: ReplyError, reply: &Value) -> Error {
+fn misfit(command: &Command, (why, reply): (ReplyError, Value)) -> Error {
     let sent: Vec<_> = command.keys().chain(command.args()).collect();
-    let error = Error::reply(why.explain(reply, &sent));
+    let error = Error::reply(why.explain(&reply, &sent));
     command.script().into_iter().fold(error, Error::in_script)
 }
 

@@ -77,13 +77,16 @@ pub trait FromReply: Sized {
     #[inline]
     #[expect(clippy::result_large_err, reason = "it is inlined, and a failure is rare")]
     fn from_owned_reply(reply: Value) -> Result<Self, (ReplyError, Value)> {
-        Self::from_reply(&reply).map_err(|error| (error, reply))
+        match Self::from_reply(&reply) {
+            Ok(decoded) => Ok(decoded),
+            Err(error) => Err((error, reply)),
+        }
     }
 
     /// The case that an error of the script's own stands for, if there is one.
     #[doc(hidden)]
     #[must_use]
-    fn from_own_error(_: &OwnError<'_>) -> Option<Self> {
+    fn from_own_error(_: Option<&OwnError<'_>>) -> Option<Self> {
         None
     }
 

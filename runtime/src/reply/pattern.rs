@@ -64,27 +64,50 @@ pub struct BadHole {
     error: ReplyError,
 }
 
-/// One `RETURN` line, and how to build its value.
-pub type Case<T> = (&'static Pattern, fn(&Holes<'_>) -> Result<T, BadHole>);
-
-/// Decodes a reply by the first case that matches and whose holes all decode.
+/// Decodes a reply by the first pattern that matches and whose holes all decode. `build` gets its index.
 ///
 /// # Errors
 /// When there is none. `declared` is the cases as the header spells them.
-pub fn decode<T>(reply: &Value, declared: &str, cases: &[Case<T>]) -> Result<T, ReplyError> {
+#[inline]
+pub fn decode<T>(
+    reply: &Value,
+    declared: &str,
+    patterns: &[Pattern],
+    build: fn(usize, &Holes<'_>) -> Result<T, BadHole>,
+) -> Result<T, ReplyError> {
+    let mut decoded = None;
+    let mismatch =
+        try_each(reply, declared, patterns, &mut |case, holes| match build(case, holes) {
+            Ok(value) => {
+                decoded = Some(value);
+                None
+            }
+            Err(hole) => Some(hole),
+        });
+    match (decoded, mismatch) {
+        (Some(value), _) => Ok(value),
+        (None, Some(mismatch)) => Err(mismatch),
+        (None, None) => unreachable!("a case that has no bad hole has a value"),
+    }
+}
+
+/// The part of [`decode`] that is not compiled again for each `Reply`. It ends when `build` has no complaint.
+fn try_each(
+    reply: &Value,
+    declared: &str,
+    patterns: &[Pattern],
+    build: &mut dyn FnMut(usize, &Holes<'_>) -> Option<BadHole>,
+) -> Option<ReplyError> {
     let mut holes = Vec::new();
     let mut near_miss = None;
-    for (pattern, build) in cases {
+    for (case, pattern) in patterns.iter().enumerate() {
         holes.clear();
         if pattern.matches(reply, &mut holes) {
-            match build(&Holes(&holes)) {
-                Ok(value) => return Ok(value),
-                Err(why) => _ = near_miss.get_or_insert(why),
-            }
+            near_miss.get_or_insert(build(case, &Holes(&holes))?);
         }
     }
     let mismatch = ReplyError::expected(declared);
-    Err(match near_miss {
+    Some(match near_miss {
         Some(hole) => mismatch.in_hole(hole.name, &hole.error),
         None => mismatch,
     })

@@ -12,6 +12,8 @@ use super::{Expansion, docs};
 /// What a `Reply` has without being asked, so `derive(…)` may name it to no effect.
 const STANDARD: [&str; 4] = ["Debug", "Clone", "PartialEq", "Eq"];
 
+const INTEGERS: [&str; 5] = ["u32", "u64", "i32", "i64", "usize"];
+
 const WHENCE: &str =
     "a `Reply` comes from patterns in the header, such as `RETURN Found = <value: String>`";
 
@@ -140,11 +142,12 @@ fn decoding(input: &Expansion<'_>, variants: &[Variant<'_>]) -> TokenStream {
         .map(|variant| format!("`{}`", variant.case.text))
         .collect::<Vec<_>>()
         .join(" or ");
-    let cases = variants.iter().map(|Variant { case, path, fields, .. }| {
-        let pattern = pattern(&case.pattern, input.behaviour.resp3);
+    let patterns = variants.iter().map(|it| pattern(&it.case.pattern, input.behaviour.resp3));
+    let arms = variants.iter().enumerate().map(|(index, Variant { case, path, fields, .. })| {
+        let arm = if index + 1 == variants.len() { quote!(_) } else { quote!(#index) };
         let (indices, names) =
             (0..fields.len(), case.pattern.holes().into_iter().map(|hole| &hole.name));
-        quote!((&#pattern, |_holes| Ok(#path { #(#fields: _holes.get(#indices, #names)?),* })))
+        quote!(#arm => #path { #(#fields: _holes.get(#indices, #names)?),* })
     });
     let errors = variants.iter().filter_map(|Variant { case, path, .. }| match &case.pattern {
         Pattern::Error(words) => Some(quote!((#words, #path))),
@@ -153,8 +156,8 @@ fn decoding(input: &Expansion<'_>, variants: &[Variant<'_>]) -> TokenStream {
     let errors: Vec<_> = errors.collect();
     let from_own_error = (!errors.is_empty()).then(|| {
         quote! {
-            fn from_own_error(error: &__private::OwnError<'_>) -> ::core::option::Option<Self> {
-                error.first_of([#(#errors),*])
+            fn from_own_error(error: ::core::option::Option<&__private::OwnError<'_>>) -> ::core::option::Option<Self> {
+                error?.first_of([#(#errors),*])
             }
         }
     });
@@ -164,7 +167,9 @@ fn decoding(input: &Expansion<'_>, variants: &[Variant<'_>]) -> TokenStream {
 
         impl #runtime::FromReply for Reply {
             fn from_reply(reply: &__private::Value) -> Result<Self, #runtime::ReplyError> {
-                __private::decode(reply, #declared, &[#(#cases),*])
+                __private::decode(reply, #declared, &[#(#patterns),*], |_case, _holes| {
+                    Ok(match _case { #(#arms),* })
+                })
             }
             #from_own_error
         }
@@ -199,7 +204,10 @@ fn pattern(written: &Pattern, resp3: bool) -> TokenStream {
 ///
 /// A derive would demand them all. Under `for<'a>`, a bound that does not hold disables the impl instead.
 fn standard_traits(variants: &[Variant<'_>]) -> TokenStream {
-    let types: Vec<_> = variants.iter().flat_map(|variant| &variant.types).collect();
+    // A bound costs build time, and an integer needs none.
+    let is_plain = |ty: &&TokenStream| INTEGERS.contains(&ty.to_string().as_str());
+    let types: Vec<_> =
+        variants.iter().flat_map(|variant| &variant.types).filter(|ty| !is_plain(ty)).collect();
     let (mut debug, mut clone, mut equal) = (Vec::new(), Vec::new(), Vec::new());
     for variant in variants {
         let Variant { path, fields, case, .. } = variant;
