@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use redis_script_analyzer::contract::Contract;
-use redis_script_analyzer::{Check, Level, Report};
+use redis_script_analyzer::{Check, CheckSet, Level, Report};
 use redis_script_tools::cases;
 use test_servers::{Program, Release, Server};
 
@@ -128,4 +128,26 @@ fn call(
         .arg(names)
         .arg(vec!["1"; args])
         .query(&mut server.connect())
+}
+
+#[test]
+fn each_fix_of_the_second_set_mends_its_finding() {
+    let mut mended = BTreeSet::new();
+    for case in cases::all() {
+        for (_, finding) in check_with(&case.text, &case.options).findings {
+            let Some(fix) = finding.fix.filter(|_| finding.set == CheckSet::Second) else {
+                continue;
+            };
+            let count = |text: &str| {
+                let findings = check_with(text, &case.options).findings;
+                assert!(findings.iter().all(|(_, it)| it.check != Some(Check::Syntax)), "{text}");
+                findings.iter().filter(|(_, it)| it.title == finding.title).count()
+            };
+            let mut text = case.text.clone();
+            text.replace_range(fix.span.range(), &fix.replacement);
+            assert!(count(&text) < count(&case.text), "{}\n{text}", finding.title);
+            mended.extend(finding.check);
+        }
+    }
+    assert!(mended.len() >= 8, "{mended:?}");
 }

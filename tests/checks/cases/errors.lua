@@ -81,3 +81,6 @@ local limit = tonumber(ARGV[2]) or 10 --! swapped
 local limit = tonumber(ARGV[1])
 do local limit = tonumber(ARGV[2]) end
 local burst = ARGV[1] * 2
+===
+redis.error_reply('EARLY') --! ignored_error
+redis.call('INCR', KEYS[1])

@@ -100,3 +100,9 @@ redis.call('ZADD', KEYS[2], ARGV[1], ARGV[1])
 ===
 local count = tonumber(redis.call('GET', KEYS[1]) or '0')
 if count == 0 then redis.call('SETEX', KEYS[1], 60, 1) else redis.call('SET', KEYS[1], count + 1) end --! lost_expiry
+===
+redis.call('MSET', KEYS[1], 1)
+if redis.call('PTTL', KEYS[1]) == -1 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end --! lost_expiry
+===
+redis.call('SET', KEYS[1], 1)
+return redis.call('PTTL', KEYS[1]) --! lost_expiry

@@ -205,3 +205,6 @@ redis.call('SETEX', KEYS[1], math.floor(ARGV[1] + math.random() * 5), 1)
 redis.call('SETEX', KEYS[1], math.floor(ARGV[1] / 2 + 0.5), 1)
 redis.call('ZREMRANGEBYRANK', KEYS[2], 0, -ARGV[1] - 1)
 redis.call('ZRANGE', KEYS[2], (ARGV[1] - 1) * 10, ARGV[1] * 10)
+===
+local highest = redis.call('ZRANGE', KEYS[1], -1, -1, 'WITHSCORES')
+if highest[1] then redis.call('ZADD', KEYS[2], 'GT', unpack(highest)) end --! operand

@@ -185,3 +185,5 @@ for _, event in ipairs(redis.call('XRANGE', KEYS[2], '-', '+', 'COUNT', 9)) do
 end
 local settings = {retries = 3}
 return #settings --! table_shape
+===
+for i = 0, #KEYS - 1 do redis.call('DEL', KEYS[i]) end --! table_shape

@@ -61,6 +61,11 @@ impl<'a> CommandCall<'a> {
         }
     }
 
+    /// The command's name, for a message.
+    pub(crate) fn name(&self) -> String {
+        self.command().map(CommandSpec::spelling).unwrap_or_default()
+    }
+
     pub(crate) fn is(&self, name: &str) -> bool {
         self.command().is_some_and(|command| command.name == name)
     }

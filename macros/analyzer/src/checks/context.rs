@@ -3,16 +3,13 @@
 use std::collections::HashSet;
 
 use super::Input;
-use crate::analyse::likely::{Contents, Estimate, Role};
-use crate::analyse::{
-    Caller, CommandCall, Depends, EntryPoint, Facts, Numeric, Origin, Reach, Sources, Value,
-};
+use crate::Span;
+use crate::analyse::likely::{Contents, Estimate};
+use crate::analyse::{Caller, Depends, EntryPoint, Facts, Numeric, Origin, Reach, Sources, Value};
 use crate::contract::{Entry, Shape};
 use crate::kinds::Kinds;
 use crate::lex::LuaToken;
 use crate::parse::ast::{Binary, Chunk, ExprId, ExprKind, LoopKind, MAIN, StmtId, StmtKind, Unary};
-use crate::server::commands::CommandSpec;
-use crate::{CheckSet, Diagnostic, Span};
 
 /// How many of a table's values are looked at.
 pub(super) const STORED_LIMIT: usize = 100;
@@ -27,7 +24,7 @@ pub(crate) struct Context<'a> {
     /// The live calls of the sandbox's functions, other than those that send a command.
     pub(crate) library_calls: Vec<LibraryCall>,
     /// The calls of `redis.pcall` whose failure the script looks for.
-    examined: HashSet<ExprId>,
+    pub(super) examined: HashSet<ExprId>,
 }
 
 pub(crate) struct LibraryCall {
@@ -74,48 +71,6 @@ impl<'a> Context<'a> {
             }
             _ => None,
         }
-    }
-
-    /// The `redis.pcall` of `reply.err`, `reply.ok` or `type(reply)`.
-    fn examines(&self, kind: &ExprKind<'_>) -> Option<ExprId> {
-        let reply = match *kind {
-            ExprKind::Index(reply, key)
-                if matches!(self.chunk.string(key), Some(b"err" | b"ok")) =>
-            {
-                reply
-            }
-            ExprKind::Call(ref call) if self.value(call.callee).is_builtin("type") => {
-                *call.args.first()?
-            }
-            _ => return None,
-        };
-        if let Role::Attempt(call) = self.estimate(reply).role { Some(call) } else { None }
-    }
-
-    pub(crate) fn is_examined(&self, pcall: ExprId) -> bool {
-        self.examined.contains(&pcall)
-    }
-
-    /// The commands that are meant to succeed: the live ones, and those of `redis.pcall` that are no probes.
-    /// A call whose failure the script looks for is a probe if `may_probe` says so.
-    pub(crate) fn commands_but(
-        &self,
-        may_probe: impl Fn(&CommandCall<'a>) -> bool,
-    ) -> impl Iterator<Item = &'a CommandCall<'a>> {
-        self.facts.commands.iter().filter(move |call| match call.caller {
-            Caller::Call => matches!(call.reach, Reach::Live),
-            Caller::Pcall => {
-                let is_unsure = call.words.first().is_some_and(|(name, _)| is_accidental(name));
-                self.is_live(call.expr)
-                    && !is_unsure
-                    && !(self.is_examined(call.expr) && may_probe(call))
-            }
-        })
-    }
-
-    /// The commands whose failure the script does not expect.
-    pub(crate) fn commands(&self) -> impl Iterator<Item = &'a CommandCall<'a>> {
-        self.commands_but(|_| true)
     }
 
     pub(crate) fn estimate(&self, id: ExprId) -> &'a Estimate {
@@ -243,23 +198,6 @@ impl<'a> Context<'a> {
         let Origin::Entry(table, index) = value.origin else { return None };
         let table = &self.input.contract.tables[table];
         table.at(index).zip(table.shape_at(index))
-    }
-}
-
-impl CommandCall<'_> {
-    /// The command's name, for a message.
-    pub(crate) fn name(&self) -> String {
-        self.command().map(CommandSpec::spelling).unwrap_or_default()
-    }
-
-    /// Under `redis.pcall` a wrong command fails, and the script goes on.
-    pub(crate) fn weigh(&self, finding: Diagnostic) -> Diagnostic {
-        match self.caller {
-            Caller::Call => finding,
-            Caller::Pcall => finding.in_set(CheckSet::Second).unproven().note(
-                "`redis.pcall` hides the failure: the command does nothing, and the script goes on",
-            ),
-        }
     }
 }
 

@@ -8,6 +8,7 @@ mod entries;
 mod keys;
 mod library;
 mod numbers;
+mod probes;
 mod reply;
 mod tables;
 mod values;

@@ -1,6 +1,6 @@
 //! What one value probably is.
 
-use super::{Number, TableId};
+use super::{Id, Inputs, Number, Risks, TableId};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
@@ -20,15 +20,6 @@ pub(crate) struct Estimate {
     /// The key that is there if this reply is, or whose size it is.
     pub(crate) key: Id,
 }
-
-/// Values that are computed alike have the same one, so a test of one counts for all. `tonumber` keeps it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Id(pub(super) u64);
-
-/// What a value is computed from: a bit for each entry, and another for the replies to commands with that entry.
-/// Entries far apart share a bit, which can only excuse a mistake.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Inputs(pub(super) u128);
 
 /// A value may be missing, and nothing has ruled that out.
 #[derive(Clone, Copy, Debug)]
@@ -91,80 +82,11 @@ pub(crate) enum Role {
     Attempt(ExprId),
 }
 
-impl Id {
-    pub(crate) const NONE: Self = Self(0);
-    pub(super) const MADE: Self = Self(1);
-    const NUMBER: Self = Self(2);
-    const TEXT: Self = Self(3);
-
-    /// A hash of the two, as in FNV.
-    pub(super) fn with(self, part: u64) -> Self {
-        Self((self.0.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
-    }
-
-    /// The result of an operation on the two, unless one of them is unknown.
-    pub(super) fn and(self, operation: u64, other: Self) -> Self {
-        if self.0 == 0 || other.0 == 0 { Self::NONE } else { self.with(operation).with(other.0) }
-    }
-}
-
-impl Inputs {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const CLOCK: Self = Self(1 << 56);
-    /// Anything else that differs from run to run.
-    pub(super) const OTHER: Self = Self(1 << 57);
-    /// A variable that a loop assigns.
-    pub(super) const TALLY: Self = Self(1 << 58);
-    const REPLIES: u128 = u128::MAX << 64;
-
-    pub(crate) fn entry(table: TableName, index: usize) -> Self {
-        match table {
-            TableName::Keys => Self(1 << (index % 24)),
-            TableName::Argv => Self(1 << (24 + index % 32)),
-        }
-    }
-
-    /// How many entries the caller passed.
-    pub(super) fn length(table: TableName) -> Self {
-        Self(1 << (60 + table as u32))
-    }
-
-    /// Those of the reply to a command whose words have these.
-    pub(crate) fn replied(self) -> Self {
-        Self(self.0 << 64 | self.0 & Self::REPLIES)
-    }
-
-    pub(crate) fn has_reply(self) -> bool {
-        self.0 & Self::REPLIES != 0
-    }
-
-    pub(super) fn of_replies_or_loops(self) -> Self {
-        Self(self.0 & (Self::REPLIES | Self::TALLY.0))
-    }
-
-    pub(crate) fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(crate) fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub(super) fn bits(self) -> impl Iterator<Item = usize> {
-        let mut left = self.0;
-        std::iter::from_fn(move || {
-            let bit = (left != 0).then_some(left.trailing_zeros() as usize);
-            left &= left.wrapping_sub(1);
-            bit
-        })
-    }
-}
-
 impl Absence {
     /// A test of anything with these inputs may have ruled it out.
     pub(super) fn evidence(self, inputs: Inputs) -> Inputs {
         match self {
-            Self::Reply | Self::Item => Inputs(inputs.0 & Inputs::REPLIES),
+            Self::Reply | Self::Item => inputs.of_replies(),
             Self::Entry(table) => Inputs::length(table),
             Self::PastTheEnd => Inputs::OTHER,
             Self::None | Self::Parameter => inputs,
@@ -207,7 +129,7 @@ impl Estimate {
         if is_reply && self.key != Id::NONE { self.key } else { self.id }
     }
 
-    pub(crate) fn has(&self, risks: super::Risks) -> bool {
+    pub(crate) fn has(&self, risks: Risks) -> bool {
         self.number.has(risks)
     }
 

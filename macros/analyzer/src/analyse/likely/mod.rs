@@ -4,10 +4,15 @@
 //! mean instead: it believes a name such as `ttl_ms`, and takes a test that it cannot follow for a good one.
 //! It rides along with the same pass, but never decides a kind or what can run. So a finding that rests
 //! on an [`Estimate`] is a warning.
+//!
+//! An estimate starts in `entries`, `replies` or `names`, and changes in `operators`, `library`, `tables` and
+//! `loops`. What `guards` and `keys` find out holds only on one path, and is kept in `notes`.
 
+mod contents;
 mod entries;
 mod estimate;
 mod guards;
+mod identity;
 mod keys;
 mod library;
 mod loops;
@@ -19,12 +24,13 @@ mod replies;
 mod tables;
 mod tested;
 
-pub(crate) use estimate::{Absence, Estimate, Gap, Id, Inputs, Role};
+pub(crate) use contents::{Contents, TableId, TableLayout, Unpacked};
+pub(crate) use estimate::{Absence, Estimate, Gap, Role};
+pub(crate) use identity::{Id, Inputs};
 pub(crate) use keys::{Certain, KeyState, KeyUse};
 pub(crate) use loops::StrayIndex;
 pub(super) use notes::{NoteChanges, Notes};
 pub(crate) use number::{EXACT, Number, Risks};
-pub(crate) use tables::{Contents, TableId, TableLayout, Unpacked};
 
 use super::{Analyser, Value};
 use crate::contract::{Contract, PerTable};

@@ -7,7 +7,7 @@ use crate::analyse::{Caller, Reach};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind};
-use crate::{Check, Diagnostic, Span};
+use crate::{Check, Diagnostic};
 
 const TEST: &str = "`type(reply) == 'table' and reply.err`";
 
@@ -20,9 +20,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             let finding = Diagnostic::new(Check::IgnoredError, "a reply is built and dropped")
                 .at(cx.span(call), "the script goes on as if nothing had happened")
                 .at(cx.cause(built, call), "this only builds a table");
-            let start = cx.span(call).start;
             found.push(if built == call {
-                finding.help("`return` it").fix(Span::new(start, start), "return ")
+                finding.help("`return` it").fix(cx.span(call), returning(cx, call))
             } else {
                 finding.help(
                     "return the helper's result when it is an error, or raise it with `error`",
@@ -33,6 +32,16 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     if cx.facts.commands.iter().any(|call| call.caller == Caller::Pcall) {
         taken_for_success(cx, found);
         field_of_success(cx, found);
+    }
+}
+
+/// A `return` must be the last statement of its block.
+fn returning(cx: &Context<'_>, call: ExprId) -> String {
+    let tokens = &cx.input.lexed.tokens;
+    let next = tokens.get(tokens.partition_point(|token| token.span.start < cx.span(call).end));
+    match next.map(|token| &cx.input.source.text[token.span.range()]) {
+        None | Some("end" | "else" | "elseif" | "until") => format!("return {}", cx.text(call)),
+        Some(_) => format!("do return {} end", cx.text(call)),
     }
 }
 
@@ -57,7 +66,7 @@ fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
                     "a failure of `redis.pcall` passes for a success",
                 )
                 .at(cx.span(id), "after a failure this is `{err = …}`, which is true")
-                .at(cx.cause(call, id), "")
+                .at(cx.cause(call, id), "this returns its failure")
                 .help(format!("test {TEST}, or let `redis.call` raise the error")),
             );
         }

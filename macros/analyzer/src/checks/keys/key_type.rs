@@ -18,6 +18,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 && holds != needs
             {
                 let id = call.words[key.position].1;
+                let [holds, needs] =
+                    [holds, needs].map(|it| if it == "zset" { "sorted set" } else { it });
                 found.push(
                     Diagnostic::new(
                         Check::KeyType,

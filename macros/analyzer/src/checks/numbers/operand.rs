@@ -159,13 +159,19 @@ impl Word<'_> {
 
     fn risky(&self) -> Option<Diagnostic> {
         let (number, Operand { takes, traits }) = (self.value.estimate.number, self.operand);
-        let text = self.cx.text(self.id);
+        // Around an `unpack`, a call would drop its other values.
+        let wrap = |finding: Diagnostic, call: &str| {
+            if self.cx.facts.spreads(self.id) {
+                return finding;
+            }
+            finding.fix(self.cx.span(self.id), format!("{call}{})", self.cx.text(self.id)))
+        };
         let expires = traits.intersects(Traits::EXPIRY | Traits::FIELD_EXPIRY);
         let effect = |refusal| {
             if traits.contains(refusal) {
                 "the script fails here then"
             } else {
-                "that deletes it at once"
+                "then it expires at once"
             }
         };
         let because = |risks, finding: Diagnostic, label: &str| {
@@ -196,9 +202,7 @@ impl Word<'_> {
             } else {
                 ""
             };
-            finding
-                .help(format!("round it with `{round}`{or_else}"))
-                .fix(self.cx.span(self.id), format!("{round}({text})"))
+            wrap(finding.help(format!("round it with `{round}`{or_else}")), &format!("{round}("))
         } else if number.has(Risks::INFINITE) && takes.is_integer() {
             because(
                 Risks::INFINITE,
@@ -226,9 +230,11 @@ impl Word<'_> {
             if number.has(Risks::ZERO_MEANT) {
                 finding.help("use it only if it is above 0")
             } else {
-                finding
-                    .help("round up with `math.ceil`, or give it a minimum: `math.max(1, …)`")
-                    .fix(self.cx.span(self.id), format!("math.max(1, {text})"))
+                wrap(
+                    finding
+                        .help("round up with `math.ceil`, or give it a minimum: `math.max(1, …)`"),
+                    "math.max(1, ",
+                )
             }
         } else if number.has(Risks::DIFFERENCE) && (minds_sign || self.is_rank_that_minds_sign()) {
             let label = if takes == Takes::Rank {

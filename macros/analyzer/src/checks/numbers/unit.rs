@@ -103,7 +103,11 @@ fn misfit(
     }
     let given = given.or(wanted);
     let is_late = (given.is_instant(), wanted.unit) > (wanted.is_instant(), given.unit);
-    let label = if is_late { "the time comes far too late" } else { "the time comes far too soon" };
+    let label = if is_late {
+        "the server takes this for a much longer time"
+    } else {
+        "the server takes this for a much shorter time"
+    };
     let finding = Diagnostic::new(
         Check::Unit,
         format!("`{}` takes {}, but {} {problem}", call.name(), takes.describe(), cx.quote(id)),
