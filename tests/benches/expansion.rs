@@ -72,7 +72,7 @@ fn main() {
                     &text,
                     &Signature::default(),
                     &Options::default(),
-                )
+                );
             }
         });
         let times = seconds(5, [&mut large, &mut small]).map(|time| time * 1e3);

@@ -18,6 +18,7 @@ fn a_fix_mends_its_finding() {
         "if 1 «!=→~=» redis.call('DBSIZE') then return 1 end",
         "local a = redis.call('PING') return a«&&→ and »a",
         "return («!→not »redis.call('PING'))",
+        "if redis.call('DBSIZE') «=→==» 1 then return 1 end",
         "#!lua flags=«no-write→no-writes»\nreturn 1",
         "local total = 1 return «totl→total»",
         "local total = 1 «totl→total» = 2 return total",

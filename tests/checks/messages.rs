@@ -45,7 +45,7 @@ fn the_proposed_header_is_ready_to_paste() {
         message.lines().map(str::trim).filter(|line| line.starts_with("-- ")).collect();
     assert_eq!(
         header,
-        ["-- KEYS[1] wait_key", "-- KEYS[2..] keys", "-- ARGV[1] arg1", "-- ARGV[2] ttl: i64"]
+        ["-- KEYS[1] wait_key", "-- KEYS[2..] keys", "-- ARGV[1] arg1", "-- ARGV[2] ttl: u32"]
     );
     assert_eq!(rendered(&check(&format!("{}\n{body}", header.join("\n")))), "");
 }

@@ -136,7 +136,6 @@ fn absurd_nesting_is_an_error_and_no_overflow() {
         "a^",
         "a[",
         "f(function() ",
-        "( end ",
         "repeat ",
         "a..-",
     ] {

@@ -92,6 +92,8 @@ fn the_packages_run_the_vote_and_rebuild_when_lua_or_options_change() {
     assert!(run().unwrap_err().contains("Cargo.toml`: `clutser`"));
     with_table("");
 
+    a_later_set_fails_no_build_until_it_is_asked_for(&app);
+
     app.write("src/main.rs", &MAIN.replace("invoke(&mut con)?", "invoke_async(&mut con)"));
     assert!(run().unwrap_err().contains("`invoke_async` needs redis-script's feature `aio`"));
     app.write("src/main.rs", &MAIN.replace("cluster,", "once,"));
@@ -128,4 +130,24 @@ fn runs_beside_an_older_redis(app: &App, server: &Server) {
     app.copy("Cargo.lock", "Cargo.lock");
     app.write("src/main.rs", OLDER_MAIN);
     assert_eq!(app.cargo(&["run", "--", &server.url()]).unwrap(), "2");
+}
+
+fn a_later_set_fails_no_build_until_it_is_asked_for(app: &App) {
+    let build = |lints: &str, options: &str| {
+        let script = "\"return redis.call('EXPIRE', KEYS[1], 1.5)\"";
+        let declaration = format!(
+            "#[scripts::redis_script(crate = scripts, {options})] fn f(#[key] k: u8) {{ {script} }}"
+        );
+        app.write("src/main.rs", &format!("{lints} {declaration} fn main() {{ _ = f(1); }}"));
+        app.cargo(&["rustc", "--", "-D", "warnings"])
+    };
+    for lints in ["", "#![deny(warnings, deprecated)]", "#![forbid(warnings)]"] {
+        build(lints, "deny(warnings, operand)").unwrap();
+    }
+    assert!(build("", "checks = 2").unwrap_err().contains("error: [operand]"));
+    let errors = build("", "checks = 2, warn(operand)").unwrap_err();
+    assert!(
+        errors.contains("error: use of deprecated") && errors.contains("[operand]"),
+        "{errors}"
+    );
 }

@@ -99,7 +99,7 @@ fn the_macros_users_compile_nothing_of_the_command_line() {
     let tree =
         redis_script_tests::app::cargo(workspace(), Path::new(env!("CARGO_TARGET_TMPDIR")), &words);
     let tree = tree.unwrap();
-    assert!(tree.contains("\nfull_moon v"), "{tree}");
+    assert!(tree.contains("\nredis-script-analyzer v"), "{tree}");
     for unwanted in ["\nclap", "\nignore ", "\nlsp-", "\nrayon", "\nanstream", "span-locations"] {
         assert!(!tree.contains(unwanted), "{unwanted}");
     }

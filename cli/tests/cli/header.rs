@@ -8,10 +8,10 @@ const HEADER: &str = "\
 -- KEYS[1] job_list
 -- KEYS[2] _key2
 -- KEYS[3] key3
--- ARGV[1] limit: i64
--- ARGV[2] seconds: Option<i64>
+-- ARGV[1] limit: u32
+-- ARGV[2] seconds: Option<u32>
 -- ARGV[3] arg3
--- ARGV[4?] step: i64
+-- ARGV[4?] step: u32
 ";
 
 #[redis_script(checks = 2)]
@@ -20,10 +20,10 @@ fn pasted() {
 -- KEYS[1] job_list
 -- KEYS[2] _key2
 -- KEYS[3] key3
--- ARGV[1] limit: i64
--- ARGV[2] seconds: Option<i64>
+-- ARGV[1] limit: u32
+-- ARGV[2] seconds: Option<u32>
 -- ARGV[3] arg3
--- ARGV[4?] step: i64
+-- ARGV[4?] step: u32
 local jobList, limit, seconds = KEYS[1], tonumber(ARGV[1]), ARGV[2]
 local step = tonumber(ARGV[4] or 1)
 if seconds ~= '' and tonumber(seconds) > limit then return step end
@@ -53,6 +53,7 @@ fn pasting_it_adds_no_finding() {
             "ARGV[1] arg2|ARGV[2] arg22|ARGV[3] self",
         ),
         ("if ARGV[1] == 'all' then return 0 end return ARGV[1] + 1", "ARGV[1] arg1"),
+        ("local now = tonumber(ARGV[1]) return now", "ARGV[1] now: u64"),
         ("if ARGV[2] then return ARGV[1] end", "ARGV[1] arg1|ARGV[2?] arg2"),
     ] {
         let printed = run_in(&folder.path(""), "header -", body).out;
@@ -102,6 +103,6 @@ redis.register_function('echo', function(_, args) return args[1] end)
 redis.register_function('double', function(_, args) return args[1] * 2 end)";
     let folder = Folder::of(&[("a.lua", library)]);
     assert_eq!(folder.findings(""), [""; 0]);
-    let expected = "-- get\n-- KEYS[1] key1\n\n-- double\n-- ARGV[1] arg1: i64\n";
+    let expected = "-- get\n-- KEYS[1] key1\n\n-- double\n-- ARGV[1] arg1: u32\n";
     assert_eq!(folder.run("header a.lua").out, expected);
 }

@@ -6,7 +6,7 @@ use std::thread;
 
 use crate::{Diagnostic, Source, lex};
 
-/// `full_moon` recurses on nesting and, when it drops a tree, on every link of an `a + b + …` chain.
+/// Parsing and analysis recurse on nesting. The share for each token is a margin for long chains.
 const BASE_STACK: usize = 64 << 20;
 const STACK_PER_TOKEN: usize = 256;
 

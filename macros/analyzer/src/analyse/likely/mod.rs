@@ -29,6 +29,7 @@ pub(crate) use estimate::{Absence, Estimate, Gap, Role};
 pub(crate) use identity::{Id, Inputs};
 pub(crate) use keys::{Certain, KeyState, KeyUse};
 pub(crate) use loops::StrayIndex;
+pub(crate) use names::names_an_instant;
 pub(super) use notes::{NoteChanges, Notes};
 pub(crate) use number::{EXACT, Number, Risks};
 

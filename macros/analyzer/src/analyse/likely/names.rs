@@ -76,6 +76,10 @@ fn unit(word: &str) -> Option<Unit> {
     })
 }
 
+pub(crate) fn names_an_instant(name: &str) -> bool {
+    of_name(name).time.is_instant()
+}
+
 /// A name's last word counts: `window_ms` is a duration, and `window_start_ms` is none.
 pub(super) fn of_name(name: &str) -> Hint {
     let words = if name.len() > 1 { words_of(name) } else { return Hint::NONE };

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::analyse::likely::names_an_instant;
 use crate::analyse::{Origin, Value};
 use crate::checks::Context;
 use crate::contract::TableName;
@@ -45,16 +46,18 @@ struct EntryUse {
 }
 
 impl EntryUse {
-    fn rust_type(&self) -> &'static str {
+    /// What follows the name. Only a number gets a type.
+    fn rust_type(&self) -> String {
         let is_numeral =
             |text: &Vec<u8>| str::from_utf8(text).is_ok_and(|it| it.parse::<i64>().is_ok());
         let others: Vec<_> = self.compared_with.iter().filter(|text| !is_numeral(text)).collect();
+        let number = if self.name.as_deref().is_some_and(names_an_instant) { "u64" } else { "u32" };
         if !self.is_number || others.iter().any(|text| self.may_be_nil || !text.is_empty()) {
-            ""
+            String::new()
         } else if others.is_empty() {
-            ": i64"
+            format!(": {number}")
         } else {
-            ": Option<i64>"
+            format!(": Option<{number}>")
         }
     }
 }
@@ -88,7 +91,7 @@ pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
         for index in 1..=highest {
             let entry = use_of(index);
             let mark = if index > last_required { "?" } else { "" };
-            let ty = if is_argument { entry.rust_type() } else { "" };
+            let ty = if is_argument { entry.rust_type() } else { String::new() };
             let unread = if has_list || read.contains(&index) { "" } else { "_" };
             let name = unique(entry.name.unwrap_or_else(|| format!("{unread}{stem}{index}")));
             lines.push(format!("-- {}[{index}{mark}] {name}{ty}", table.lua()));

@@ -1,16 +1,14 @@
 //! Resolves names, and counts what Lua limits in each function.
 
-use full_moon::tokenizer::TokenReference;
-
-use super::{Lowerer, span};
-use crate::parse::ast::{Assigned, ExprId, ExprKind, FunctionId, VarId, Variable};
+use super::ast::{Assigned, ExprId, ExprKind, FunctionId, VarId, Variable};
+use super::parser::Parser;
 use crate::{Diagnostic, Span};
 
 const MAX_LOCALS: usize = 200;
 const MAX_UPVALUES: usize = 60;
 const MAX_REGISTERS: usize = 249;
 
-/// The function being lowered.
+/// The function being parsed.
 pub(super) struct FunctionScope {
     pub(super) id: FunctionId,
     pub(super) loops: usize,
@@ -27,18 +25,17 @@ impl FunctionScope {
     }
 }
 
-impl<'s> Lowerer<'s> {
-    /// Runs `lower`, then forgets the variables that it declared.
-    pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+impl<'s> Parser<'s, '_> {
+    /// Runs `parse`, then forgets the variables that it declared.
+    pub(super) fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
         let (scope, locals) = (self.scope.len(), self.frame.locals);
-        let lowered = lower(self);
+        let parsed = parse(self);
         self.scope.truncate(scope);
         self.frame.locals = locals;
-        lowered
+        parsed
     }
 
-    pub(super) fn declare(&mut self, name: &TokenReference) -> VarId {
-        let span = span(name);
+    pub(super) fn declare(&mut self, span: Span) -> VarId {
         self.declare_as(&self.text[span.start..span.end], span)
     }
 
@@ -65,8 +62,7 @@ impl<'s> Lowerer<'s> {
         id
     }
 
-    pub(super) fn resolve(&mut self, name: &TokenReference) -> ExprId {
-        let span = span(name);
+    pub(super) fn resolve(&mut self, span: Span) -> ExprId {
         let name = &self.text[span.start..span.end];
         let Some(&(_, id)) =
             self.scope.iter().rfind(|known| known.0.len() == name.len() && known.0 == name)
