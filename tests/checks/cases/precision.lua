@@ -55,7 +55,7 @@ redis.call('SET', KEYS[1], cjson.encode(state))
 local tags = redis.call('SMEMBERS', KEYS[2])
 return #tags == 0 and '[]' or cjson.encode(tags)
 ===
--- ARGV[1] balance: i64
+-- ARGV[1] sequence: i64
 local clock = redis.call('TIME')
 local millis = clock[1] .. string.sub(clock[2], 1, 3) --! precision
 local seconds = tostring(clock[1] + clock[2] / 1e6) --! precision

@@ -110,7 +110,8 @@ pub(super) fn of_name(name: &str) -> Hint {
         | "span" | "timeout" | "delay" | "life" | "lifespan" | "in" => {
             hint.time.kind = Some(TimeKind::Duration);
         }
-        "id" | "ids" | "snowflake" | "sequence" | "seq" | "nonce" | "hash" | "token" => {
+        "id" | "ids" | "identifier" | "snowflake" | "sequence" | "seq" | "nonce" | "hash"
+        | "token" => {
             hint.role = Role::Identifier;
         }
         "score" | "points" | "priority" => hint.role = Role::Ranking,
@@ -150,10 +151,10 @@ pub(super) fn of_entry(name: &str, description: &str) -> Hint {
 
 /// Whether the name is that of a count, a setting or a time, which stay far below 2^53 whatever their type.
 pub(super) fn is_modest(name: &str) -> bool {
-    const WORDS: [&str; 27] = [
+    const WORDS: [&str; 28] = [
         "burst", "capacity", "cost", "count", "expire", "expiry", "idx", "index", "len", "length",
         "level", "limit", "max", "min", "n", "num", "page", "points", "priority", "quota", "rate",
-        "retries", "size", "status", "time", "tokens", "weight",
+        "retries", "size", "status", "step", "time", "tokens", "weight",
     ];
     words_of(name).split(' ').any(|word| WORDS.contains(&word))
 }

@@ -66,7 +66,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
     let returned =
         cx.returns().filter_map(|(_, value)| value).flat_map(|value| cx.stored_in(value));
-    for (_, id) in returned.filter(|&(value, id)| is_inexact(&value) && is_lua_number(cx, id)) {
+    for (_, id) in
+        returned.filter(|&(value, id)| needs_every_digit(&value) && is_lua_number(cx, id))
+    {
         found.push(unconverted(
             cx,
             id,
@@ -89,10 +91,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                         *id,
                         rounded(cx, *id, "above 2^53, the command gets another number"),
                     ));
-                } else if operand.takes == Takes::Score
-                    && (value.estimate.role == Role::Identifier
-                        || value.estimate.number.low > EXACT)
-                {
+                } else if operand.takes == Takes::Score && needs_every_digit(&value.estimate) {
                     found.push(
                         rounded(
                             cx,
@@ -113,6 +112,10 @@ fn is_lua_number(cx: &Context<'_>, id: ExprId) -> bool {
 
 fn is_inexact(value: &Estimate) -> bool {
     value.has(Risks::WIDE) || (value.number.low > EXACT && value.number.constant().is_none())
+}
+
+fn needs_every_digit(value: &Estimate) -> bool {
+    is_inexact(value) && (value.role == Role::Identifier || value.number.low > EXACT)
 }
 
 fn is_long(value: &Estimate) -> bool {
