@@ -158,11 +158,13 @@ impl Packer {
         header.number(digits);
         header.put(b"\r\n$");
         header.put(script.handle().as_bytes());
-        header.put(b"\r\n");
-        header.number(script.handle().len());
+        if let Some(function) = &script.function {
+            header.put(b"\r\n");
+            header.number(function.name.len());
+        }
         match (&script.function, script.read_only) {
-            (None, false) => header.put(b"\r\n$7\r\nEVALSHA\r\n$"),
-            (None, true) => header.put(b"\r\n$10\r\nEVALSHA_RO\r\n$"),
+            (None, false) => header.put(b"\r\n$7\r\nEVALSHA\r\n$40\r\n"),
+            (None, true) => header.put(b"\r\n$10\r\nEVALSHA_RO\r\n$40\r\n"),
             (Some(_), false) => header.put(b"\r\n$5\r\nFCALL\r\n$"),
             (Some(_), true) => header.put(b"\r\n$8\r\nFCALL_RO\r\n$"),
         }
