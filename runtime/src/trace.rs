@@ -12,27 +12,34 @@ pub(crate) enum Subject<'a> {
     Operation(&'static str),
 }
 
-/// Runs a future of a `Result` in a span. Without the feature, it is that future.
+/// Awaits a future of a `Result` in a span. Without the feature, it only awaits it.
 macro_rules! traced {
     ($subject:expr, $future:expr) => {{
         #[cfg(feature = "tracing")]
-        let future = $crate::trace::spans::inside($crate::trace::spans::open(&$subject), $future);
-        #[cfg(not(feature = "tracing"))]
-        let future = {
-            _ = $subject;
-            $future
+        let result = {
+            let span = $crate::trace::spans::open(&$subject);
+            $crate::trace::spans::inside(span, std::pin::pin!($future)).await
         };
-        future
+        #[cfg(not(feature = "tracing"))]
+        let result = {
+            _ = $subject;
+            $future.await
+        };
+        result
     }};
 }
 
 #[cfg(feature = "tracing")]
 pub(crate) mod spans {
+    use std::future::poll_fn;
+    use std::pin::Pin;
+    use std::task::Poll;
+
+    use tracing::Span;
     use tracing::field::{Empty, debug, display};
-    use tracing::{Instrument, Span};
 
     use super::{Command, Mode, Subject};
-    use crate::Result;
+    use crate::{Error, Result};
 
     pub(crate) fn open(subject: &Subject<'_>) -> Span {
         let span = tracing::info_span!(
@@ -82,18 +89,27 @@ pub(crate) mod spans {
         };
     }
 
-    pub(crate) async fn inside<T>(
+    /// The future is pinned by the caller, so that wrapping it copies nothing.
+    #[inline]
+    pub(crate) fn inside<T>(
         span: Span,
-        future: impl Future<Output = Result<T>>,
-    ) -> Result<T> {
-        let result = future.instrument(span.clone()).await;
-        if let Err(error) = &result {
-            span.record("otel.status_code", "ERROR");
-            span.record("error.type", debug(error.kind()));
-            // A script may begin its error with a user's text. A code is in capitals.
-            let is_code = |code: &&str| code.bytes().all(|byte| byte.is_ascii_uppercase());
-            span.record("db.response.status_code", error.code().filter(is_code));
-        }
-        result
+        mut future: Pin<&mut impl Future<Output = Result<T>>>,
+    ) -> impl Future<Output = Result<T>> {
+        poll_fn(move |context| {
+            let poll = span.in_scope(|| future.as_mut().poll(context));
+            if let Poll::Ready(Err(error)) = &poll {
+                record_failure(&span, error);
+            }
+            poll
+        })
+    }
+
+    #[cold]
+    fn record_failure(span: &Span, error: &Error) {
+        span.record("otel.status_code", "ERROR");
+        span.record("error.type", debug(error.kind()));
+        // A script may begin its error with a user's text. A code is in capitals.
+        let is_code = |code: &&str| code.bytes().all(|byte| byte.is_ascii_uppercase());
+        span.record("db.response.status_code", error.code().filter(is_code));
     }
 }

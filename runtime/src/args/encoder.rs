@@ -3,7 +3,7 @@
 use super::list::Tuple;
 use super::{Arg, Declared, Group, Item, Unsendable};
 use crate::call::{Request, cross_slot};
-use crate::command::{Command, Mark, Packer};
+use crate::command::{Command, Digits, Mark, Packer};
 use crate::script::{Labels, Script};
 use crate::{Call, Error, FromReply};
 
@@ -53,10 +53,11 @@ impl Encoder {
         }
     }
 
-    /// Starts a key template.
+    /// Starts a value, such as a key template.
     #[inline]
     pub fn open(&mut self) -> Mark {
-        self.packer.open()
+        // Most keys have ten bytes or more, and most arguments fewer.
+        self.packer.open(if self.key_count.is_none() { Digits::Two } else { Digits::One })
     }
 
     /// Adds a template's literal text.
@@ -106,6 +107,7 @@ impl Encoder {
         Call::new(self.into_request())
     }
 
+    #[inline]
     fn into_request(self) -> Request {
         let script = self.script;
         if let Some(error) = self.failure {
@@ -118,7 +120,7 @@ impl Encoder {
 
     #[inline]
     pub(super) fn push(&mut self, write: impl FnOnce(&mut Vec<u8>) -> Result<(), Unsendable>) {
-        let mark = self.packer.open();
+        let mark = self.open();
         if let Err(why) = write(self.packer.bytes()) {
             self.refuse(why);
         }

@@ -140,8 +140,7 @@ async fn run(requests: Vec<Request>, mode: Mode, mut link: impl Link) -> Result<
             Mode::Plain if link.is_cluster() => cluster::run(&commands, &mut link).await,
             Mode::Plain => pipeline::run(&mut commands, &mut link).await,
         }
-    })
-    .await?;
+    })?;
     Ok(Answers::new(unsent, commands, replies))
 }
 

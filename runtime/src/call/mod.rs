@@ -139,14 +139,14 @@ macro_rules! call_operation {
             #[inline]
             fn run_on(self, transport: impl Transport) -> Result<R> {
                 let (command, link) = (self.request.command()?, &mut Blocking(transport));
-                finish_now(traced!(Subject::Call(command), run(command, link)))
+                finish_now(async { traced!(Subject::Call(command), run(command, link)) })
             }
         }
 
         impl<R: FromReply> AsyncOperation for $call {
             async fn run_on_async(self, transport: impl AsyncTransport) -> Result<R> {
                 let (command, link) = (self.request.command()?, &mut Awaiting(transport));
-                traced!(Subject::Call(command), run(command, link)).await
+                traced!(Subject::Call(command), run(command, link))
             }
         }
     )*};

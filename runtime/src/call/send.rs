@@ -20,7 +20,8 @@ pub(crate) async fn run<R: FromReply>(command: &Command, link: &mut impl Link) -
 #[inline]
 async fn exchange(command: &Command, link: &mut impl Link) -> Reply {
     let reply = link.send(command).await;
-    if reply.is_ok() { reply } else { supply(command, reply, link).await }
+    // A future is copied whole when it is moved, so its rare parts go into a box.
+    if reply.is_ok() { reply } else { Box::pin(supply(command, reply, link)).await }
 }
 
 /// If `reply` says that the server lacks the script or the library, the reply once it has that.

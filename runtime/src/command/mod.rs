@@ -12,7 +12,7 @@ use redis::Cmd;
 pub use packed::Mark;
 #[cfg(feature = "fred-10")]
 pub(crate) use packed::words_of;
-pub(crate) use packed::{Packed, Packer};
+pub(crate) use packed::{Digits, Packed, Packer};
 pub(crate) use state::StateChange;
 
 use crate::script::{Function, Script};

@@ -3,6 +3,8 @@
 //! A `redis::Cmd` takes two allocations and a third when it is sent, and needs the number of keys
 //! before the first key, which an iterator does not tell.
 
+use std::ops::Range;
+
 use redis::Cmd;
 
 use crate::script::Script;
@@ -104,7 +106,17 @@ pub(crate) struct Packer {
 
 /// Where the bytes of an unfinished value start.
 #[derive(Clone, Copy)]
-pub struct Mark(usize);
+pub struct Mark {
+    start: usize,
+    guess: Digits,
+}
+
+/// How many digits a value's length has.
+#[derive(Clone, Copy)]
+pub(crate) enum Digits {
+    One,
+    Two,
+}
 
 impl Packer {
     #[inline]
@@ -120,11 +132,14 @@ impl Packer {
         self.len
     }
 
-    /// Starts a value, on the guess that its length has one digit.
+    /// Starts a value. Its length comes before it, so a wrong guess at that means moving the value.
     #[inline]
-    pub(crate) fn open(&mut self) -> Mark {
-        self.buffer.extend_from_slice(b"$0\r\n");
-        Mark(self.buffer.len())
+    pub(crate) fn open(&mut self, guess: Digits) -> Mark {
+        match guess {
+            Digits::One => self.buffer.extend_from_slice(b"$0\r\n"),
+            Digits::Two => self.buffer.extend_from_slice(b"$00\r\n"),
+        }
+        Mark { start: self.buffer.len(), guess }
     }
 
     #[inline]
@@ -133,20 +148,29 @@ impl Packer {
     }
 
     #[inline]
-    pub(crate) fn close(&mut self, Mark(start): Mark) {
-        let end = self.buffer.len();
-        let digit = start - b"0\r\n".len();
-        if let Ok(length @ 0..10) = u8::try_from(end - start) {
-            self.buffer[digit] += length;
-        } else {
-            let mut digits = itoa::Buffer::new();
-            let digits = digits.format(end - start).as_bytes();
-            self.buffer.extend_from_slice(&digits[1..]);
-            self.buffer.copy_within(digit + 1..end, digit + digits.len());
-            self.buffer[digit..][..digits.len()].copy_from_slice(digits);
+    pub(crate) fn close(&mut self, Mark { start, guess }: Mark) {
+        let (length, last) = (self.buffer.len() - start, start - b"0\r\n".len());
+        match (guess, u8::try_from(length)) {
+            (Digits::One, Ok(length @ 0..10)) => self.buffer[last] += length,
+            (Digits::Two, Ok(length @ 10..100)) => {
+                self.buffer[last - 1] += length / 10;
+                self.buffer[last] += length % 10;
+            }
+            (Digits::One, _) => self.correct(last..last + 1, length),
+            (Digits::Two, _) => self.correct(last - 1..last + 1, length),
         }
         self.buffer.extend_from_slice(b"\r\n");
         self.len += 1;
+    }
+
+    fn correct(&mut self, guessed: Range<usize>, length: usize) {
+        let mut digits = itoa::Buffer::new();
+        let (digits, end) = (digits.format(length).as_bytes(), self.buffer.len());
+        let new_end = end - guessed.len() + digits.len();
+        self.buffer.resize(end.max(new_end), 0);
+        self.buffer.copy_within(guessed.end..end, guessed.start + digits.len());
+        self.buffer[guessed.start..][..digits.len()].copy_from_slice(digits);
+        self.buffer.truncate(new_end);
     }
 
     pub(crate) fn finish(mut self, script: &Script, key_count: usize) -> Packed {
@@ -190,6 +214,10 @@ impl Backwards<'_> {
     /// Returns the number of digits.
     #[inline]
     fn number(&mut self, number: usize) -> usize {
+        if let Ok(digit @ 0..10) = u8::try_from(number) {
+            self.put(&[b'0' + digit]);
+            return 1;
+        }
         let mut digits = itoa::Buffer::new();
         let digits = digits.format(number);
         self.put(digits.as_bytes());

@@ -2,13 +2,12 @@
 
 use std::hint::black_box;
 
-use fred::prelude::LuaInterface;
+use fred::prelude::{Builder, ClientLike, Config, LuaInterface};
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use nix::time::{ClockId, clock_gettime};
 use redis_script::client::{AsyncTransport, Fred, Transport};
 use redis_script::redis_script;
-use redis_script_clients::{Target, fred_pool};
 use redis_script_tests::measure::{median, row, seconds};
 use test_servers::{Program, Server};
 
@@ -30,9 +29,10 @@ fn compare(name: &str, mut ours: impl FnMut() -> i64, mut theirs: impl FnMut() -
 }
 
 macro_rules! compare_with_script {
-    ($name:literal, $redis:ident, $module:ident) => {{
-        use redis_script_clients::$module::Own;
+    ($name:literal, $redis:ident) => {{
         use $redis::{Cmd, Pipeline, RedisFuture, RedisResult, Value};
+
+        redis_script::redis_client!(Own = $redis, aio);
 
         /// Answers 1 at once, so that only the client's own work is measured.
         struct NoNetwork;
@@ -110,7 +110,9 @@ async fn compare_with_evalsha() {
     const CALLS: u32 = 100;
 
     let server = Server::start(&Program::newest());
-    let pool = fred_pool(Target::Resp2(&server), 1).await;
+    let pool =
+        Builder::from_config(Config::from_url(&server.url()).unwrap()).build_pool(1).unwrap();
+    pool.init().await.unwrap();
     Fred(&pool).run_async(with_keys::load()).await.unwrap();
     let now =
         || std::time::Duration::from(clock_gettime(ClockId::CLOCK_THREAD_CPUTIME_ID).unwrap());
@@ -134,10 +136,10 @@ async fn compare_with_evalsha() {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    compare_with_script!("`redis` 0.21", redis_0_21, v0_21);
-    compare_with_script!("`redis` 0.25", redis_0_25, v0_25);
-    compare_with_script!("`redis` 0.27", redis_0_27, v0_27);
-    compare_with_script!("`redis` 0.32", redis, v0_32);
-    compare_with_script!("`redis` 2", redis_2, v2);
+    compare_with_script!("`redis` 0.21", redis_0_21);
+    compare_with_script!("`redis` 0.25", redis_0_25);
+    compare_with_script!("`redis` 0.27", redis_0_27);
+    compare_with_script!("`redis` 0.32", redis);
+    compare_with_script!("`redis` 2", redis_2);
     compare_with_evalsha().await;
 }

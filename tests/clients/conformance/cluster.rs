@@ -3,9 +3,9 @@
 use fred::prelude::LuaInterface;
 use redis_script::client::{AsyncTransport, Fred, Transport};
 use redis_script::{ErrorKind, batch, redis_script};
-use redis_script_clients::{Target, fred_pool};
 use test_servers::{Cluster, Program};
 
+use crate::clients::{Target, fred_pool};
 use crate::{append, length, modules};
 
 /// On the third, first and second primary.

@@ -4,9 +4,9 @@ use std::error::Error as _;
 
 use redis_script::client::Transport;
 use redis_script::{Error, ErrorKind, redis_script};
-use redis_script_clients::{Target, v0_21, v0_32, v2};
 use test_servers::{Program, Server};
 
+use crate::clients::{Target, v0_21, v0_32, v2};
 use crate::{append, evaluate, everywhere};
 
 const FIRST_LINE: u32 = line!() + 3;
@@ -99,7 +99,7 @@ async fn an_error_converts_into_freds() {
     use redis_script::client::{AsyncTransport, Fred};
 
     let server = Server::start(&Program::newest());
-    let pool = redis_script_clients::fred_pool(Target::Resp2(&server), 1).await;
+    let pool = crate::clients::fred_pool(Target::Resp2(&server), 1).await;
     let error =
         async |how| Error::from(Fred(&pool).run_async(fail("text", how)).await.unwrap_err());
     assert!(error("raise").await.details().contains("errors.rs"));

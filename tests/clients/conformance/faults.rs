@@ -3,9 +3,9 @@
 use fred::prelude::LuaInterface;
 use redis_script::client::{AsyncTransport, Fred, Transport};
 use redis_script::{ErrorKind, Value, redis_script};
-use redis_script_clients::{Target, fred_pool};
 use test_servers::{Cluster, Program, Server};
 
+use crate::clients::{Target, fred_pool};
 use crate::evaluate;
 
 /// A server that limits its output drops the client instead of sending this reply.

@@ -2,9 +2,9 @@
 
 use redis_script::client::Transport;
 use redis_script::{ErrorKind, batch, redis_script};
-use redis_script_clients::{Connected, Target};
 use test_servers::{Cluster, Program, Server};
 
+use crate::clients::{Connected, Target};
 use crate::{command, everywhere};
 
 #[redis_script("../runtime/lua/library/old.lua")]

@@ -1,6 +1,7 @@
 //! The same calls give the same results through every client, on real servers.
 
 mod batches;
+mod clients;
 mod cluster;
 mod error_cases;
 mod errors;
@@ -8,10 +9,9 @@ mod faults;
 mod functions;
 mod modules;
 mod replies;
-mod tracing;
 
+use clients::{Client, Connected, Target};
 use redis_script::{Value, redis_script};
-use redis_script_clients::{Client, Connected, Target};
 use test_servers::{Server, on_each_server};
 
 #[redis_script(cluster)]

@@ -6,8 +6,8 @@ use redis_script::cas::{Cas, Digest, Expect, Outcome};
 use redis_script::client::Transport;
 use redis_script::scan::{Cursor, Scan};
 use redis_script::{ErrorKind, batch};
-use redis_script_clients::Connected;
 
+use crate::clients::Connected;
 use crate::{append, everywhere};
 
 pub fn compare_and_set(con: &mut dyn Connected) {

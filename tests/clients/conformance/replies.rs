@@ -5,8 +5,8 @@ use std::fmt::Debug;
 
 use redis_script::client::Transport;
 use redis_script::{ErrorKind, FromReply, Value, redis_script};
-use redis_script_clients::Connected;
 
+use crate::clients::Connected;
 use crate::{append, evaluate, everywhere, length};
 
 #[redis_script(allow(key_as_value))]
@@ -55,7 +55,7 @@ fn every_shape_decodes_alike() {
 
 #[test]
 fn the_manual_shows_the_rustis_transport_that_is_tested() {
-    assert!(include_str!("../../../docs/clients.md").contains(include_str!("../src/rustis.rs")));
+    assert!(include_str!("../../../docs/clients.md").contains(include_str!("clients/rustis.rs")));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Every supported client behind one interface, so that a test is written and compiled once.
+//! Examples that must compile with the other clients, and some that must not.
 //!
 //! A pipeline or a transaction answers before its commands have run, so none may pass for a transport.
 //! Each of these differs from the first example only in what it wraps:
@@ -33,49 +33,6 @@
 //! _ = Own(&mut redis::pipe()).run(&call);
 //! # }
 //! ```
-#![expect(clippy::missing_panics_doc, reason = "test support")]
-
-mod blocking;
-mod connect;
-mod rustis;
-
-use test_servers::{Cluster, Server};
-
-pub use blocking::Connected;
-pub use connect::{CLIENTS, Client, fred_pool, v0_21, v0_25, v0_27, v0_32, v2};
-
-/// What a client connects to.
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    /// One server, over RESP2.
-    Resp2(&'a Server),
-    /// One server, over RESP3.
-    Resp3(&'a Server),
-    /// A cluster, over the client's default protocol.
-    Cluster(&'a Cluster),
-}
-
-impl Target<'_> {
-    /// Runs `test` with each client that can connect, and each time on empty servers.
-    pub fn with_each_client(self, mut test: impl FnMut(&Client, &mut dyn Connected)) {
-        for client in CLIENTS {
-            (client.connect)(self, &mut |connected| {
-                println!("with {}", client.name);
-                for node in self.nodes() {
-                    node.empty();
-                }
-                test(client, connected);
-            });
-        }
-    }
-
-    fn nodes(&self) -> &[Server] {
-        match self {
-            Self::Resp2(server) | Self::Resp3(server) => std::slice::from_ref(server),
-            Self::Cluster(cluster) => &cluster.nodes,
-        }
-    }
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/clients.md")]

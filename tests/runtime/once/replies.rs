@@ -155,6 +155,16 @@ fn an_error_is_replayed_as_the_plain_script_gives_it() {
 }
 
 #[test]
+fn a_body_may_use_its_dots() {
+    #[redis_script(once, allow(warnings))]
+    fn dots() -> u8 {
+        "return select('#', ...)"
+    }
+
+    assert_eq!(dots().invoke(&mut crate::any_server().connect()).unwrap(), 0);
+}
+
+#[test]
 fn an_error_in_inline_lua_below_a_shebang_names_its_line() {
     const LINE: u32 = line!() + 5;
     #[redis_script(once)]

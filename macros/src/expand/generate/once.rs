@@ -9,8 +9,11 @@ pub(super) fn wrap(script: &str, lifetime: Duration) -> String {
     let shebang = script.split_inclusive('\n').next().filter(|line| line.starts_with("#!"));
     let (shebang, body) = script.split_at(shebang.map_or(0, str::len));
     let lifetime = lifetime.as_millis();
-    let mut text =
-        format!("{shebang}local body = function(...) {body}\nend\nlocal lifetime = '{lifetime}'\n");
+    // Lua 5.1 gives a function with `...` a table on every call, unless the function uses the dots.
+    let dots = if body.contains("...") { "..." } else { "" };
+    let mut text = format!(
+        "{shebang}local body = function({dots}) {body}\nend\nlocal lifetime = '{lifetime}'\n"
+    );
     // Every `EVAL` carries this text, so the wrapper goes without its comments and indentation.
     let lines = WRAPPER.lines().map(str::trim);
     text.extend(

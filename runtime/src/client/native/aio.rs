@@ -11,8 +11,9 @@ use crate::client::{AsyncTransport, CONCURRENT_SLOTS, Command, Failure, Reply, t
 /// Any connection, for single commands.
 impl<C: ConnectionLike + Send + ?Sized> AsyncTransport for Native<'_, C> {
     async fn send(&mut self, command: &Command) -> Reply {
-        if let Some(routed) = command.as_routed_pipeline() {
-            let replies = self.0.req_packed_commands(&pipeline(&routed), 0, routed.len()).await;
+        if let Some(routed) = command.as_routed_pipeline().map(|routed| Box::new(pipeline(&routed)))
+        {
+            let replies = self.0.req_packed_commands(&routed, 0, routed.len()).await;
             return bridge::last(replies.map_err(Failure::from_redis)?.into_iter().map(Ok));
         }
         self.0.req_packed_command(&command.to_cmd()).await.map_err(Failure::from_redis)

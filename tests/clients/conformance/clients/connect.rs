@@ -8,9 +8,9 @@ use redis_script::client::Fred;
 use test_servers::Server;
 use tokio::runtime::Runtime;
 
-use crate::blocking::OnRuntime;
-use crate::rustis::Rustis;
-use crate::{Connected, Target};
+use super::blocking::OnRuntime;
+use super::rustis::Rustis;
+use super::{Connected, Target};
 
 /// Some clients give up after half a second, which a busy machine exceeds.
 const PATIENCE: Duration = Duration::from_secs(60);
