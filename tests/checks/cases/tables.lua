@@ -187,3 +187,12 @@ local settings = {retries = 3}
 return #settings --! table_shape
 ===
 for i = 0, #KEYS - 1 do redis.call('DEL', KEYS[i]) end --! table_shape
+===
+local scored, words = redis.call('ZPOPMIN', KEYS[1], 9), {}
+for i, item in ipairs(scored) do
+  if i % 2 == 1 then
+    words[i] = ARGV[1]
+    words[i + 1] = item
+  end
+end
+if #scored > 0 then redis.call('ZADD', KEYS[2], unpack(words)) end

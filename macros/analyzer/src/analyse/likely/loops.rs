@@ -220,6 +220,12 @@ impl<'a> Analyser<'a> {
         if is_counter && (value.kinds == Kinds::NIL || (is_own && list.number.high == 0.0)) {
             self.note_growth(list, Some(at));
         }
+        // `t[i + 1] = …` fills the places that the passes skip.
+        if let (false, Role::Counter(_), Some(walk)) =
+            (is_counter, position.role, self.likely.loops.last_mut())
+        {
+            walk.grown.entry(list.id).and_modify(|growth| growth.slot = None);
+        }
         if !risks.is_empty() {
             self.env
                 .notes
