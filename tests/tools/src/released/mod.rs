@@ -115,6 +115,13 @@ impl fmt::Display for Difference<'_> {
     }
 }
 
+/// Two parsers may stop at different places of a text that both refuse.
+fn without_syntax_places(errors: BTreeSet<String>) -> BTreeSet<String> {
+    let shorten =
+        |error: String| if error.starts_with("syntax at ") { "syntax".to_owned() } else { error };
+    errors.into_iter().map(shorten).collect()
+}
+
 /// The gravest difference of each script that has one. `None` when the history lacks [`COMMIT`].
 pub fn differences(trials: &[Trial]) -> Option<Vec<Difference<'_>>> {
     let mut input = tempfile::tempfile().expect("a temporary file");
@@ -130,7 +137,8 @@ pub fn differences(trials: &[Trial]) -> Option<Vec<Difference<'_>>> {
     for (trial, answer) in trials.iter().zip(answers) {
         let answer: Vec<BTreeSet<String>> = answer.expect("the driver prints JSON");
         let differing = trial.options.iter().zip(answer).filter_map(|(options, released)| {
-            let today = trial.errors_today(options);
+            let [today, released] =
+                [trial.errors_today(options), released].map(without_syntax_places);
             let [added, removed] = [&today - &released, &released - &today].map(Vec::from_iter);
             (today != released).then_some(Difference { trial, options, added, removed })
         });
