@@ -84,3 +84,7 @@ local burst = ARGV[1] * 2
 ===
 redis.error_reply('EARLY') --! ignored_error
 redis.call('INCR', KEYS[1])
+===
+if redis.pcall('SREM', KEYS[1], 'a') ~= 0 then redis.log(1, 'removed') end --! ignored_error
+if redis.pcall('SADD', KEYS[1], 'a') == 1 then redis.log(1, 'added') end
+return #redis.pcall('LRANGE', KEYS[2], 0, 9) --! ignored_error

@@ -6,7 +6,7 @@ use crate::analyse::likely::Role;
 use crate::analyse::{Caller, Reach};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind};
+use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind, Unary};
 use crate::{Check, Diagnostic};
 
 const TEST: &str = "`type(reply) == 'table' and reply.err`";
@@ -46,16 +46,23 @@ fn returning(cx: &Context<'_>, call: ExprId) -> String {
 }
 
 fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
-    let compared = cx.operations.iter().filter_map(|&(_, kind)| match *kind {
+    // An error is unequal to anything, and as a list it is empty.
+    let used = cx.operations.iter().filter_map(|&(_, kind)| match *kind {
+        ExprKind::Unary(Unary::Length, reply) => Some(reply),
+        ExprKind::Binary(Binary::NotEqual, reply, other)
+            if cx.value(other).as_number() == Some(0.0) =>
+        {
+            Some(reply)
+        }
         ExprKind::Binary(Binary::Equal | Binary::NotEqual, reply, other) => {
             matches!(cx.chunk.kind(other), ExprKind::Nil | ExprKind::Bool(false)).then_some(reply)
         }
         _ => None,
     });
-    let asserted = cx.library_calls.iter().filter(|call| call.path == "assert");
-    let asserted = asserted.filter_map(|call| call.args.first().copied());
+    let passed = cx.library_calls.iter().filter(|call| matches!(call.path, "assert" | "ipairs"));
+    let passed = passed.filter_map(|call| call.args.first().copied());
     let mut seen = HashSet::new();
-    for id in cx.tested_for_truth().into_iter().chain(compared).chain(asserted) {
+    for id in cx.tested_for_truth().into_iter().chain(used).chain(passed) {
         if let Role::Attempt(call) = cx.estimate(id).role
             && !cx.is_examined(call)
             && seen.insert(call)
@@ -65,7 +72,10 @@ fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
                     Check::IgnoredError,
                     "a failure of `redis.pcall` passes for a success",
                 )
-                .at(cx.span(id), "after a failure this is `{err = …}`, which is true")
+                .at(
+                    cx.span(id),
+                    "after a failure this is `{err = …}`, which is true and has no items",
+                )
                 .at(cx.cause(call, id), "this returns its failure")
                 .help(format!("test {TEST}, or let `redis.call` raise the error")),
             );
