@@ -35,5 +35,6 @@ pub(crate) fn package_root(path: &Path) -> Option<&Path> {
 
 /// A canonical path as the user is shown it: from the working folder, if it lies under that.
 pub(crate) fn shown(path: &Path) -> String {
-    path.strip_prefix(&*HERE).unwrap_or(path).to_string_lossy().into_owned()
+    let below = path.strip_prefix(&*HERE).ok().filter(|below| below.file_name().is_some());
+    below.unwrap_or(path).to_string_lossy().into_owned()
 }

@@ -3,7 +3,6 @@
 #[path = "../../macros/src/expand/mod.rs"]
 mod expand;
 
-use std::path::Path;
 use std::process::Command;
 
 use quote::quote;
@@ -15,7 +14,7 @@ use redis_script_tests::measure::{long_script, row, seconds};
 const HAS_FEATURE_ONCE: bool = true;
 
 /// Scripts whose middle part repeats, with `@` for its number.
-const REPEATED: [(&str, [&str; 3]); 6] = [
+const REPEATED: [(&str, [&str; 3]); 8] = [
     (
         "`break`s",
         ["local n = 0 while true do\n", "n = n + ARGV[1] if n > @ then break end\n", "end"],
@@ -30,6 +29,8 @@ const REPEATED: [(&str, [&str; 3]); 6] = [
     ),
     ("keys", ["", "redis.call('SET', KEYS[1] .. @, 1, 'EX', 9)\n", ""]),
     ("table's items", ["local t = {}\n", "t[#t + 1] = @ t.f@ = #t\n", "return t"]),
+    ("`allow` comments", ["do end\n", "-- allow(undeclared_key)\nredis.call('GET', 'a')\n", ""]),
+    ("includes", ["do end\n", "--- @include 'part@'\n", ""]),
     ("letters of a misspelt name", ["local a = 1 return ", "abcdefghij", ""]),
 ];
 
@@ -61,18 +62,16 @@ fn main() {
     });
     row("Expansion of ten times the lines", [large, medium], "ms");
 
+    let root = folder.path();
+    for index in 0..3000 {
+        std::fs::write(root.join(format!("part{index}.lua")), "redis.call('PING')\n").unwrap();
+    }
     for (name, [start, part, end]) in REPEATED {
         let [mut small, mut large] = [300, 3000].map(|count| {
             let parts: String = (0..count).map(|it| part.replace('@', &it.to_string())).collect();
             let text = format!("-- KEYS[1] key\n-- ARGV[1] n: u32\n{start}{parts}{end}");
             move || {
-                _ = check_text(
-                    Path::new(""),
-                    "a.lua",
-                    &text,
-                    &Signature::default(),
-                    &Options::default(),
-                );
+                _ = check_text(root, "a.lua", &text, &Signature::default(), &Options::default());
             }
         });
         let times = seconds(5, [&mut large, &mut small]).map(|time| time * 1e3);

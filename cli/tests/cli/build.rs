@@ -22,7 +22,7 @@ fn attribute_options(words: &str) -> String {
 /// Each finding in the compiler's messages, as `file:line:column level check`.
 fn findings_of_the_build(app: &App) -> BTreeSet<String> {
     let mut cargo = std::process::Command::new(env!("CARGO"));
-    cargo.args(["check", "--offline", "--message-format=json"]).current_dir(app.folder());
+    cargo.args(["build", "--offline", "--message-format=json"]).current_dir(app.folder());
     let output = cargo.env("CARGO_TARGET_DIR", &app.target).output().unwrap();
     let mut findings = BTreeSet::new();
     for line in String::from_utf8(output.stdout).unwrap().lines() {

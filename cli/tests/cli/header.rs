@@ -4,16 +4,6 @@ use redis_script::redis_script;
 
 use crate::{Folder, run_in};
 
-const HEADER: &str = "\
--- KEYS[1] job_list
--- KEYS[2] _key2
--- KEYS[3] key3
--- ARGV[1] limit: u32
--- ARGV[2] seconds: Option<u32>
--- ARGV[3] arg3
--- ARGV[4?] step: u32
-";
-
 #[redis_script(checks = 2)]
 fn pasted() {
     "\
@@ -32,9 +22,9 @@ return redis.call('LMOVE', jobList, KEYS[3], ARGV[3], 'LEFT')"
 
 #[test]
 fn it_shows_the_scripts_use_of_its_entries_and_compiles() {
-    let folder = Folder::of(&[("a.lua", pasted::SOURCE.strip_prefix(HEADER).unwrap())]);
-    let run = folder.run("header a.lua");
-    assert_eq!((run.status, &*run.out, &*run.err), (0, HEADER, ""));
+    let (header, body) = pasted::SOURCE.split_at(pasted::SOURCE.find("local").unwrap());
+    let run = Folder::of(&[("a.lua", body)]).run("header a.lua");
+    assert_eq!((run.status, &*run.out, &*run.err), (0, header, ""));
     let call = pasted("a", "b", "c", 1, None, "LEFT", None);
     assert_eq!(call.args().collect::<Vec<_>>().join(&b' '), b"1  LEFT");
 }
