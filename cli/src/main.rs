@@ -15,6 +15,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anstream::AutoStream;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use check::Format;
@@ -30,8 +31,8 @@ Examples:
 
 Exit status: 0 without errors, 1 with errors, 2 if something could not be checked.";
 
-/// Rust types are parsed by recursion, and their limits are made for the compiler's stack.
-const STACK: usize = 16 << 20;
+/// Enough to check all but huge scripts on the pool's own threads. Only what is used takes memory.
+const STACK: usize = 128 << 20;
 
 /// Finds the mistakes in Redis Lua scripts, without a server or a build.
 #[derive(Parser)]
@@ -84,9 +85,12 @@ fn main() -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
-    let result =
-        rayon::ThreadPoolBuilder::new().stack_size(STACK).build().map_err(io::Error::other);
-    let result = result.and_then(|pool| {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK);
+    let pool = pool
+        .start_handler(|_| redis_script_analyzer::lend_stack(STACK * 3 / 4))
+        .build()
+        .map_err(io::Error::other);
+    let result = pool.and_then(|pool| {
         pool.install(|| match arguments.command {
             Task::Check { paths, format, flags } => {
                 check::run(&paths, format, &flags.ordered(given))
@@ -103,8 +107,11 @@ fn main() -> ExitCode {
 
 /// Writes a result. Colour stays only on a terminal, and a reader that has left is no failure.
 fn print(text: &str) -> io::Result<()> {
-    let mut out = anstream::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    // Filtering straight into the output would cost a system call for each line.
+    let mut filtered = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
+    filtered.write_all(text.as_bytes())?;
+    let mut out = io::stdout().lock();
+    match out.write_all(&filtered.into_inner()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }

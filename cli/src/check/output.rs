@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 
 use clap::ValueEnum;
+use rayon::prelude::*;
 use redis_script_analyzer::{Check, Level};
 use serde_json::json;
 
@@ -29,7 +30,7 @@ pub(super) fn write(results: &[Checked], skipped: usize, format: Format) -> io::
         .iter()
         .flat_map(|it| it.findings.iter().map(|finding| (finding, &it.report.source)));
     let findings = once_each(all.collect());
-    let lines = findings.iter().map(|&(finding, source)| match format {
+    let lines = findings.par_iter().map(|&(finding, source)| match format {
         Format::Human => finding.render(source) + "\n\n",
         Format::Json => json_line(finding),
         Format::Github => github_line(finding),

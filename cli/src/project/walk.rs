@@ -12,7 +12,7 @@ pub(crate) fn is_rust(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "rs")
 }
 
-/// The canonical paths of the files under `folder`, without hidden and ignored ones.
+/// The canonical paths of the files under a canonical `folder`, without hidden and ignored ones.
 pub(crate) fn walk(
     folder: &Path,
     depth: Option<usize>,
@@ -29,7 +29,9 @@ pub(crate) fn walk(
         (is_lua || is_rust(path)) && !path.is_dir()
     };
     builder.build().filter_map(move |entry| match entry {
-        Ok(entry) => is_wanted(entry.path()).then(|| Ok(canonical(entry.path()))),
+        Ok(entry) if !is_wanted(entry.path()) => None,
+        Ok(link) if link.path_is_symlink() => Some(Ok(canonical(link.path()))),
+        Ok(file) => Some(Ok(file.into_path())),
         Err(error) => Some(Err(error)),
     })
 }

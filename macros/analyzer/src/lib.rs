@@ -31,4 +31,4 @@ pub use package::Package;
 pub use pipeline::{Report, check, check_file, check_library, check_text, check_undeclared};
 pub use server::Version;
 pub use span::Span;
-pub use stack::guarded;
+pub use stack::{guarded, lend_stack};

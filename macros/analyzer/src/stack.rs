@@ -1,6 +1,7 @@
 //! Keeps deep recursion and panics from bringing the compiler down.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::thread;
 
@@ -9,6 +10,16 @@ use crate::{Diagnostic, Source, lex};
 /// Parsing and analysis recurse on nesting. The share for each token is a margin for long chains.
 const BASE_STACK: usize = 64 << 20;
 const STACK_PER_TOKEN: usize = 256;
+
+thread_local! {
+    /// How much of this thread's stack the stages may use.
+    static OWN_STACK: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Lets the stages use this much of the calling thread's stack, in place of a new thread for each script.
+pub fn lend_stack(bytes: usize) {
+    OWN_STACK.set(bytes);
+}
 
 /// Runs `work`, and turns a panic in it into a message.
 ///
@@ -32,6 +43,9 @@ pub(crate) fn on_large_stack<T: Send>(
 ) -> Result<T, Diagnostic> {
     let stack = BASE_STACK + lexed.tokens.len() * STACK_PER_TOKEN;
     let result = thread::scope(|scope| {
+        if stack <= OWN_STACK.get() {
+            return guarded(work);
+        }
         match thread::Builder::new().stack_size(stack).spawn_scoped(scope, work) {
             Ok(worker) => worker.join().map_err(|panic| bug(&*panic)),
             Err(error) => Err(format!("no thread could be started: {error}")),

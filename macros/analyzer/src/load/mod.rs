@@ -94,10 +94,12 @@ impl<'a> Loader<'a> {
             return Ok(text.clone().into_bytes());
         }
         // Opening a named pipe would wait for a writer.
-        if !fs::metadata(path)?.is_file() {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let mut bytes = Vec::new();
+        let mut bytes =
+            Vec::with_capacity(metadata.len().min(Self::MOST_READ).try_into().unwrap_or(0));
         fs::File::open(path)?.take(Self::MOST_READ).read_to_end(&mut bytes)?;
         Ok(bytes)
     }

@@ -112,8 +112,8 @@ fn functions(
     let (lua, attribute) = (&Lua::File(declaration.path.clone()), &declaration.attribute);
     let code = declared.into_iter().zip(&library.functions).map(|((head, written), checked)| {
         let LibraryFunction { name, contract, behaviour, .. } = checked;
-        let member =
-            Some(InLibrary { loaded_name: &format!("{name}{suffix}"), siblings: &siblings });
+        let loaded_name = format!("{name}{suffix}");
+        let member = Some(InLibrary { loaded_name: &loaded_name, siblings: &siblings });
         let (source, runtime) = (&report.source, runtime(attribute));
         let input = Expansion {
             head,
