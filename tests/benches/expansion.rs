@@ -13,24 +13,24 @@ use redis_script_tests::measure::{long_script, row, seconds};
 /// `expand` reads it from its crate's root.
 const HAS_FEATURE_ONCE: bool = true;
 
-/// Scripts whose middle part repeats, with `@` for its number.
+/// Scripts whose middle part repeats, with `$` for its number.
 const REPEATED: [(&str, [&str; 3]); 8] = [
     (
         "`break`s",
-        ["local n = 0 while true do\n", "n = n + ARGV[1] if n > @ then break end\n", "end"],
+        ["local n = 0 while true do\n", "n = n + ARGV[1] if n > $ then break end\n", "end"],
     ),
     (
         "`return`s",
-        ["local function f(n)\n", "if n + @ > 9 then return @ end\n", "end f(ARGV[1] + 0)"],
+        ["local function f(n)\n", "if n + $ > 9 then return $ end\n", "end f(ARGV[1] + 0)"],
     ),
     (
         "`elseif`s",
-        ["if false then\n", "elseif ARGV[1] + @ > 9 then redis.call('INCR', KEYS[1])\n", "end"],
+        ["if false then\n", "elseif ARGV[1] + $ > 9 then redis.call('INCR', KEYS[1])\n", "end"],
     ),
-    ("keys", ["", "redis.call('SET', KEYS[1] .. @, 1, 'EX', 9)\n", ""]),
-    ("table's items", ["local t = {}\n", "t[#t + 1] = @ t.f@ = #t\n", "return t"]),
+    ("keys", ["", "redis.call('SET', KEYS[1] .. $, 1, 'EX', 9)\n", ""]),
+    ("table's items", ["local t = {}\n", "t[#t + 1] = $ t.f$ = #t\n", "return t"]),
     ("`allow` comments", ["do end\n", "-- allow(undeclared_key)\nredis.call('GET', 'a')\n", ""]),
-    ("includes", ["do end\n", "--- @include 'part@'\n", ""]),
+    ("includes", ["do end\n", "--- @include 'part$'\n", ""]),
     ("letters of a misspelt name", ["local a = 1 return ", "abcdefghij", ""]),
 ];
 
@@ -68,7 +68,7 @@ fn main() {
     }
     for (name, [start, part, end]) in REPEATED {
         let [mut small, mut large] = [300, 3000].map(|count| {
-            let parts: String = (0..count).map(|it| part.replace('@', &it.to_string())).collect();
+            let parts: String = (0..count).map(|it| part.replace('$', &it.to_string())).collect();
             let text = format!("-- KEYS[1] key\n-- ARGV[1] n: u32\n{start}{parts}{end}");
             move || {
                 _ = check_text(root, "a.lua", &text, &Signature::default(), &Options::default());
