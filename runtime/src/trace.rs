@@ -12,20 +12,28 @@ pub(crate) enum Subject<'a> {
     Operation(&'static str),
 }
 
-/// Awaits a future of a `Result` in a span. Without the feature, it only awaits it.
+/// Evaluates a `Result` in a span. Unless it is `blocking`, the expression may await.
+#[cfg(feature = "tracing")]
 macro_rules! traced {
-    ($subject:expr, $future:expr) => {{
-        #[cfg(feature = "tracing")]
-        let result = {
-            let span = $crate::trace::spans::open(&$subject);
-            $crate::trace::spans::inside(span, std::pin::pin!($future)).await
-        };
-        #[cfg(not(feature = "tracing"))]
-        let result = {
-            _ = $subject;
-            $future.await
-        };
-        result
+    (blocking $subject:expr, $result:expr) => {{
+        let span = $crate::trace::spans::open(&$subject);
+        span.in_scope(|| $result)
+            .inspect_err(|error| $crate::trace::spans::record_failure(&span, error))
+    }};
+    ($subject:expr, $result:expr) => {{
+        let span = $crate::trace::spans::open(&$subject);
+        $crate::trace::spans::inside(span, std::pin::pin!(async { $result })).await
+    }};
+}
+
+#[cfg(not(feature = "tracing"))]
+macro_rules! traced {
+    (blocking $subject:expr, $result:expr) => {
+        traced!($subject, $result)
+    };
+    ($subject:expr, $result:expr) => {{
+        _ = $subject;
+        $result
     }};
 }
 
@@ -105,7 +113,7 @@ pub(crate) mod spans {
     }
 
     #[cold]
-    fn record_failure(span: &Span, error: &Error) {
+    pub(crate) fn record_failure(span: &Span, error: &Error) {
         span.record("otel.status_code", "ERROR");
         span.record("error.type", debug(error.kind()));
         // A script may begin its error with a user's text. A code is in capitals.

@@ -134,7 +134,7 @@ async fn run(requests: Vec<Request>, mode: Mode, mut link: impl Link) -> Result<
             command => unsent.push(command.map(|command| commands.push(command)).err()),
         }
     }
-    let replies = traced!(Subject::Batch(mode, &commands), async {
+    let replies = traced!(Subject::Batch(mode, &commands), {
         match mode {
             Mode::Atomic => atomic::run(&mut commands, &mut link).await,
             Mode::Plain if link.is_cluster() => cluster::run(&commands, &mut link).await,

@@ -9,11 +9,9 @@ use std::marker::PhantomData;
 use redis::{ConnectionLike, Pipeline};
 
 pub(crate) use send::{conclude, cross_slot, failed, is_miss, run, supply};
+use send::{exchange, exchange_async};
 
-use crate::client::{
-    AsyncOperation, AsyncTransport, Awaiting, Blocking, Link, Native, Operation, Transport,
-    finish_now,
-};
+use crate::client::{AsyncOperation, AsyncTransport, Link, Native, Operation, Transport};
 use crate::command::Command;
 use crate::script::Script;
 use crate::trace::Subject;
@@ -138,15 +136,15 @@ macro_rules! call_operation {
 
             #[inline]
             fn run_on(self, transport: impl Transport) -> Result<R> {
-                let (command, link) = (self.request.command()?, &mut Blocking(transport));
-                finish_now(async { traced!(Subject::Call(command), run(command, link)) })
+                let command = self.request.command()?;
+                traced!(blocking Subject::Call(command), conclude(command, exchange(command, transport)))
             }
         }
 
         impl<R: FromReply> AsyncOperation for $call {
             async fn run_on_async(self, transport: impl AsyncTransport) -> Result<R> {
-                let (command, link) = (self.request.command()?, &mut Awaiting(transport));
-                traced!(Subject::Call(command), run(command, link))
+                let command = self.request.command()?;
+                traced!(Subject::Call(command), conclude(command, exchange_async(command, transport).await))
             }
         }
     )*};

@@ -2,7 +2,9 @@
 
 use redis::Value;
 
-use crate::client::{Failure, Link, Reply};
+use crate::client::{
+    AsyncTransport, Awaiting, Blocking, Failure, Link, Reply, Transport, finish_now, lift_error,
+};
 use crate::command::Command;
 use crate::error::OwnError;
 use crate::reply::{FromReply, ReplyError, nested_error};
@@ -11,17 +13,31 @@ use crate::{Error, Result, library};
 
 // What is generic over `R` is compiled again for each script's reply, so it is kept small.
 
-/// Sends the command and, if the server lacks its script or its library, supplies that.
-#[inline]
+/// Sends the command as a step of an operation.
 pub(crate) async fn run<R: FromReply>(command: &Command, link: &mut impl Link) -> Result<R> {
-    conclude(command, exchange(command, link).await)
+    let reply = link.send(command).await;
+    conclude(command, supply(command, reply, link).await)
 }
 
+/// Sends a user's call. Each future costs it time, so only the rare second step goes through a `Link`.
 #[inline]
-async fn exchange(command: &Command, link: &mut impl Link) -> Reply {
-    let reply = link.send(command).await;
-    // A future is copied whole when it is moved, so its rare parts go into a box.
-    if reply.is_ok() { reply } else { Box::pin(supply(command, reply, link)).await }
+pub(super) fn exchange(command: &Command, mut transport: impl Transport) -> Reply {
+    match transport.send(command) {
+        reply @ (Err(_) | Ok(Value::ServerError(_))) => {
+            finish_now(supply(command, lift_error(reply), &mut Blocking(transport)))
+        }
+        reply => reply,
+    }
+}
+
+/// As [`exchange`]. A future is copied whole when it is moved, so the second step goes into a box.
+#[inline]
+pub(super) async fn exchange_async(command: &Command, mut transport: impl AsyncTransport) -> Reply {
+    let reply = transport.send(command).await;
+    if matches!(reply, Err(_) | Ok(Value::ServerError(_))) {
+        return Box::pin(supply(command, lift_error(reply), &mut Awaiting(transport))).await;
+    }
+    reply
 }
 
 /// If `reply` says that the server lacks the script or the library, the reply once it has that.

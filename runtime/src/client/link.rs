@@ -88,7 +88,7 @@ impl<T: AsyncTransport> Link for Awaiting<T> {
 }
 
 #[inline]
-pub(super) fn lift_error(reply: Reply) -> Reply {
+pub(crate) fn lift_error(reply: Reply) -> Reply {
     match reply {
         Ok(Value::ServerError(error)) => Err(Failure::from_reply(error)),
         other => other,

@@ -28,7 +28,7 @@ mod transport;
 pub use self::fred::{Fred, FredClient};
 pub use failure::Failure;
 pub(crate) use failure::Reply;
-pub(crate) use link::{Awaiting, Blocking, Link, finish_now};
+pub(crate) use link::{Awaiting, Blocking, Link, finish_now, lift_error};
 pub(crate) use native::Native;
 pub(crate) use operation::{AsyncOperation, Operation};
 pub use transport::{AsyncTransport, Transport};

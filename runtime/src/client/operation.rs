@@ -61,14 +61,14 @@ macro_rules! operation {
 
             fn run_on(self, transport: impl $crate::client::Transport) -> $crate::Result<$output> {
                 let link = &mut $crate::client::Blocking(transport);
-                $crate::client::finish_now(async { traced!($crate::trace::Subject::Operation($name), self.run(link)) })
+                traced!(blocking $crate::trace::Subject::Operation($name), $crate::client::finish_now(self.run(link)))
             }
         }
 
         impl<$($generics)*> $crate::client::AsyncOperation for $type $(where $($send: Send),+)? {
             async fn run_on_async(self, transport: impl $crate::client::AsyncTransport) -> $crate::Result<$output> {
                 let link = &mut $crate::client::Awaiting(transport);
-                traced!($crate::trace::Subject::Operation($name), self.run(link))
+                traced!($crate::trace::Subject::Operation($name), self.run(link).await)
             }
         }
     };

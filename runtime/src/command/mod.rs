@@ -139,6 +139,7 @@ impl Command {
     }
 
     /// The script that it is about.
+    #[inline]
     pub(crate) fn script(&self) -> Option<&'static Script> {
         match self.purpose {
             Purpose::Run { script, .. } | Purpose::Load(script) | Purpose::Probe(script) => {
@@ -200,6 +201,7 @@ impl Command {
 
     /// A copy that an async connection can send without copying it again.
     #[cfg(feature = "aio")]
+    #[inline]
     pub(crate) fn copy_as_cmd(&self) -> Self {
         Self { purpose: self.purpose, storage: Storage::Cmd(self.to_cmd().into_owned()) }
     }
@@ -214,6 +216,7 @@ impl Command {
         }
     }
 
+    #[inline]
     pub(crate) fn to_cmd(&self) -> Cow<'_, Cmd> {
         match &self.storage {
             Storage::Packed(packed) => Cow::Owned(packed.to_cmd()),
@@ -223,6 +226,7 @@ impl Command {
     }
 
     /// How many words it has, and a bound on their bytes.
+    #[inline]
     pub(crate) fn size(&self) -> (usize, usize) {
         match &self.storage {
             Storage::Packed(packed) => (packed.len(), packed.as_bytes().len()),

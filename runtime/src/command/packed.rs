@@ -88,6 +88,14 @@ impl<'a> Iterator for Strings<'a> {
 /// Reads a `*3` or `$3` line.
 #[inline]
 fn split_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    // Nearly all have one digit or two.
+    match *bytes {
+        [_, ones, b'\r', _, ref rest @ ..] => return Some((usize::from(ones - b'0'), rest)),
+        [_, tens, ones, b'\r', _, ref rest @ ..] => {
+            return Some((usize::from((tens - b'0') * 10 + (ones - b'0')), rest));
+        }
+        _ => {}
+    }
     let mut number = 0;
     for (at, &byte) in bytes.iter().enumerate().skip(1) {
         if byte == b'\r' {
@@ -147,7 +155,8 @@ impl Packer {
         &mut self.buffer
     }
 
-    #[inline]
+    #[expect(clippy::inline_always, reason = "the guess is then a constant")]
+    #[inline(always)]
     pub(crate) fn close(&mut self, Mark { start, guess }: Mark) {
         let (length, last) = (self.buffer.len() - start, start - b"0\r\n".len());
         match (guess, u8::try_from(length)) {

@@ -71,6 +71,7 @@ macro_rules! __redis_bridge {
                 ServerError(own::RedisError),
             }
 
+            #[inline]
             fn read(value: own::Value) -> bridge::Reply {
                 use __Since026::*;
                 use __Until025::*;
@@ -162,6 +163,7 @@ macro_rules! __redis_bridge {
 
             impl __Until022 for own::Cmd {}
 
+            #[inline]
             fn to_cmd(command: &seam::Command, is_cluster: impl FnOnce() -> bool) -> own::Cmd {
                 let command = bridge::routable(command, || is_before_1() && is_cluster());
                 let (words, bytes) = bridge::size(&command);
@@ -214,8 +216,10 @@ macro_rules! __redis_bridge {
 
                 impl<C: own::$aio::ConnectionLike + Send + ?Sized> seam::AsyncTransport for $name<'_, C> {
                     async fn send(&mut self, command: &seam::Command) -> bridge::Reply {
-                        if let Some(routed) = bridge::routed(command, false) {
-                            let replies = self.0.req_packed_commands(&to_pipeline(&routed, true), 0, routed.len()).await;
+                        // Boxed, so that it does not make every call's future larger.
+                        let routed = bridge::routed(command, false).map(|routed| (Box::new(to_pipeline(&routed, true)), routed.len()));
+                        if let Some((pipeline, length)) = routed {
+                            let replies = self.0.req_packed_commands(&pipeline, 0, length).await;
                             return bridge::last(replies.map_err(failure)?.into_iter().map(read));
                         }
                         let cmd = to_cmd(command, || seam::AsyncTransport::is_cluster(self));

@@ -38,12 +38,12 @@ impl Note {
 pub(crate) struct Notes {
     /// For each bucket, its latest change.
     heads: Vec<Option<usize>>,
-    trail: Vec<Change>,
+    trail: Vec<Undo>,
     /// Every note ever made, so that a path's end can refer to them.
     log: Vec<Note>,
 }
 
-struct Change {
+struct Undo {
     id: Id,
     /// An index into the log.
     note: usize,
@@ -98,7 +98,7 @@ impl Notes {
     fn set(&mut self, id: Id, note: usize) {
         let bucket = self.bucket(id);
         let earlier = self.heads[bucket].replace(self.trail.len());
-        self.trail.push(Change { id, note, earlier });
+        self.trail.push(Undo { id, note, earlier });
     }
 
     pub(crate) fn apply(&self, estimate: &mut Estimate) {
@@ -129,7 +129,7 @@ impl Notes {
 
     pub(crate) fn undo(&mut self, start: usize) {
         while self.trail.len() > start
-            && let Some(Change { id, earlier, .. }) = self.trail.pop()
+            && let Some(Undo { id, earlier, .. }) = self.trail.pop()
         {
             let bucket = self.bucket(id);
             self.heads[bucket] = earlier;
