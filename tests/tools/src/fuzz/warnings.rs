@@ -10,10 +10,10 @@ use super::Oracle;
 
 /// Each is a Lua expression, the type of `ARGV[1]`, and the arguments to try.
 const SOURCES: [(&str, &str, &[&str]); 8] = [
-    ("ARGV[1]", "u32", &["0", "1", "7", "10", "100", "5003"]),
-    ("ARGV[1]", "NonZeroU32", &["1", "7", "10", "100", "5003"]),
-    ("ARGV[1]", "f64", &["0.25", "1.37", "10.37", "100.37", "5003.37", "-0.5"]),
-    ("ARGV[1]", "Option<NonZeroU32>", &["", "1", "7", "10", "100", "5003"]),
+    ("ARGV[1]", "u32", &["0", "1", "7", "10", "100", "5003", "5011"]),
+    ("ARGV[1]", "NonZeroU32", &["1", "7", "10", "100", "5003", "5011"]),
+    ("ARGV[1]", "f64", &["0.25", "1.37", "10.37", "100.37", "5003.37", "5011.37", "-0.5"]),
+    ("ARGV[1]", "Option<NonZeroU32>", &["", "1", "7", "10", "100", "5003", "5011"]),
     ("redis.call('GET', KEYS[1])", "u32", &["1"]),
     ("redis.call('MGET', KEYS[1])[1]", "u32", &["1"]),
     ("redis.call('LRANGE', KEYS[2], 0, 0)[1]", "u32", &["1"]),
@@ -59,7 +59,7 @@ const SINKS: [&str; 4] = [
 ];
 
 /// What the first two keys hold, and the first one's time to live.
-const STATES: [Option<(u32, i64)>; 7] = [
+const STATES: [Option<(u32, i64)>; 8] = [
     None,
     Some((0, -1)),
     Some((1, 1)),
@@ -67,6 +67,7 @@ const STATES: [Option<(u32, i64)>; 7] = [
     Some((10, 10)),
     Some((100, 100)),
     Some((5003, 5003)),
+    Some((5011, 5011)),
 ];
 
 /// A script is warned of only if some input makes it fail, and is if a missing value or a fraction does.
