@@ -4,4 +4,5 @@
 pub mod app;
 pub mod connect;
 pub mod measure;
+mod no_network;
 pub mod proxy;

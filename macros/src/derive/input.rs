@@ -1,6 +1,6 @@
 //! A type and its `#[script(…)]` attributes, as both derives see them.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
@@ -9,6 +9,7 @@ use syn::{
 };
 
 use super::case::LetterCase;
+use crate::expand::tokens::mentions;
 
 pub(super) struct DerivedType<'a> {
     pub(super) name: &'a Ident,
@@ -168,12 +169,4 @@ fn crate_path(option: &ParseNestedMeta<'_>) -> syn::Result<Path> {
         Some(quoted) => quoted.parse_with(Path::parse_mod_style),
         None => value.call(Path::parse_mod_style),
     }
-}
-
-fn mentions(tokens: TokenStream, is_sought: &dyn Fn(&Ident) -> bool) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => is_sought(&word),
-        TokenTree::Group(group) => mentions(group.stream(), is_sought),
-        _ => false,
-    })
 }

@@ -1,6 +1,7 @@
 //! The Rust declaration in, tokens out. Nothing here needs the compiler, so benchmarks can run it.
 
 mod generate;
+pub(crate) mod tokens;
 
 use std::path::Path;
 

@@ -4,33 +4,13 @@ use std::hint::black_box;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use redis::aio::ConnectionLike;
-use redis::{Cmd, Pipeline, RedisFuture, Script, Value};
+use redis::Script;
 
 use super::{KEYS, with_keys};
 
-/// Packs the command, as a real connection does, and answers 1 at once.
 struct NoNetwork;
 
-impl ConnectionLike for NoNetwork {
-    fn req_packed_command<'a>(&'a mut self, cmd: &'a Cmd) -> RedisFuture<'a, Value> {
-        black_box(cmd.get_packed_command());
-        black_box(Box::pin(async { Ok(Value::Int(1)) }))
-    }
-
-    fn req_packed_commands<'a>(
-        &'a mut self,
-        _: &'a Pipeline,
-        _: usize,
-        _: usize,
-    ) -> RedisFuture<'a, Vec<Value>> {
-        unreachable!("no batch is sent")
-    }
-
-    fn get_db(&self) -> i64 {
-        0
-    }
-}
+redis_script_tests::answer_async_at_once!(redis, NoNetwork);
 
 fn finish<E>(future: impl Future<Output = Result<i64, E>>) {
     let reply = pin!(future).poll(&mut Context::from_waker(Waker::noop()));

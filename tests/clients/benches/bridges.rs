@@ -30,7 +30,7 @@ fn compare(name: &str, mut ours: impl FnMut() -> i64, mut theirs: impl FnMut() -
 
 macro_rules! compare_with_script {
     ($name:literal, $redis:ident) => {{
-        use $redis::{Cmd, Pipeline, RedisFuture, RedisResult, Value};
+        use $redis::{RedisResult, Value};
 
         redis_script::redis_client!(Own = $redis, aio);
 
@@ -65,25 +65,7 @@ macro_rules! compare_with_script {
             }
         }
 
-        impl $redis::aio::ConnectionLike for NoNetwork {
-            fn req_packed_command<'a>(&'a mut self, cmd: &'a Cmd) -> RedisFuture<'a, Value> {
-                black_box(cmd.get_packed_command());
-                black_box(Box::pin(async { Ok(Value::Int(1)) }))
-            }
-
-            fn req_packed_commands<'a>(
-                &'a mut self,
-                _: &'a Pipeline,
-                _: usize,
-                _: usize,
-            ) -> RedisFuture<'a, Vec<Value>> {
-                unreachable!("no batch is sent")
-            }
-
-            fn get_db(&self) -> i64 {
-                0
-            }
-        }
+        redis_script_tests::answer_async_at_once!($redis, NoNetwork);
 
         let script = $redis::Script::new(with_keys::SOURCE);
         let theirs = || {

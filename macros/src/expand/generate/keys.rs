@@ -1,12 +1,13 @@
 //! The module `keys`: a function for each key template.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece};
 
 use super::names::{Aliases, ident, lifetime, name_lifetimes};
 use super::parameters::{ParameterCode, Parameters};
 use super::{Expansion, docs};
+use crate::expand::tokens::mentions;
 
 /// A guess at a hole's size. A larger one only makes the key grow.
 const HOLE_ROOM: usize = 24;
@@ -67,7 +68,7 @@ fn function(
     let mut typed = Vec::new();
     for ParameterCode { name, ty, .. } in &holes {
         // No alias can stand for `impl Trait`, and a hole needs nothing of its value but `Arg`.
-        let ty = if has_impl(ty.to_token_stream()) {
+        let ty = if mentions(ty.to_token_stream(), &|word| word == "impl") {
             quote!(impl #runtime::Arg)
         } else {
             let mut ty = ty.clone();
@@ -87,12 +88,4 @@ fn function(
             #runtime::__private::KeyWriter::new(#size) #(#steps)* .finish()
         }
     }
-}
-
-fn has_impl(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == "impl",
-        TokenTree::Group(group) => has_impl(group.stream()),
-        _ => false,
-    })
 }

@@ -195,8 +195,8 @@ macro_rules! __redis_bridge {
 
                 fn send_transaction(&mut self, commands: &[seam::Command]) -> Result<Vec<bridge::Reply>, seam::Failure> {
                     let misroutes = is_before_1() && !self.0.supports_pipelining();
-                    let sent: Vec<_> = commands.iter().map(|one| bridge::routable(one, || misroutes).into_owned()).collect();
-                    let replies = self.0.req_packed_commands(&bridge::multi_exec(&sent), 0, sent.len() + 2);
+                    let sent = commands.iter().map(|one| bridge::routable(one, || misroutes));
+                    let replies = self.0.req_packed_commands(&bridge::multi_exec(sent), 0, commands.len() + 2);
                     bridge::results(commands, replies.map_err(failure)?, read, items)
                 }
 

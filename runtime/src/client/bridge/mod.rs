@@ -7,7 +7,7 @@ mod errors;
 mod values;
 
 use std::any::{Any, type_name};
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 pub use errors::{failure, own_error};
 pub use values::{big_number, unknown, verbatim};
@@ -95,8 +95,13 @@ pub fn pipeline(commands: &[Command]) -> Vec<u8> {
 }
 
 /// The commands between `MULTI` and `EXEC`, in the wire format.
-pub fn multi_exec(commands: &[Command]) -> Vec<u8> {
-    [b"*1\r\n$5\r\nMULTI\r\n", &pipeline(commands)[..], b"*1\r\n$4\r\nEXEC\r\n"].concat()
+pub fn multi_exec(commands: impl IntoIterator<Item: Borrow<Command>>) -> Vec<u8> {
+    let mut bytes = b"*1\r\n$5\r\nMULTI\r\n".to_vec();
+    for command in commands {
+        bytes.extend_from_slice(&command.borrow().to_bytes());
+    }
+    bytes.extend_from_slice(b"*1\r\n$4\r\nEXEC\r\n");
+    bytes
 }
 
 /// The default of [`Transport::send_pipeline`].
