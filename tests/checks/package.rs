@@ -68,7 +68,7 @@ fn a_mistake_names_the_manifest_and_the_key() {
         (table("redis = 7.0"), "`redis`: expected a Redis version in quotes"),
         (table("redis = '5'"), "`redis`: the oldest supported"),
         (table("checks = '2'"), "`checks`: expected a number"),
-        (table("checks = 3"), "`checks`: this release has"),
+        (table("checks = 4"), "`checks`: this release has"),
         (table("deny = 'unused'"), "`deny`: expected a list"),
         (table("allow = ['unsued']"), "`allow`: there is no check `unsued`; did you mean"),
         (table("allow = ['scan']\ndeny = ['scan']"), "`deny`: `scan` is in another list"),

@@ -90,7 +90,7 @@ fn the_macros_options_are_flags_and_the_last_level_wins() {
         ("--allow unsued", "did you mean `unused`"),
         ("--allow syntax", "always an error"),
         ("--redis 5", "oldest supported"),
-        ("--checks 3", "sets of checks 1 and 2"),
+        ("--checks 4", "sets of checks 1, 2 and 3"),
     ] {
         let run = folder.run(&format!("check {words}"));
         assert!(run.status == 2 && run.err.contains(why), "{run:?}");

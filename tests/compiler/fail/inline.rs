@@ -22,7 +22,7 @@ fn both() {
     "return 1"
 }
 
-#[redis_script(checks = 3)]
+#[redis_script(checks = 4)]
 fn later_set() {
     "return 1"
 }

@@ -8,7 +8,7 @@ use syn::{Error, Ident, LitBool, LitInt, LitStr, Path, Token};
 use super::lifetime;
 use crate::{Level, Options, Selector, Version, oldest_server};
 
-const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 2`, `allow(…)`, \
+const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 3`, `allow(…)`, \
                      `warn(…)`, `deny(…)`, `derive(…)`, `once`, `fixed_names` and `crate = path`";
 
 /// What the attribute declares.

@@ -21,6 +21,8 @@ pub enum CheckSet {
     First = 1,
     /// `checks = 2`
     Second = 2,
+    /// `checks = 3`
+    Third = 3,
 }
 
 impl FromStr for CheckSet {
@@ -30,7 +32,8 @@ impl FromStr for CheckSet {
         match number {
             "1" => Ok(Self::First),
             "2" => Ok(Self::Second),
-            _ => Err("this release has the sets of checks 1 and 2"),
+            "3" => Ok(Self::Third),
+            _ => Err("this release has the sets of checks 1, 2 and 3"),
         }
     }
 }
