@@ -16,6 +16,24 @@ use crate::{check_with, rendered};
 const NEED_A_CALLER: [Check; 3] = [Check::Reply, Check::CrossSlot, Check::UndeclaredKey];
 
 #[test]
+fn each_case_has_a_name_of_its_own_and_is_filed_under_its_check() {
+    let mut names = BTreeSet::new();
+    for case in cases::all() {
+        assert!(
+            !case.name.is_empty() && names.insert((case.file.clone(), case.name.clone())),
+            "{case}"
+        );
+        if ["allow.lua", "corrected.lua"].contains(&case.file.as_str()) {
+            continue;
+        }
+        let check = case.file.trim_end_matches(".lua");
+        assert!(Check::ALL.iter().any(|it| it.name() == check), "{case}: no check has this file");
+        let is_marked = case.expected.iter().any(|(_, marked)| marked == check);
+        assert!(is_marked || case.expected.is_empty(), "{case}: it belongs to another check");
+    }
+}
+
+#[test]
 fn findings_are_exactly_the_marked_ones() {
     let (mut failures, mut reported) = (Vec::new(), BTreeSet::new());
     for case in cases::all() {
@@ -38,9 +56,8 @@ fn findings_are_exactly_the_marked_ones() {
                     };
                     lines.into_iter().map(quote).collect::<Vec<_>>()
                 });
-            let file = &case.file;
             failures.push(format!(
-                "{file}: missed {missed:?}, unmarked {unmarked:?}\n{}",
+                "{case}: missed {missed:?}, unmarked {unmarked:?}\n{}",
                 rendered(&report)
             ));
         }
@@ -85,7 +102,7 @@ fn errors_fail_on_a_server_and_silent_scripts_run() {
         {
             let outcome = run(&case.text, &report, server);
             if outcome.is_err() != must_fail {
-                failures.push(format!("{}: {outcome:?}\n{}", case.file, case.text));
+                failures.push(format!("{case}: {outcome:?}\n{}", case.text));
             }
         }
     }
@@ -131,21 +148,22 @@ fn call(
 }
 
 #[test]
-fn each_fix_of_the_second_set_mends_its_finding() {
+fn each_fix_after_the_first_set_mends_its_finding() {
     let mut mended = BTreeSet::new();
     for case in cases::all() {
         for (_, finding) in check_with(&case.text, &case.options).findings {
-            let Some(fix) = finding.fix.filter(|_| finding.set == CheckSet::Second) else {
+            let Some(fix) = finding.fix.filter(|_| finding.set > CheckSet::First) else {
                 continue;
             };
             let count = |text: &str| {
                 let findings = check_with(text, &case.options).findings;
-                assert!(findings.iter().all(|(_, it)| it.check != Some(Check::Syntax)), "{text}");
+                let parses = findings.iter().all(|(_, it)| it.check != Some(Check::Syntax));
+                assert!(parses, "{case}\n{text}");
                 findings.iter().filter(|(_, it)| it.title == finding.title).count()
             };
             let mut text = case.text.clone();
             text.replace_range(fix.span.range(), &fix.replacement);
-            assert!(count(&text) < count(&case.text), "{}\n{text}", finding.title);
+            assert!(count(&text) < count(&case.text), "{case}: {}\n{text}", finding.title);
             mended.extend(finding.check);
         }
     }

@@ -61,9 +61,9 @@ fn over_all_cases_a_fix_keeps_the_syntax_and_an_allow_silences_its_finding() {
             for (fix, is_allow) in [(finding.fix.as_deref(), false), (allow.as_ref(), true)] {
                 let Some(text) = fix.map(|fix| apply(&report, fix)) else { continue };
                 let after = check_with(&text, &case.options);
-                assert_eq!(count(&after, Some(Check::Syntax)), 0, "{fix:?} in\n{text}");
+                assert_eq!(count(&after, Some(Check::Syntax)), 0, "{case}: {fix:?} in\n{text}");
                 let is_silenced = count(&after, finding.check) < count(&report, finding.check);
-                assert!(is_silenced || !is_allow, "{fix:?} in\n{text}");
+                assert!(is_silenced || !is_allow, "{case}: {fix:?} in\n{text}");
             }
         }
     }

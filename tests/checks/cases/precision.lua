@@ -1,6 +1,5 @@
-The rules: a Lua number holds integers up to 2^53, and becomes text with 14 digits. `cjson` cannot tell an empty
-array from an empty object.
-===
+A Lua number holds integers up to 2^53, and becomes text with 14 digits.
+=== a time in microseconds becomes text or grows past 2^53
 local seconds, micros = unpack(redis.call('TIME'))
 local now = tonumber(seconds) * 1e6 + tonumber(micros)
 redis.call('SET', KEYS[1], tostring(now)) --! precision
@@ -11,7 +10,7 @@ redis.call('SET', KEYS[1], string.format('%d%%:%s', 5, now)) --! precision
 redis.call('SET', KEYS[1], seconds .. micros) --! precision
 redis.call('SET', KEYS[1], string.format('%d.%d', seconds, micros)) --! precision
 redis.call('SET', KEYS[1], now * 1000) --! precision
-===
+=== 64-bit arguments become Lua numbers
 -- KEYS[1] key
 -- KEYS[2] set
 -- ARGV[1] order_id: u64
@@ -24,7 +23,13 @@ redis.call('INCRBY', KEYS[1], -ARGV[2]) --! precision
 if id > (tonumber(redis.call('GET', KEYS[1])) or 0) then return 'order:' .. id end --! precision
 if tonumber(redis.call('GET', KEYS[1])) == tonumber(ARGV[2]) then return 1 end --! precision
 return 'at:' .. (ARGV[3] + 5) --! precision
-===
+=== the parts of TIME are joined as text, and a 64-bit argument is returned
+-- ARGV[1] sequence: i64
+local clock = redis.call('TIME')
+local millis = clock[1] .. string.sub(clock[2], 1, 3) --! precision
+local seconds = tostring(clock[1] + clock[2] / 1e6) --! precision
+return {millis, seconds, tonumber(ARGV[1])} --! precision
+=== sound: large integers that stay text or are formatted, and amounts that are small
 -- KEYS[1] key
 -- ARGV[1] order_id: u64
 -- ARGV[2] limit: u64
@@ -38,25 +43,3 @@ redis.call('SET', KEYS[1], clock[1] .. ':' .. clock[2] .. 'order:' .. ARGV[1] ..
 redis.call('SET', KEYS[1], tonumber(ARGV[3]))
 redis.call('INCRBY', KEYS[1], tonumber(ARGV[4]))
 if redis.call('INCR', KEYS[1]) > tonumber(ARGV[2]) or tonumber(ARGV[1]) == 0 then return ARGV[2] - 1 end
-===
-local job = redis.call('LPOP', KEYS[1])
-if not job then return end
-local decoded = cjson.decode(job)
-decoded.attempts = 1
-redis.call('RPUSH', KEYS[2], cjson.encode(decoded)) --! lossy_json
-===
-return cjson.encode({body = cjson.decode(ARGV[2])}) --! lossy_json
-===
-return cjson.encode({tags = redis.call('SMEMBERS', KEYS[1])}) --! lossy_json
-===
-local state = cjson.decode(redis.call('GET', KEYS[1]) or '{}')
-state.visits = (state.visits or 0) + 1
-redis.call('SET', KEYS[1], cjson.encode(state))
-local tags = redis.call('SMEMBERS', KEYS[2])
-return #tags == 0 and '[]' or cjson.encode(tags)
-===
--- ARGV[1] sequence: i64
-local clock = redis.call('TIME')
-local millis = clock[1] .. string.sub(clock[2], 1, 3) --! precision
-local seconds = tostring(clock[1] + clock[2] / 1e6) --! precision
-return {millis, seconds, tonumber(ARGV[1])} --! precision

@@ -71,7 +71,7 @@ impl Sample {
 }
 
 fn newest() -> Options {
-    Options { checks: CheckSet::Second, ..Options::default() }
+    Options { checks: crate::newest_set(), ..Options::default() }
 }
 
 /// As many entries as the highest index in the text, and a list if the table is used in any other way.

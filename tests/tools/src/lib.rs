@@ -10,6 +10,14 @@ pub mod tables;
 
 use std::path::Path;
 
+use redis_script_analyzer::CheckSet;
+
+/// The last set of checks that a user can ask for.
+pub fn newest_set() -> CheckSet {
+    let sets = (1..=u8::MAX).map_while(|number| number.to_string().parse().ok());
+    sets.last().expect("there is a first set")
+}
+
 /// The checkout.
 pub fn workspace() -> &'static Path {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);

@@ -1,5 +1,5 @@
 //! Checks every script under the given folders with the newest set of checks, and prints the findings and their
-//! totals. With `--new`, it leaves out those of the first set.
+//! totals. With `--new`, it leaves out those of earlier sets.
 //!
 //! `cargo run --bin survey -- [--new] FOLDER...`
 
@@ -9,11 +9,12 @@ use std::process::ExitCode;
 
 use redis_script_analyzer::{Check, CheckSet, Level};
 use redis_script_tools::corpus::Sample;
+use redis_script_tools::newest_set;
 
 fn main() -> ExitCode {
     let (flags, folders): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument == "--new");
-    let least = if flags.is_empty() { CheckSet::First } else { CheckSet::Second };
+    let least = if flags.is_empty() { CheckSet::First } else { newest_set() };
     let samples: Vec<_> =
         folders.iter().flat_map(|folder| Sample::all_in(Path::new(folder))).collect();
     let mut totals = BTreeMap::<_, BTreeSet<_>>::new();

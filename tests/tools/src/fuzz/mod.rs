@@ -10,9 +10,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::{
-    Check, CheckSet, Level, Options, Report, Selector, check_file, check_text,
-};
+use redis_script_analyzer::{Check, Level, Options, Report, Selector, check_file, check_text};
 use test_servers::{Program, Release, Server};
 
 /// One property, checked on the input that `seed` gives.
@@ -181,7 +179,7 @@ fn syntax(seed: u64, oracle: &mut Oracle) {
 fn analysis(seed: u64, Oracle { con, .. }: &mut Oracle) {
     let mut rng = Rng::with_seed(seed);
     let text = program::generate(&mut rng);
-    let options = Options { checks: CheckSet::Second, ..Options::default() };
+    let options = Options { checks: crate::newest_set(), ..Options::default() };
     let report = check_text(Path::new(""), "fuzz.lua", &text, &Signature::default(), &options);
     assert_sound(&report, &text);
     let line_of = |span| report.source.position(span).1;

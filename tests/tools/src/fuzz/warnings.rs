@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::{Check, CheckSet, Options, check_text};
+use redis_script_analyzer::{Check, Options, check_text};
 
 use super::Oracle;
 
@@ -101,7 +101,7 @@ pub(super) fn property(seed: u64, Oracle { con, .. }: &mut Oracle) {
             redis::cmd("EVAL").arg(&text).arg(3).arg(&["a", "b", "c", argument]).exec(con);
         errors.extend(outcome.err().map(|error| error.to_string()));
     }
-    let options = Options { checks: CheckSet::Second, ..Options::default() };
+    let options = Options { checks: crate::newest_set(), ..Options::default() };
     let report = check_text(Path::new(""), "fuzz.lua", &text, &Signature::default(), &options);
     let of_values = [Check::MissingValue, Check::Operand].map(Some);
     let finding = report.findings.iter().find(|(_, finding)| of_values.contains(&finding.check));

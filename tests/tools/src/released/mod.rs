@@ -49,7 +49,9 @@ impl Trial {
     pub fn cases() -> Vec<Self> {
         cases::all()
             .into_iter()
-            .filter(|case| !["libraries.lua", "error_cases.lua"].contains(&case.file.as_str()))
+            .filter(|case| {
+                !["name=", "NAME=", "= {err"].iter().any(|mark| case.text.contains(mark))
+            })
             .map(|case| Self::new(case.file, case.text, &case.options))
             .collect()
     }

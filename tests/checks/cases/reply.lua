@@ -1,4 +1,21 @@
-===
+=== a helper returns what no case matches
+-- RETURN Done = 0
+local function main()
+  if ARGV[2] == 'a' then return 'busy' end --! reply
+  return 0
+end
+return main()
+=== each function of a library has its own reply
+#!lua name=l
+-- RETURN i64
+local function f() return 'text' end --! reply
+redis.register_function('f', f)
+-- RETURN i64
+redis.register_function('g', function()
+    redis.call('PING')
+end) --! missing_return
+redis.register_function('h', function() return 'any' end)
+=== values that match no case
 -- RETURN Done = 1
 -- RETURN Full = {0, <size: u32>}
 if ARGV[2] == 'a' then return 'busy' end --! reply
@@ -8,22 +25,32 @@ if ARGV[2] == 'd' then return {0, 'many'} end --! reply
 if ARGV[2] == 'e' then return end --! reply
 if ARGV[2] == 'f' then return {0, 1, 2} end --! reply
 return true
-===
+=== a negative number, a function and an array for `u32`
 -- RETURN u32
 if ARGV[2] == 'a' then return -1 end --! reply
 if ARGV[2] == 'b' then return redis.status_reply end --! reply
 return redis.call('SMEMBERS', KEYS[1]) --! reply
-===
+=== a number for `String`
 -- RETURN String
 return redis.call('INCR', KEYS[1]) --! reply
-===
+=== a value for `()`
 -- RETURN ()
 return 1 --! reply
-===
+=== a number among the items of `Vec<String>`
 -- RETURN Vec<String>
 local names = {'a', 1}
 return names --! reply
-===
+=== sound: helpers that raise, and a branch that this call does not take
+-- RETURN u32
+local function fail(why) error(why) end
+if ARGV[2] == 'a' then return error('busy') end
+if ARGV[2] == 'b' then return fail('busy') end
+local function describe(options)
+  if options[1] then return {'long'} end
+  return 1
+end
+return describe({})
+=== sound: errors, and tables that are built in any way, for a tuple
 -- RETURN (bool, i64)
 local function rest() return 1, 2 end
 local built, changed = {}, {1}
@@ -39,7 +66,7 @@ if ARGV[2] == 'g' then return redis.pcall('GET', KEYS[1]) end
 if ARGV[2] == 'h' then return {1, 2, tonumber(ARGV[2])} end
 if ARGV[2] == 'i' then error('no') end
 return {ARGV[1] == '1', redis.call('INCR', KEYS[1])}
-===
+=== sound: a status, a missing value and a nested table that match their cases
 -- RETURN Set = 'OK'
 -- RETURN Taken = false
 -- RETURN Nested = {1, {_, <id: MyId>}}
@@ -48,51 +75,9 @@ nested[2][1], nested[2][2] = 1, 2
 if ARGV[2] == 'a' then return {ok = 'OK'} end
 if ARGV[2] == 'b' then return nested end
 return redis.call('SET', KEYS[1], 1, 'NX')
-===
+=== sound: a string for `Vec<u8>`
 -- RETURN Vec<u8>
 return 'bytes'
-===
+=== sound: a RESP3 map for `HashMap`
 -- RETURN HashMap<String, u32>
 return {map = {a = 1}}
-===
--- RETURN u32
-if ARGV[2] == 'a' then return 1 end --! missing_return
-===
--- RETURN Option<u32>
-if ARGV[2] == 'a' then return 1 end
-===
--- RETURN u32
-while true do
-  if ARGV[2] == '1' then return 1 else error('no') end
-end
-===
-return redis.error_reply('NOSCRIPT try later') --! reserved_error
-===
-local function busy() return {err = 'TRYAGAIN in ' .. ARGV[1]} end --! reserved_error
-return busy()
-===
-error({err = 'MOVED 1 somewhere'}) --! reserved_error
-===
-if ARGV[2] == 'a' then return redis.error_reply('ASKED twice') end
-if ARGV[2] == 'b' then return redis.error_reply('ASK' .. ARGV[2]) end
-if ARGV[2] == 'c' then error('MOVED becomes an ERR') end
-if ARGV[2] == 'd' then return 'LOADING' end
-return cjson.encode({err = 'LOADING data'})
-===
-if ARGV[2] == 'a' then return 3.99 end --! lossy_reply
-if ARGV[2] == 'b' then return {1, ARGV[1] / 3} end --! lossy_reply
-if ARGV[2] == 'c' then return {1, nil, 3} end --! lossy_reply
-if ARGV[2] == 'd' then return {count = 1} end --! lossy_reply
-if ARGV[2] == 'e' then return {tonumber(redis.call('GET', KEYS[1])), 1} end --! lossy_reply
-local result = {}
-result.total = 1 --! lossy_reply
-return result
-===
--- ARGV[1] price: f64
-return tonumber(ARGV[1]) * 2 --! lossy_reply
-===
-if ARGV[2] == 'a' then return {math.floor(ARGV[1] / 3), tostring(1 / 3), 6 / 3} end
-if ARGV[2] == 'b' then return {1, false, redis.call('GET', KEYS[1])} end
-if ARGV[2] == 'c' then return {double = 3.5} end
-if ARGV[2] == 'd' then return #redis.call('HGETALL', KEYS[1]) / 2 end
-return cjson.encode({count = 0.5})

@@ -1,6 +1,6 @@
-The rule: a time has a unit and is a duration or an instant. Both must fit the command, and the other side of a
+A time has a unit and is a duration or an instant. Both must fit the command, and the other side of a
 sum or a comparison.
-===
+=== arguments whose type, name or comment gives another unit than the command's
 -- KEYS[1] key
 -- ARGV[1] life: Millis
 -- ARGV[2] hold: Seconds
@@ -18,7 +18,7 @@ redis.call('EXPIRE', KEYS[1], ARGV[2] * 1000) --! unit
 redis.call('PEXPIRE', KEYS[1], ARGV[1] * 1000) --! unit
 redis.call('PEXPIRE', KEYS[1], math.ceil(ARGV[1] / 1000)) --! unit
 redis.call('PEXPIREAT', KEYS[1], ARGV[3] + ARGV[2]) --! unit
-===
+=== the units of TIME, TTL and locals' names are mixed
 -- KEYS[1] key
 -- KEYS[2] other
 -- ARGV[1] a
@@ -35,12 +35,16 @@ if left > 0 then redis.call('EXPIRE', KEYS[1], left) end --! unit
 if redis.call('TTL', KEYS[2]) < window_ms then return 1 end --! unit
 redis.call('ZADD', KEYS[2], clock[1] * 1000, 'a')
 redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, '(' .. clock[1]) --! unit
-===
+=== PTTL is returned as `Seconds`
 -- ARGV[1] _unused
 -- KEYS[1] key
 -- RETURN Seconds
 return math.max(0, redis.call('PTTL', KEYS[1])) --! unit
-===
+=== a duration where an instant belongs
+-- KEYS[1] key
+-- ARGV[1] seconds: u32
+return redis.call('EXPIREAT', KEYS[1], ARGV[1]) --! unit
+=== sound: times that are converted to the unit that is needed
 -- KEYS[1] key
 -- ARGV[1] life: Millis
 -- ARGV[2] hold: Seconds
@@ -61,7 +65,3 @@ redis.call('EXPIREAT', KEYS[1], math.floor(now / 1000) + ARGV[2])
 redis.call('EXPIREAT', KEYS[1], (math.floor(clock[1] / 60) + 1) * 60)
 local seconds = now / 1000
 return seconds > clock[1] + clock[2] / 1e6 and ARGV[1] / ARGV[2] > 1
-===
--- KEYS[1] key
--- ARGV[1] seconds: u32
-return redis.call('EXPIREAT', KEYS[1], ARGV[1]) --! unit
