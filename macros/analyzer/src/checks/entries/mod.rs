@@ -6,5 +6,6 @@ pub(super) mod indices;
 pub(super) mod misnamed;
 pub(super) mod no_header;
 pub(super) mod proposal;
+mod prose_names;
 pub(super) mod swapped;
 pub(super) mod unused;

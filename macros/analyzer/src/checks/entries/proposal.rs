@@ -2,15 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::prose_names::{self, Subject, snake_case};
 use crate::analyse::likely::names_an_instant;
 use crate::analyse::{Origin, Value};
 use crate::checks::Context;
 use crate::contract::TableName;
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind, Unary};
+use crate::parse::ast::{Binary, ExprId, ExprKind, Order, StmtKind, Unary, VarId};
 use crate::{Fix, Span};
 
-/// A higher index is surely a slip, and is proposed as part of a list.
+/// An entry with a higher index gets no line of its own, and counts as part of a list.
 const LONGEST_HEADER: usize = 100;
 
 /// A header for code that reads entries, and has neither a header nor a declaration.
@@ -22,7 +23,7 @@ pub struct Proposal {
     pub lines: Vec<String>,
     /// Comments that describe the entries in prose. Beside the header, they would be errors.
     pub replaces: Vec<Span>,
-    /// Inserts it, unless it replaces something.
+    /// The edit that inserts it. There is none if prose must be removed first.
     pub fix: Option<Fix>,
 }
 
@@ -43,15 +44,15 @@ struct EntryUse {
     may_be_nil: bool,
     /// The constant texts that it is compared with.
     compared_with: Vec<Vec<u8>>,
+    /// Numbers that the script expects it to be: -1 for both `n == -1` and `n < 0`.
+    examples: Vec<f64>,
 }
 
 impl EntryUse {
-    /// What follows the name. Only a number gets a type.
+    /// The `: Type` after the name. Only a number gets one, and `Option` if it may be `''`.
     fn rust_type(&self) -> String {
-        let is_numeral =
-            |text: &Vec<u8>| str::from_utf8(text).is_ok_and(|it| it.parse::<i64>().is_ok());
-        let others: Vec<_> = self.compared_with.iter().filter(|text| !is_numeral(text)).collect();
-        let number = if self.name.as_deref().is_some_and(names_an_instant) { "u64" } else { "u32" };
+        let others: Vec<_> = self.compared_with.iter().filter(|it| integer(it).is_none()).collect();
+        let number = self.number_type();
         if !self.is_number || others.iter().any(|text| self.may_be_nil || !text.is_empty()) {
             String::new()
         } else if others.is_empty() {
@@ -60,11 +61,34 @@ impl EntryUse {
             format!(": Option<{number}>")
         }
     }
+
+    fn number_type(&self) -> &'static str {
+        let any = |test: &dyn Fn(f64) -> bool| self.examples.iter().copied().any(test);
+        let is_signed = any(&|it| it < 0.0);
+        let most = if is_signed { f64::from(i32::MAX) } else { f64::from(u32::MAX) };
+        let is_wide =
+            any(&|it| it.abs() > most) || self.name.as_deref().is_some_and(names_an_instant);
+        match (is_signed, is_wide) {
+            _ if any(&|it| it.fract().abs() > 0.0) => "f64",
+            (true, true) => "i64",
+            (true, false) => "i32",
+            (false, true) => "u64",
+            (false, false) => "u32",
+        }
+    }
+}
+
+fn integer(text: &[u8]) -> Option<f64> {
+    str::from_utf8(text).ok().filter(|text| text.parse::<i64>().is_ok())?.parse().ok()
 }
 
 /// The header's lines, with their dashes.
 pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
     let (uses, mut taken, mut lines) = (uses(cx), HashSet::new(), Vec::new());
+    let contract = cx.input.contract;
+    let entry_lines = contract.prose_entries.iter().flatten();
+    let entry_lines = entry_lines.map(|span| &cx.input.source.text[span.range()]);
+    let in_prose = prose_names::read(entry_lines.chain(contract.prose.iter().map(String::as_str)));
     let mut unique = |mut name: String| {
         while !taken.insert(name.clone()) {
             name.push('2');
@@ -89,15 +113,18 @@ pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
             .rfind(|&index| has_list || !is_argument || !use_of(index).may_be_nil)
             .unwrap_or(0);
         for index in 1..=highest {
-            let entry = use_of(index);
+            let mut entry = use_of(index);
+            entry.name = entry.name.or(in_prose.get(&Subject::Entry(table, index)).cloned());
             let mark = if index > last_required { "?" } else { "" };
             let ty = if is_argument { entry.rust_type() } else { String::new() };
             let unread = if has_list || read.contains(&index) { "" } else { "_" };
-            let name = unique(entry.name.unwrap_or_else(|| format!("{unread}{stem}{index}")));
+            let name = entry.name.unwrap_or_else(|| format!("{stem}{index}"));
+            let name = unique(format!("{unread}{name}"));
             lines.push(format!("-- {}[{index}{mark}] {name}{ty}", table.lua()));
         }
         if has_list {
-            let name = unique(format!("{stem}s"));
+            let name = in_prose.get(&Subject::ListFrom(table, highest + 1)).cloned();
+            let name = unique(name.unwrap_or_else(|| format!("{stem}s")));
             lines.push(format!("-- {}[{}..] {name}", table.lua(), highest + 1));
         }
     }
@@ -117,12 +144,15 @@ fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), EntryUse> {
     };
     let may_be_nil = |it: &mut EntryUse| it.may_be_nil = true;
     let is_number = |it: &mut EntryUse| it.is_number = true;
+    let mut locals = HashMap::new();
     for (_, statement) in cx.statements() {
         match statement {
             StmtKind::Local(variables, values) => {
                 for (&variable, &value) in variables.iter().zip(values) {
                     let name = || snake_case(cx.chunk[variable].name);
-                    note(entry_in(cx, value), &|it| _ = it.name.get_or_insert_with(name));
+                    let held = entry_in(cx, &locals, value);
+                    locals.extend(held.map(|held| (variable, held)));
+                    note(held, &|it| _ = it.name.get_or_insert_with(name));
                 }
             }
             StmtKind::If(arms, _) => arms.iter().for_each(|arm| note(entry(arm.0), &may_be_nil)),
@@ -130,6 +160,9 @@ fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), EntryUse> {
         }
     }
     for &(_, kind) in &cx.operations {
+        for (id, example) in examples(cx, kind) {
+            note(entry_in(cx, &locals, id), &|it| it.examples.push(example));
+        }
         match *kind {
             ExprKind::Unary(Unary::Not, tested)
             | ExprKind::Binary(Binary::And | Binary::Or, tested, _) => {
@@ -164,11 +197,38 @@ fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), EntryUse> {
     uses
 }
 
-/// Sees through `tonumber(ARGV[1]) or 0` and its like.
-fn entry_in(cx: &Context<'_>, mut id: ExprId) -> Option<(TableName, usize)> {
+/// The operands of an operation, each with a number that the operation expects it to be.
+fn examples(cx: &Context<'_>, operation: &ExprKind<'_>) -> Vec<(ExprId, f64)> {
+    let number = |id| cx.value(id).as_number().or_else(|| integer(cx.value(id).as_text()?));
+    match *operation {
+        // `n < 0` and `n >= 0` tell negative numbers from others. `n > 0` may only look for 0.
+        ExprKind::Binary(Binary::Order(Order::Less | Order::AtLeast), tested, zero)
+        | ExprKind::Binary(Binary::Order(Order::Greater | Order::AtMost), zero, tested)
+            if number(zero) == Some(0.0) =>
+        {
+            vec![(tested, -1.0)]
+        }
+        ExprKind::Binary(Binary::Order(_) | Binary::Equal | Binary::NotEqual, left, right) => {
+            let sides = [(left, right), (right, left)].into_iter();
+            sides.filter_map(|(side, other)| Some((side, number(other)?))).collect()
+        }
+        ExprKind::Call(ref call) if cx.value(call.callee).is_builtin("math.abs") => {
+            call.args.iter().map(|&argument| (argument, -1.0)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The entry that `id` comes from, through `locals` and forms such as `tonumber(ARGV[1]) or 0`.
+fn entry_in(
+    cx: &Context<'_>,
+    locals: &HashMap<VarId, (TableName, usize)>,
+    mut id: ExprId,
+) -> Option<(TableName, usize)> {
     loop {
         id = match (cx.value(id).origin, cx.chunk.kind(id)) {
             (Origin::Entry(table, index), _) => return Some((table, index)),
+            (_, ExprKind::Local(variable)) => return locals.get(variable).copied(),
             (_, ExprKind::Call(call))
                 if call.args.len() == 1
                     && matches!(cx.value(call.callee).origin, Origin::Builtin(_)) =>
@@ -179,17 +239,4 @@ fn entry_in(cx: &Context<'_>, mut id: ExprId) -> Option<(TableName, usize)> {
             _ => return None,
         };
     }
-}
-
-fn snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    let mut after_lower = false;
-    for c in name.chars() {
-        if c.is_ascii_uppercase() && after_lower {
-            snake.push('_');
-        }
-        after_lower = c.is_ascii_lowercase() || c.is_ascii_digit();
-        snake.push(c.to_ascii_lowercase());
-    }
-    snake
 }
