@@ -10,6 +10,7 @@ mod entry_point;
 mod eval;
 mod facts;
 mod flow;
+mod leaks;
 pub(crate) mod likely;
 mod registration;
 mod unpacked;
@@ -43,6 +44,7 @@ struct Analyser<'a> {
     contract: &'a Contract,
     facts: Facts<'a>,
     env: Env<'a>,
+    leaks: leaks::Leaks,
     /// Each variable's first values: what a function sees of it when nobody knows the caller.
     declared: Vec<Value<'a>>,
     reach: Reach,
@@ -84,6 +86,7 @@ pub(crate) fn run<'a>(
             facts: Facts::new(chunk, unstable, resp3),
             env: Env::new(vec![Value::UNKNOWN; chunk.variables.len()], chunk.exprs.len()),
             declared: vec![Value::NONE; chunk.variables.len()],
+            leaks: leaks::Leaks::of(chunk),
             reach: Reach::Live,
             protection: 0,
             probes: 0,

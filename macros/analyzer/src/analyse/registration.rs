@@ -172,7 +172,7 @@ impl<'a> Analyser<'a> {
             .filter_map(|table| self.chunk.field(self.fields_of(ExprId(table)), "flags"))
             .filter(|&value| self.chunk.variable(value) == Some(variable));
         let is_unchanged = self.chunk[variable].assigned == Assigned::Never
-            && self.chunk[variable].leaks <= uses_as_flags.count();
+            && self.leaks.count(variable) <= uses_as_flags.count();
         self.loading.as_ref()?.tables.get(&variable).copied().filter(|_| is_unchanged)
     }
 

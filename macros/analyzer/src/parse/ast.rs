@@ -63,8 +63,6 @@ pub(crate) struct Variable<'s> {
     pub(crate) assigned: Assigned,
     /// An inner function refers to it.
     pub(crate) captured: bool,
-    /// How many of its uses could change a table that it holds, or give that table another name.
-    pub(crate) leaks: usize,
 }
 
 /// Who assigns to a variable after its declaration.

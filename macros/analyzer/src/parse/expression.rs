@@ -9,10 +9,6 @@ use super::scope::FunctionScope;
 use crate::lex::{TokenKind, literal};
 use crate::{Diagnostic, Span};
 
-/// Functions that neither change a table nor hand it on.
-const INSPECTORS: [&str; 7] =
-    ["ipairs", "pairs", "unpack", "type", "table.concat", "table.getn", "cjson.encode"];
-
 /// A table constructor stores its items this many at a time.
 const ITEMS_PER_FLUSH: usize = 50;
 
@@ -67,12 +63,6 @@ impl Parser<'_, '_> {
         {
             self.advance();
             let right = self.tighter_than(on_right)?;
-            if operator != Binary::Or {
-                self.inspect(left);
-            }
-            if !matches!(operator, Binary::And | Binary::Or) {
-                self.inspect(right);
-            }
             let span = self.since(self.chunk[left].span);
             left = self.push(ExprKind::Binary(operator, left, right), span);
         }
@@ -110,7 +100,6 @@ impl Parser<'_, '_> {
     fn unary(&mut self, operator: Unary) -> Parsed<ExprId> {
         let start = self.advance();
         let inner = self.tighter_than(UNARY_PRIORITY)?;
-        self.inspect(inner);
         Ok(self.push(ExprKind::Unary(operator, inner), self.since(start)))
     }
 
@@ -241,7 +230,6 @@ impl Parser<'_, '_> {
     }
 
     fn index(&mut self, table: ExprId, key: ExprId) -> ExprId {
-        self.inspect(table);
         self.push(ExprKind::Index(table, key), self.since(self.chunk[table].span))
     }
 
@@ -265,21 +253,6 @@ impl Parser<'_, '_> {
             _ => return Err(self.expected("the method's arguments")),
         };
         self.frame.pending = outer;
-        if let Some(&first) = args.first()
-            && self.chunk.variable(first).is_some()
-            && self.is_inspector(callee)
-        {
-            self.inspect(first);
-        }
         Ok(self.push(ExprKind::Call(CallExpr { callee, method, args }), self.since(start)))
-    }
-
-    fn is_inspector(&self, callee: ExprId) -> bool {
-        let root = match self.chunk[callee].kind {
-            ExprKind::Index(table, _) => table,
-            _ => callee,
-        };
-        matches!(self.chunk[root].kind, ExprKind::Global(_))
-            && INSPECTORS.contains(&&self.text[self.chunk[callee].span.range()])
     }
 }

@@ -48,7 +48,6 @@ impl<'s> Parser<'s, '_> {
             owner,
             assigned: Assigned::Never,
             captured: false,
-            leaks: 0,
         });
         self.frame.locals += 1;
         if self.frame.locals <= MAX_LOCALS {
@@ -69,7 +68,6 @@ impl<'s> Parser<'s, '_> {
         else {
             return self.push(ExprKind::Global(name), span);
         };
-        self.chunk[id].leaks += 1;
         if self.chunk[id].owner != self.frame.id {
             self.capture(id, span);
         }
@@ -111,13 +109,6 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// Notes a use that only looks at the value.
-    pub(super) fn inspect(&mut self, id: ExprId) {
-        if let Some(variable) = self.chunk.variable(id) {
-            self.chunk[variable].leaks = self.chunk[variable].leaks.saturating_sub(1);
-        }
-    }
-
     /// Notes that `id` is assigned to.
     pub(super) fn assign(&mut self, id: ExprId) {
         self.chunk[id].is_target = true;
@@ -130,14 +121,8 @@ impl<'s> Parser<'s, '_> {
                 };
                 self.chunk[variable].assigned = self.chunk[variable].assigned.max(by);
                 self.assignments.push(variable);
-                self.inspect(id);
             }
-            ExprKind::Index(table, _) => {
-                if let Some(variable) = self.chunk.variable(table) {
-                    self.chunk[variable].leaks += 1;
-                }
-            }
-            ExprKind::Global(_) => {}
+            ExprKind::Index(..) | ExprKind::Global(_) => {}
             _ => {
                 let help = "only a name, `t.name` or `t[key]` can stand before `=`";
                 self.errors.push(

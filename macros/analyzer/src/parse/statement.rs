@@ -180,15 +180,6 @@ impl Parser<'_, '_> {
     fn returned(&mut self) -> Parsed<StmtKind> {
         let is_bare = self.is_at_block_end() || self.next == b";";
         let values = if is_bare { Vec::new() } else { self.list()? };
-        for &value in &values {
-            // A table that leaves with its only name cannot change behind that name's back.
-            if let Some(id) = self.chunk.variable(value)
-                && !self.chunk[id].captured
-                && self.chunk[id].owner == self.frame.id
-            {
-                self.inspect(value);
-            }
-        }
         Ok(StmtKind::Return(values))
     }
 
@@ -206,7 +197,6 @@ impl Parser<'_, '_> {
             let error = Diagnostic::syntax(self.here(), "a condition cannot assign");
             return Err(error.help("compare with `==`").fix(self.here(), "=="));
         }
-        self.inspect(id);
         Ok(id)
     }
 }

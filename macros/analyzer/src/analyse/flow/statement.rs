@@ -122,7 +122,7 @@ impl<'a> Analyser<'a> {
     fn held_by(&mut self, id: VarId, value: Value<'a>) -> Value<'a> {
         let origin = match value.origin {
             Origin::Table(..) | Origin::Reply(..)
-                if self.chunk[id].leaks > 0 && value.kinds.contains(Kinds::TABLE) =>
+                if self.leaks.count(id) > 0 && value.kinds.contains(Kinds::TABLE) =>
             {
                 self.edits_replies |= matches!(value.origin, Origin::Reply(..));
                 Origin::Unknown
