@@ -80,3 +80,32 @@ fn an_allow_covers_no_more_than_its_statement() {
         assert_eq!(check(&text).findings.len(), report.findings.len() - 1, "{text}");
     }
 }
+
+#[test]
+fn no_fix_repeats_reorders_or_cuts_what_is_sent() {
+    for body in [
+        "return redis.pcall('SET', KEYS[1], ARGV[1], 'NX').err",
+        "return redis.pcall('INCRBY', KEYS[1], ARGV[1]).err",
+        "local ok, why = redis.call('INCRBY', KEYS[1], ARGV[1]) return {ok, why}",
+        "local function words() return ARGV[1], 'GET' end
+         redis.call('EXPIRE', KEYS[1], 9) redis.call('SET', KEYS[1], words())",
+        "return redis.call('GET', KEYS[1] .. ARGV[1]) == {}",
+        "redis.call('ZRANGEBYSCORE', KEYS[1], 9 + redis.call('ZCARD', KEYS[1]), -redis.call('ZCARD', KEYS[1]))",
+    ] {
+        let report = check(&format!("-- allow(unused)\n-- KEYS[1] key\n-- ARGV[1] n: u32\n{body}"));
+        assert!(!report.findings.is_empty(), "{body}");
+        assert!(report.findings.iter().all(|(_, finding)| finding.fix.is_none()), "{body}");
+    }
+}
+
+#[test]
+fn a_fix_keeps_the_grouping_and_the_number_of_values() {
+    for (body, mended) in [
+        ("return 'n' .. tonumber(ARGV[1] or 0)", "return 'n' .. (ARGV[1] or 0)"),
+        ("return assert(ARGV[1], 'no') > 5", "return tonumber((assert(ARGV[1], 'no'))) > 5"),
+    ] {
+        let report = check(&format!("-- ARGV[1] id: u64\n{body}"));
+        let text = apply(&report, report.findings[0].1.fix.as_ref().unwrap());
+        assert!(text.ends_with(mended), "{text}");
+    }
+}

@@ -140,3 +140,17 @@ fn an_error_case_that_could_be_the_servers_or_could_not_arrive_is_refused() {
         assert_says(&check(&format!("-- RETURN {pattern}\nreturn 1")), &[words]);
     }
 }
+
+#[test]
+fn what_a_siblings_setresp_used_to_hide_is_in_the_third_set() {
+    let text = "#!lua name=l
+        redis.register_function('a', function() redis.setresp(3) end)
+        redis.register_function('b', function(keys) return redis.call('GET', keys[1]) > 1 end)";
+    let levels = ["checks=2 deny=warnings", "checks=3"].map(|options| {
+        let findings = crate::check_with(text, options).findings;
+        let finding =
+            findings.iter().find(|it| it.1.check == Some(redis_script_analyzer::Check::Types));
+        finding.unwrap().0
+    });
+    assert_eq!(levels, [redis_script_analyzer::Level::Warn, redis_script_analyzer::Level::Deny]);
+}

@@ -11,6 +11,7 @@ mod manual;
 mod messages;
 mod package;
 mod properties;
+mod raised;
 mod released;
 mod signature;
 mod syntax;

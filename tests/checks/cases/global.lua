@@ -123,3 +123,18 @@ redis.register_function('f', function(KEYS, ARGV) return redis.call('SET', KEYS[
 #!lua name=l
 local r = redis
 r.register_function('f', function() local own = redis; r.log(r.LOG_DEBUG, 'x'); return own.call('PING') end)
+=== a member that only a script has, in a function
+#!lua name=l
+redis.register_function('f', function() redis.replicate_commands() end) --! global
+redis.register_function('g', function() redis.breakpoint() end) --! global
+redis.register_function('h', function() redis.debug('x') end) --! global
+=== a global that only a script has, in a function
+#!lua name=l
+redis.register_function('f', function() print('x') end) --! global
+redis.register_function('g', function() return type(__redis__err__handler) end) --! global
+=== a function that asks for a script's member first
+#!lua name=l
+redis.register_function('f', function()
+  if redis.replicate_commands then redis.replicate_commands() end
+  pcall(redis.replicate_commands)
+end)

@@ -54,3 +54,20 @@ for n = 1, 1 do redis.register_function('once', function() return n end) end
 local spec = {function_name = 'f', description = 'Text.', Flags = {'ALLOW-OOM', 'no-cluster'}}
 spec.callback = function() return 1 end
 redis.register_function(spec)
+=== a description that is a table
+#!lua name=l
+redis.register_function{function_name = 'f', callback = function() return 1 end, description = {}} --! registration
+=== a flag that is no string
+#!lua name=l
+redis.register_function{function_name = 'f', callback = function() return 1 end, flags = {true}} --! registration
+=== a field under a number
+#!lua name=l
+redis.register_function{function_name = 'f', callback = function() return 1 end, [1] = 'x'} --! registration
+=== a registration without arguments
+#!lua name=l
+redis.register_function('f', function() return 1 end)
+redis.register_function() --! registration
+=== descriptions that the server takes
+#!lua name=l
+redis.register_function{function_name = 'f', callback = function() return 1 end, description = 'one'}
+redis.register_function{function_name = 'g', callback = function() return 1 end, description = 2}

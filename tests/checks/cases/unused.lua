@@ -15,7 +15,7 @@ return redis.call('SET', KEYS[1], ARGV[1])
 if ARGV[1] == '2' then return redis.error_reply('lock lost!') end
 if ARGV[1] == '3' then return {err = 'too late by ' .. ARGV[2]} end
 assert(ARGV[1] ~= '4', 'gone')
-if ARGV[1] == '5' then error('too ' .. ARGV[2]) end
+if ARGV[1] == '5' then error('too ' .. ARGV[2]) end --! raised_error
 return 1
 === an error case that only `redis.call` could raise
 -- KEYS[1] key

@@ -4,6 +4,7 @@ mod cluster;
 mod declaring;
 mod fixed_names;
 mod loading;
+mod protocols;
 mod versions;
 
 use redis_script::redis_script;

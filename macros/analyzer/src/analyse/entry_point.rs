@@ -136,6 +136,7 @@ mod tests {
                 EntryPoint { function, callbacks: &callbacks, is_library: true },
                 &contract,
                 text,
+                crate::CheckSet::Third,
             );
             let [call] = &facts.commands[..] else { panic!() };
             assert!(call.is(name));

@@ -33,6 +33,7 @@ pub(crate) struct EntryRead {
 
 /// A function can be analysed once for each call. What is kept per expression covers all of those
 /// visits; what is kept in a list has an item per visit.
+#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
 pub(crate) struct Facts<'a> {
     values: Vec<Value<'a>>,
     reach: Vec<Reach>,
@@ -59,6 +60,8 @@ pub(crate) struct Facts<'a> {
     pub(crate) has_metatables: bool,
     /// It calls `redis.setresp(3)`.
     pub(crate) resp3: bool,
+    /// It knows more than the analysis of the second set did.
+    pub(crate) goes_further: bool,
     pub(crate) registrations: Vec<Registration>,
     /// The globals and members that a library reads while it is loaded, when they do not exist.
     pub(crate) missing_at_load: Vec<ExprId>,
@@ -90,6 +93,7 @@ impl<'a> Facts<'a> {
                 .iter()
                 .any(|expr| matches!(expr.kind, ExprKind::Global("setmetatable" | "getmetatable"))),
             resp3,
+            goes_further: false,
             registrations: Vec::new(),
             missing_at_load: Vec::new(),
             logs_at_load: Vec::new(),

@@ -25,9 +25,10 @@ pub(crate) use registration::{Given, Registration};
 pub(crate) use unpacked::unpacked;
 pub(crate) use value::{Constant, Depends, Depth, Numeric, Origin, Sources, Value};
 
+use crate::CheckSet;
 use crate::contract::{Contract, PerTable};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Chunk, ExprKind, FunctionId};
+use crate::parse::ast::{Chunk, Expr, ExprId, ExprKind, FunctionId, MAIN};
 use eval::{fields, presence};
 use flow::env::Env;
 use flow::function;
@@ -58,6 +59,8 @@ struct Analyser<'a> {
     escaped: Vec<FunctionId>,
     /// Some `pcall` calls a function that the analysis lost track of.
     protects_unknown: bool,
+    /// It calls a function that the analysis lost track of.
+    calls_unknown: bool,
     stored: fields::StoredFunctions<'a>,
     /// A table inside a reply may have been changed.
     edits_replies: bool,
@@ -75,8 +78,11 @@ pub(crate) fn run<'a>(
     entry: EntryPoint<'a>,
     contract: &'a Contract,
     text: &str,
+    set: CheckSet,
 ) -> Facts<'a> {
-    let resp3 = sets_resp3(chunk);
+    let mentions = resp3_mentions(chunk);
+    let is_alone = set >= CheckSet::Third && entry.function != MAIN;
+    let mut resp3 = !mentions.is_empty() && !is_alone;
     let mut unstable = PerTable::default();
     loop {
         let mut analyser = Analyser {
@@ -94,6 +100,7 @@ pub(crate) fn run<'a>(
             functions: vec![function::Progress::default(); chunk.functions.len()],
             escaped: Vec::new(),
             protects_unknown: false,
+            calls_unknown: false,
             stored: fields::StoredFunctions::default(),
             edits_replies: false,
             presence: presence::Presence::default(),
@@ -104,7 +111,15 @@ pub(crate) fn run<'a>(
         };
         analyser.run_entry_point();
         // What was read from a table that then turned out to change must be worked out again.
-        if analyser.facts.unstable == unstable {
+        let is_reached = |&id: &ExprId| {
+            let is_inside = |&it: &FunctionId| chunk.span_of(it).contains(chunk[id].span);
+            analyser.facts.reach(id) != Reach::Dead
+                || (analyser.calls_unknown && !entry.callbacks.iter().any(is_inside))
+        };
+        if !resp3 && mentions.iter().any(is_reached) {
+            resp3 = true;
+        } else if analyser.facts.unstable == unstable {
+            analyser.facts.goes_further = !resp3 && !mentions.is_empty();
             return analyser.facts;
         }
         unstable = analyser.facts.unstable;
@@ -112,16 +127,26 @@ pub(crate) fn run<'a>(
 }
 
 /// Any mention of `setresp` counts, except a plain `setresp(2)`.
-fn sets_resp3(chunk: &Chunk<'_>) -> bool {
-    let is_setresp =
-        |kind: &ExprKind<'_>| matches!(kind, ExprKind::String(name) if name == b"setresp");
-    let mentions = chunk.exprs.iter().filter(|expr| is_setresp(&expr.kind)).count();
-    let stays_at_2 = |kind: &ExprKind<'_>| {
-        matches!(kind, ExprKind::Call(call)
-            if matches!(chunk[call.callee].kind, ExprKind::Index(_, key) if is_setresp(&chunk[key].kind))
-            && matches!(call.args[..], [version] if matches!(chunk[version].kind, ExprKind::Number(2.0))))
+fn resp3_mentions(chunk: &Chunk<'_>) -> Vec<ExprId> {
+    let stays_at_2 = |expr: &Expr<'_>| match &expr.kind {
+        ExprKind::Call(call) => match (&chunk[call.callee].kind, &call.args[..]) {
+            (&ExprKind::Index(_, key), &[it])
+                if matches!(chunk[it].kind, ExprKind::Number(2.0)) =>
+            {
+                Some(key)
+            }
+            _ => None,
+        },
+        _ => None,
     };
-    mentions > 0 && mentions > chunk.exprs.iter().filter(|expr| stays_at_2(&expr.kind)).count()
+    let harmless: Vec<_> = chunk.exprs.iter().filter_map(stays_at_2).collect();
+    let is_setresp =
+        |id: &ExprId| matches!(&chunk[*id].kind, ExprKind::String(name) if name == b"setresp");
+    (0..chunk.exprs.len())
+        .map(ExprId)
+        .filter(is_setresp)
+        .filter(|id| !harmless.contains(id))
+        .collect()
 }
 
 impl Analyser<'_> {

@@ -20,6 +20,9 @@ pub(crate) struct Registration {
     pub(crate) function: Option<FunctionId>,
     pub(crate) flag_list: Given,
     pub(crate) flags: Vec<Given>,
+    pub(crate) description: Given,
+    /// The keys of its table that are no strings, such as `[1]`.
+    pub(crate) unnamed: Vec<ExprId>,
     /// The arguments, or the table's keys, that the server refuses.
     pub(crate) surplus: Vec<ExprId>,
 }
@@ -110,6 +113,8 @@ impl<'a> Analyser<'a> {
             function: None,
             flag_list: given(Kinds::NIL),
             flags: Vec::new(),
+            description: given(Kinds::NIL),
+            unnamed: Vec::new(),
             surplus: args.fixed.iter().skip(2).map(|&(_, at)| at).collect(),
         };
         let callback = match (&args.fixed[..], args.get(0).origin) {
@@ -148,15 +153,19 @@ impl<'a> Analyser<'a> {
                 registration.surplus.push(field.value);
                 continue;
             };
+            if self.peek(key).kinds.only(!Kinds::STRING) {
+                registration.unnamed.push(key);
+            }
             let key_text = self.spelled(key)?;
             match FIELDS.iter().position(|name| name.eq_ignore_ascii_case(&key_text)) {
                 Some(index) => known[index] = Some((self.peek(field.value), field.value)),
                 None => registration.surplus.push(key),
             }
         }
-        let [name, callback, (flags, at), _] =
+        let [name, callback, (flags, at), description] =
             known.map(|field| field.unwrap_or((Value::NIL, registration.call)));
         registration.name = self.given(name.0, name.1);
+        registration.description = self.given(description.0, description.1);
         registration.flag_list = self.given(flags, at);
         let list = self.flag_list(at).into_iter().flat_map(|list| self.fields_of(list));
         let items = list.filter(|field| field.key.is_none());

@@ -126,6 +126,25 @@ impl<'a> Context<'a> {
         &self.input.source.text[self.span(id).range()]
     }
 
+    /// Whether `id` is a call that could give several values at the end of a list.
+    pub(crate) fn may_spread(&self, id: ExprId) -> bool {
+        let gives_one = |call: &crate::parse::ast::CallExpr| {
+            let paths =
+                ["redis.call", "redis.pcall", "tonumber", "tostring", "math.floor", "math.ceil"];
+            paths.iter().any(|path| self.value(call.callee).is_builtin(path))
+        };
+        match &self.chunk[id].kind {
+            ExprKind::Call(call) => !gives_one(call),
+            kind => matches!(kind, ExprKind::Vararg),
+        }
+    }
+
+    /// `function(…)` around the one value of `id`.
+    pub(crate) fn wrapped(&self, function: &str, id: ExprId) -> String {
+        let (open, close) = if self.may_spread(id) { ("((", "))") } else { ("(", ")") };
+        [function, open, self.text(id), close].concat()
+    }
+
     /// The expression's text in backticks, or `this` if it is long.
     pub(crate) fn quote(&self, id: ExprId) -> String {
         let text = self.text(id);

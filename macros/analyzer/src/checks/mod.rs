@@ -20,7 +20,7 @@ use crate::contract::{Contract, PerTable};
 use crate::lex::Lexed;
 use crate::parse::ast::{Chunk, FunctionId};
 use crate::parse::{self, Shebang};
-use crate::{Diagnostic, Fix, Options, Source, Span};
+use crate::{CheckSet, Diagnostic, Fix, Options, Source, Span};
 use context::{Context, is_accidental, is_text_or_default};
 
 pub use entries::proposal::Proposal;
@@ -50,6 +50,7 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     reply::declared::check,
     reply::reserved_error::check,
     reply::own_errors::check,
+    reply::raised_error::check,
     reply::unused_case::check,
     keys::undeclared_key::check,
     keys::key_as_value::check,
@@ -221,11 +222,27 @@ fn check_entry_point<'a>(
     entry: EntryPoint<'a>,
     outcome: &mut Verdict,
 ) -> analyse::Facts<'a> {
-    let facts = analyse::run(chunk, entry, input.contract, &input.source.text);
+    let analyse = |set| analyse::run(chunk, entry, input.contract, &input.source.text, set);
+    let findings = |cx: &Context<'_>| {
+        let mut found = Vec::new();
+        for check in OF_BODY {
+            check(cx, &mut found);
+        }
+        found
+    };
+    let facts = analyse(CheckSet::Third);
     let cx = Context::new(input, chunk, entry, &facts);
-    for check in OF_BODY {
-        check(&cx, &mut outcome.found);
+    let mut found = findings(&cx);
+    if facts.goes_further && found.iter().any(|it| it.set < CheckSet::Third) {
+        let older = findings(&Context::new(input, chunk, entry, &analyse(CheckSet::Second)));
+        let key = |it: &Diagnostic| (it.check, it.span(), it.set, it.is_proven);
+        for finding in &mut found {
+            if !older.iter().any(|it| key(it) == key(finding)) {
+                finding.set = CheckSet::Third;
+            }
+        }
     }
+    outcome.found.extend(found);
     outcome.needs_header =
         input.contract.declares_nothing() && entries::no_header::reads_any_entry(&facts);
     if input.contract.prose_entries.is_some() {

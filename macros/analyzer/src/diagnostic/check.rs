@@ -117,4 +117,5 @@ checks! {
     LostExpiry "lost_expiry" Warn Second,
     SameMember "same_member" Warn Second,
     IgnoredError "ignored_error" Warn Second,
+    RaisedError "raised_error" Warn Third,
 }

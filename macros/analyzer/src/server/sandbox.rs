@@ -48,6 +48,13 @@ pub(crate) fn is_member_at_load(name: &[u8]) -> bool {
         || (is_constant && member("redis", name).is_some())
 }
 
+/// Whether a script has it, and a library's function does not.
+pub(crate) fn is_only_for_scripts(builtin: &Builtin) -> bool {
+    builtin.since == Since::OnlyOldest
+        || builtin.path.ends_with("__err__handler")
+        || matches!(builtin.path, "redis.replicate_commands" | "redis.breakpoint" | "redis.debug")
+}
+
 pub(crate) fn global(name: &[u8]) -> Option<&'static Builtin> {
     member("", name)
 }

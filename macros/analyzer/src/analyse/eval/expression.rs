@@ -45,6 +45,7 @@ impl<'a> Analyser<'a> {
         };
         self.depth -= 1;
         self.estimate(id, &mut value);
+        self.mark_foreign(id, &mut value);
         self.facts.record(id, value, here);
         value
     }
@@ -64,8 +65,9 @@ impl<'a> Analyser<'a> {
         self.depth -= 1;
         let mut first = values.get(0);
         self.estimate(id, &mut first);
+        self.mark_foreign(id, &mut first);
         if let Some((value, _)) = values.fixed.first_mut() {
-            value.estimate = first.estimate;
+            (value.estimate, value.depends) = (first.estimate, first.depends);
         }
         self.facts.record(id, first, here);
         self.facts.spreads[id.0] |= values.fixed.len() != 1 || values.rest.is_some();

@@ -70,7 +70,10 @@ impl<'a> Analyser<'a> {
         key: ExprId,
     ) -> Value<'a> {
         let value = match sandbox::member(library.path, name) {
-            Some(member) if member.since.is_everywhere() => {
+            Some(member)
+                if member.since.is_everywhere()
+                    && (self.entry.is_script() || !sandbox::is_only_for_scripts(member)) =>
+            {
                 return Value { origin: Origin::Builtin(member), ..Value::of(member.kinds) };
             }
             Some(member) => {

@@ -145,6 +145,7 @@ impl<'a> Analyser<'a> {
                 results
             }
             _ => {
+                self.calls_unknown |= !self.is_dead();
                 self.expose(callee, id);
                 args.iter().for_each(|arg| self.lose_sight_of(&arg));
                 self.call_unknown(args, id).map(|result| result.depending(callee.depends))

@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const CALL = 1 << 1;
         /// The call, and this call may not get here with it.
         const UNSURE = 1 << 2;
+        /// Text from the caller or from stored data, which may hold a line break.
+        const FOREIGN = 1 << 3;
     }
 }
 

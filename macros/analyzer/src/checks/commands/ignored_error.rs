@@ -103,9 +103,13 @@ fn field_of_success(cx: &Context<'_>, found: &mut Found) {
                 )
                 .at(cx.span(id), "a reply that is a number or `false` has no fields")
                 .help(format!("test {TEST}"))
-                .fix(
-                    cx.span(id),
-                    format!("(type({}) == 'table' and {})", cx.text(reply), cx.text(id)),
+                // The fix spells the reply twice, which would send a command twice.
+                .with_fix(
+                    cx.chunk.variable(reply).filter(|_| !cx.chunk[id].is_target).map(|_| {
+                        let test =
+                            format!("(type({}) == 'table' and {})", cx.text(reply), cx.text(id));
+                        crate::Fix::new(cx.span(id), test)
+                    }),
                 ),
             );
         }

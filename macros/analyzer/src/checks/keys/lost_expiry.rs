@@ -107,7 +107,8 @@ fn keep(cx: &Context<'_>, finding: Diagnostic, write: ExprId) -> Diagnostic {
     let finding = finding.help("keep it with `SET … KEEPTTL`, or set it again after the write");
     match *cx.chunk.arguments(write) {
         [name, _, .., last]
-            if cx.chunk.string(name).is_some_and(|name| name.eq_ignore_ascii_case(b"SET")) =>
+            if cx.chunk.string(name).is_some_and(|name| name.eq_ignore_ascii_case(b"SET"))
+                && !cx.facts.spreads(last) =>
         {
             let end = cx.span(last).end;
             finding.fix(Span::new(end, end), ", 'KEEPTTL'")

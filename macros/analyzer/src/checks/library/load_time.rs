@@ -23,6 +23,24 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         return;
     }
     for &(id, kind) in cx.operations.iter().filter(|&&(id, _)| cx.is_live(id)) {
+        let used = match kind {
+            ExprKind::Call(call) if !matches!(cx.chunk.kind(call.callee), ExprKind::Global(_)) => {
+                Some(call.callee)
+            }
+            ExprKind::Global(_) => Some(id),
+            _ => None,
+        };
+        if let Some((used, Origin::Builtin(builtin))) = used.map(|it| (it, cx.value(it).origin))
+            && sandbox::is_only_for_scripts(builtin)
+            && !cx.facts.missing_at_load.contains(&used)
+        {
+            found.push(
+                Diagnostic::new(Check::Global, format!("a library has no `{}`", builtin.path))
+                    .at(cx.span(used), "only a script has this, so it raises here")
+                    .help("remove it")
+                    .in_set(crate::CheckSet::Third),
+            );
+        }
         if let ExprKind::Index(table, key) = *kind
             && let Some(variable) =
                 cx.chunk.variable(table).filter(|&it| cx.chunk[it].owner == MAIN)

@@ -66,6 +66,31 @@ fn form(cx: &Context<'_>, registration: &Registration, found: &mut Found) {
         Kinds::TABLE | Kinds::NIL,
         "`flags` must be a list, such as `{'no-writes'}`",
     );
+    let first_new = found.len();
+    let mut require = |given: &Given, kinds: Kinds, what: &str| {
+        if given.kinds.only(!kinds) {
+            found.push(
+                error(given.at, format!("{what}, not {}", given.kinds.describe())).help(FORMS),
+            );
+        }
+    };
+    require(
+        &registration.description,
+        Kinds::SCALAR | Kinds::NIL,
+        "a description must be a string",
+    );
+    for flag in flags.iter().take_while(|flag| !flag.kinds.contains(Kinds::NIL)) {
+        require(flag, Kinds::STRING, "a flag must be a string");
+    }
+    for &at in &registration.unnamed {
+        found.push(
+            error(at, format!("`register_function` does not take {}", cx.quote(at))).help(FORMS),
+        );
+    }
+    if cx.chunk.arguments(registration.call).is_empty() {
+        found.push(error(registration.call, "`register_function` gets nothing".into()).help(FORMS));
+    }
+    found[first_new..].iter_mut().for_each(|it| it.set = crate::CheckSet::Third);
     for &at in surplus {
         found.push(
             error(at, format!("`register_function` does not take {}", cx.quote(at))).help(FORMS),

@@ -95,7 +95,20 @@ fn exchange(cx: &Context<'_>, title: String, [one, other]: [ExprId; 2], label: &
         Some(between) => {
             let both = cx.span(first).to(cx.span(second));
             let exchanged = [cx.text(second), between, cx.text(first)].concat();
-            finding.at(both, label).help("exchange them").fix(both, exchanged)
+            // Two commands must keep their order, and a call its number of values.
+            let sends =
+                |id| cx.facts.commands.iter().any(|it| cx.span(id).contains(cx.span(it.expr)));
+            let is_called = |id| {
+                cx.operations
+                    .iter()
+                    .any(|&(it, _)| cx.span(id).contains(cx.span(it)) && cx.may_spread(it))
+            };
+            let is_safe =
+                !(is_called(first) || is_called(second) || (sends(first) && sends(second)));
+            finding
+                .at(both, label)
+                .help("exchange them")
+                .with_fix(is_safe.then(|| crate::Fix::new(both, exchanged)))
         }
         None if one == other => finding
             .at(cx.span(one), "this gives each member before its score")

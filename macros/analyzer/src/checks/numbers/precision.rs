@@ -142,7 +142,13 @@ fn unconverted(cx: &Context<'_>, id: ExprId, finding: Diagnostic) -> Diagnostic 
         ExprKind::Call(call)
             if cx.value(call.callee).is_builtin("tonumber") && call.args.len() == 1 =>
         {
-            finding.fix(cx.span(id), cx.text(call.args[0]))
+            let text = call.args[0];
+            // `'a' .. tonumber(b or 0)` must not become `'a' .. b or 0`.
+            if matches!(cx.chunk[text].kind, ExprKind::Binary(..)) || cx.may_spread(text) {
+                finding.fix(cx.span(id), format!("({})", cx.text(text)))
+            } else {
+                finding.fix(cx.span(id), cx.text(text))
+            }
         }
         _ => finding,
     }

@@ -64,7 +64,7 @@ pub(crate) fn raises(cx: &Context<'_>) -> Vec<Raise> {
         (id, args.first(), form)
     });
     let raise = |(id, raised, form): (ExprId, Option<&ExprId>, RaisedForm)| {
-        let start = match raised.map(|&raised| text_of(cx, raised).constant) {
+        let start = match raised.map(|&raised| cx.value(text_of(cx, raised)).constant) {
             Some(Constant::Text(text) | Constant::Prefix(text)) => str::from_utf8(text).ok(),
             _ => None,
         };
@@ -129,7 +129,7 @@ fn calls_of<'a>(cx: &Context<'a>, path: &str) -> impl Iterator<Item = (ExprId, &
 }
 
 /// Looks inside `{err = text}` and `redis.error_reply(text)`.
-fn text_of<'a>(cx: &Context<'a>, raised: ExprId) -> Value<'a> {
+pub(super) fn text_of(cx: &Context<'_>, raised: ExprId) -> ExprId {
     let inner = match cx.chunk.kind(raised) {
         ExprKind::Table(fields) => cx.chunk.field(fields, "err"),
         ExprKind::Call(call) if cx.value(call.callee).is_builtin("redis.error_reply") => {
@@ -137,7 +137,7 @@ fn text_of<'a>(cx: &Context<'a>, raised: ExprId) -> Value<'a> {
         }
         _ => None,
     };
-    cx.value(inner.unwrap_or(raised))
+    inner.unwrap_or(raised)
 }
 
 fn shares_line_with_command(cx: &Context<'_>, span: Span) -> bool {

@@ -111,10 +111,11 @@ fn compared_with_table(
     let title = format!("{} never equals {}", cx.quote(value), cx.quote(table));
     let finding = finding(title).at(cx.span(id), "a table equals only itself");
     if matches!(cx.chunk.kind(table), ExprKind::Table(fields) if fields.is_empty()) {
+        let is_table = cx.value(value).kinds == Kinds::TABLE;
         let sign = if operator == Binary::Equal { "==" } else { "~=" };
-        finding
-            .help("an empty table has `next(t) == nil`")
-            .fix(cx.span(id), format!("next({}) {sign} nil", cx.text(value)))
+        finding.help("an empty table has `next(t) == nil`").with_fix(is_table.then(|| {
+            crate::Fix::new(cx.span(id), format!("{} {sign} nil", cx.wrapped("next", value)))
+        }))
     } else {
         finding.help("compare the items")
     }

@@ -26,13 +26,16 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             }
             _ => continue,
         };
+        let is_array = cx.value(call.callee).is_builtin("redis.call")
+            && cx.value(last).kinds == crate::kinds::Kinds::TABLE
+            && cx.contents(last).is_some();
         let unpacked = || Fix::new(cx.span(last), format!("unpack({})", cx.text(last)));
         found.push(
             Diagnostic::new(Check::ExtraValue, "a command returns only one value")
                 .at(extra, "this is always nil")
                 .at(cx.span(last), "one value, even for an array reply")
                 .help(help)
-                .with_fix(cx.value(call.callee).is_builtin("redis.call").then(unpacked)),
+                .with_fix(is_array.then(unpacked)),
         );
     }
 }

@@ -115,7 +115,7 @@ fn operators(cx: &Context<'_>) -> Vec<Use> {
                 continue;
             }
             ExprKind::Call(ref call) if call.method.is_some() => {
-                add(call.callee, "a method of", Some("''"), false);
+                add(call.callee, "a method of", None, false);
                 continue;
             }
             _ => continue,

@@ -18,7 +18,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         {
             let between = &cx.input.source.text[cx.span(left).end..cx.span(right).start];
             let converted =
-                format!("tonumber({}){between}tonumber({})", cx.text(left), cx.text(right));
+                [&cx.wrapped("tonumber", left), between, &cx.wrapped("tonumber", right)].concat();
             found.push(
                 Diagnostic::new(
                     Check::TextOrder,

@@ -161,7 +161,7 @@ fn unordered(
     let [left, right] = [left, right].map(|side| side.kinds.describe());
     let finding =
         Diagnostic::new(Check::Types, format!("a script cannot compare {left} with {right}"));
-    let fix = text.map(|side| Fix::new(cx.span(side), format!("tonumber({})", cx.text(side))));
+    let fix = text.map(|side| Fix::new(cx.span(side), cx.wrapped("tonumber", side)));
     let finding = finding.with_fix(fix.filter(|_| is_mixed));
     Some(finding.at(cx.span(id), "this raises").help(help).unproven_if(!is_sure))
 }
@@ -180,7 +180,7 @@ fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diag
         finding
             .at(cx.span(text), "this is a string whenever the value exists")
             .help("write `tonumber(value) or default`")
-            .fix(cx.span(text), format!("tonumber({})", cx.text(cx.chunk.bare(text))))
+            .fix(cx.span(text), cx.wrapped("tonumber", cx.chunk.bare(text)))
             .unproven(),
     )
 }
