@@ -4,10 +4,10 @@ use std::path::Path;
 
 use redis_script_analyzer::tooling::is_redis_script;
 use redis_script_analyzer::{
-    Level, Loader, Location, Options, Package, Report, check, check_library, check_undeclared,
-    guarded,
+    Level, Loader, Location, Options, Report, check, check_library, check_undeclared, guarded,
 };
 
+use crate::files::Files;
 use crate::finding::{Finding, name_files};
 use crate::flags::Flags;
 use crate::place::{Place, package_root, shown};
@@ -17,37 +17,39 @@ use crate::project::{DeclaredAs, FoundDeclaration, LuaText, Script, WhatToCheck}
 #[derive(Default)]
 pub(crate) struct Checked {
     pub(crate) findings: Vec<Finding>,
-    /// All else that is known, without the findings. It is empty if no Lua could be read.
+    /// The analyzer's report, whose findings have moved to `findings`. It is empty if no Lua could be read.
     pub(crate) report: Report,
     /// The file could not be read, so nothing is known about it.
     pub(crate) is_unread: bool,
 }
 
 impl Script<'_> {
-    /// Whether it is Lua for something other than Redis. A file that is no text may be a script.
-    pub(crate) fn is_other_lua(self, loader: Loader<'_>) -> bool {
+    /// Whether it is Lua for something other than Redis.
+    ///
+    /// A file with a NUL may be a script saved as UTF-16, so it is checked and reported.
+    pub(crate) fn is_other_lua(self, files: &Files<'_>) -> bool {
         let Self::Alone(path) = self else { return false };
-        loader.read(path).is_ok_and(|bytes| !is_redis_script(&bytes) && !bytes.contains(&0))
+        files.loader.read(path).is_ok_and(|bytes| !is_redis_script(&bytes) && !bytes.contains(&0))
     }
 
-    pub(crate) fn check(self, loader: Loader<'_>, flags: &Flags) -> Checked {
+    pub(crate) fn check(self, files: &Files<'_>, flags: &Flags) -> Checked {
         let checked = guarded(|| match self {
-            Self::Declared(declared) => check_declared(declared, loader, flags),
-            Self::Alone(path) => match loader.read(path) {
-                Ok(bytes) => check_alone(path, &bytes, loader, flags),
+            Self::Declared(declared) => check_declared(declared, files, flags),
+            Self::Alone(path) => match files.loader.read(path) {
+                Ok(bytes) => check_alone(path, &bytes, files, flags),
                 Err(error) => Checked::unread(path, &error),
             },
         });
-        // Types in headers are parsed as tokens, whose text the thread would otherwise keep.
+        // `proc_macro2` keeps every text that it parses, here a header's types, until this call.
         proc_macro2::extra::invalidate_current_thread_spans();
         checked.unwrap_or_else(|bug| Checked::failed(self.place(), bug))
     }
 }
 
-fn check_declared(declared: &FoundDeclaration, loader: Loader<'_>, flags: &Flags) -> Checked {
+fn check_declared(declared: &FoundDeclaration, files: &Files<'_>, flags: &Flags) -> Checked {
     let mut checked = declared.meaning.as_ref().map_or_else(Checked::default, |meaning| {
         let WhatToCheck { root, text, subject, options } = meaning;
-        let loader = Loader { root, ..loader };
+        let loader = Loader { root, ..files.loader };
         let lua = match text {
             LuaText::File(name) => loader.file(name),
             &LuaText::Inline(ref literal, (line, column)) => {
@@ -70,15 +72,16 @@ fn check_declared(declared: &FoundDeclaration, loader: Loader<'_>, flags: &Flags
 }
 
 /// Checks `bytes` as the file at `path`, with the options of the package that it lies in.
-pub(crate) fn check_alone(path: &Path, bytes: &[u8], loader: Loader<'_>, flags: &Flags) -> Checked {
-    let options = match package_root(path).map(|root| (root, Package::read(root))) {
+pub(crate) fn check_alone(path: &Path, bytes: &[u8], files: &Files<'_>, flags: &Flags) -> Checked {
+    let options = match package_root(path).map(|root| (root, files.packages.read(root))) {
         Some((_, Ok(package))) => package.options,
         Some((root, Err(why))) => {
             return Checked::failed(Place::start_of(&root.join("Cargo.toml")), why);
         }
         None => Options::default(),
     };
-    let report = check_undeclared(loader.bytes(&shown(path), bytes), &flags.lay_over(options));
+    let report =
+        check_undeclared(files.loader.bytes(&shown(path), bytes), &flags.lay_over(options));
     Checked::of(report, &Place::start_of(path))
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
-    /// One that is not about a place in the Lua.
+    /// A finding about a Rust file, a manifest or a whole file. It has no excerpt.
     pub(crate) fn outside_lua(level: Level, place: Place, message: impl Into<String>) -> Self {
         Self { level, place, diagnostic: Diagnostic::unnamed(message) }
     }
@@ -51,7 +51,7 @@ pub(crate) fn name_files(source: &mut Source) {
     }
 }
 
-/// Sorts findings by their place. Of those that several scripts share, the gravest stays.
+/// Sorts findings by their place. One that several scripts share is kept once, at its highest level.
 pub(crate) fn once_each<T>(mut findings: Vec<(&Finding, T)>) -> Vec<(&Finding, T)> {
     findings.sort_by_key(|&(it, _)| (&it.place.path, it.place.start, Reverse(it.level)));
     let mut seen = HashSet::new();

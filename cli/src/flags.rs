@@ -3,7 +3,7 @@
 use clap::{ArgMatches, Args};
 use redis_script_analyzer::{CheckSet, Level, Options, Selector, Version, oldest_server};
 
-/// They win over a package's options and a declaration's.
+/// These override the options of a package and of a declaration.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Options of the checks")]
 pub(crate) struct Flags {
@@ -14,7 +14,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     cluster: Option<bool>,
-    /// The set of checks that counts in full: 1 or 2. Later findings only warn
+    /// The set of checks that counts in full: 1, 2 or 3. Later sets only warn
     #[arg(long, value_name = "SET")]
     checks: Option<CheckSet>,
     /// The number of keys that each script takes

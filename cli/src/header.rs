@@ -3,12 +3,12 @@
 use std::io;
 use std::path::Path;
 
-use redis_script_analyzer::{Check, Level, Loader, Proposal, Report, canonical};
+use redis_script_analyzer::{Check, Level, Proposal, Report, canonical};
 
 use crate::check::{check_input, status};
+use crate::files::Files;
 use crate::finding::Finding;
 use crate::flags::Flags;
-use crate::place::HERE;
 use crate::project::Script;
 use crate::{Status, print, say};
 
@@ -16,9 +16,9 @@ pub(crate) fn run(file: &Path) -> io::Result<Status> {
     let checked = if file == Path::new("-") {
         check_input(&Flags::default())
     } else {
-        Script::Alone(&canonical(file)).check(Loader::new(&HERE), &Flags::default())
+        Script::Alone(&canonical(file)).check(&Files::on_disk(), &Flags::default())
     };
-    // Other mistakes do not hide what the script does with its entries.
+    // A header can be proposed for any script that loads and parses, whatever else is wrong with it.
     let is_fatal = |finding: &&Finding| {
         finding.level == Level::Deny
             && matches!(finding.diagnostic.check, None | Some(Check::Syntax))

@@ -4,6 +4,7 @@
 
 mod check;
 mod checked;
+mod files;
 mod finding;
 mod flags;
 mod header;
@@ -29,9 +30,11 @@ Examples:
   redis-script check - < a.lua
   redis-script header a.lua                   a header to paste into the script
 
-Exit status: 0 without errors, 1 with errors, 2 if something could not be checked.";
+Exit status: 0 without errors, 1 with errors, 2 if something could not be checked,
+or there was nothing to check.";
 
-/// Enough to check all but huge scripts on the pool's own threads. Only what is used takes memory.
+/// The stack of each worker thread. With this much, only a huge script needs a thread of its own.
+/// The unused part takes no memory.
 const STACK: usize = 128 << 20;
 
 /// Finds the mistakes in Redis Lua scripts, without a server or a build.
@@ -105,7 +108,7 @@ fn main() -> ExitCode {
     }) as u8)
 }
 
-/// Writes a result. Colour stays only on a terminal, and a reader that has left is no failure.
+/// Writes to standard output, in colour only on a terminal. A closed pipe, as in `| head`, is no failure.
 fn print(text: &str) -> io::Result<()> {
     // Filtering straight into the output would cost a system call for each line.
     let mut filtered = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
@@ -117,7 +120,7 @@ fn print(text: &str) -> io::Result<()> {
     }
 }
 
-/// Writes a line that is no part of the result.
+/// Writes a line to standard error.
 fn say(line: &str) {
     _ = writeln!(anstream::stderr(), "{line}");
 }

@@ -1,4 +1,4 @@
-//! Places in files, the package that a file is in, and what messages call it.
+//! Places in files, the package and the checkout that a file is in, and what messages call it.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -11,7 +11,7 @@ pub(crate) static HERE: LazyLock<PathBuf> = LazyLock::new(|| canonical(Path::new
 /// A stretch of a file. Its ends are a line and a column of characters, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place {
-    /// Canonical.
+    /// The file's canonical path.
     pub(crate) path: PathBuf,
     pub(crate) start: (usize, usize),
     pub(crate) end: (usize, usize),
@@ -31,6 +31,16 @@ impl Place {
 /// The nearest folder with a `Cargo.toml`, from `path` upwards.
 pub(crate) fn package_root(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
+}
+
+/// Whether `folder` is the top of a git checkout.
+pub(crate) fn is_checkout(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The top of the innermost git checkout around `path`.
+pub(crate) fn checkout_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| is_checkout(folder))
 }
 
 /// A canonical path as the user is shown it: from the working folder, if it lies under that.

@@ -1,6 +1,6 @@
 //! The edits that an editor offers.
 
-use redis_script_analyzer::tooling::allow_fix;
+use redis_script_analyzer::tooling::AllowFixes;
 use redis_script_analyzer::{Check, Fix, Report};
 
 use crate::{check, check_with, names};
@@ -57,7 +57,7 @@ fn over_all_cases_a_fix_keeps_the_syntax_and_an_allow_silences_its_finding() {
         for (_, finding) in
             report.findings.iter().filter(|_| count(&report, Some(Check::Syntax)) == 0)
         {
-            let allow = allow_fix(&report.source, &report.statements, finding);
+            let allow = AllowFixes::new(&report).of(finding);
             for (fix, is_allow) in [(finding.fix.as_deref(), false), (allow.as_ref(), true)] {
                 let Some(text) = fix.map(|fix| apply(&report, fix)) else { continue };
                 let after = check_with(&text, &case.options);
@@ -75,7 +75,7 @@ fn an_allow_covers_no_more_than_its_statement() {
         ["a = 1", "a = 1 -- allow(scan)", "do a = 1 end", "do end a = 1; a = 2", "do end\na = {\n}"]
     {
         let report = check(&format!("{first}\nb = 2"));
-        let fix = allow_fix(&report.source, &report.statements, &report.findings[0].1).unwrap();
+        let fix = AllowFixes::new(&report).of(&report.findings[0].1).unwrap();
         let text = apply(&report, &fix);
         assert_eq!(check(&text).findings.len(), report.findings.len() - 1, "{text}");
     }

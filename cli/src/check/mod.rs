@@ -13,16 +13,17 @@ pub(crate) use output::Format;
 
 use crate::Status;
 use crate::checked::{Checked, check_alone};
+use crate::files::Files;
 use crate::flags::Flags;
 use crate::place::HERE;
-use crate::project::{Project, walk};
+use crate::project::{Project, is_rust, walk};
 
 pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Result<Status> {
-    let loader = Loader::new(&HERE);
+    let files = &Files::on_disk();
     let (mut named, mut wanted, mut results) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     for path in BTreeSet::from_iter(paths) {
         let mut full = canonical(&HERE.join(path));
-        // A manifest stands for its package, whose options it holds.
+        // Naming a manifest checks its whole package, since its options affect every script.
         if full.ends_with("Cargo.toml") && full.is_file() {
             full.pop();
         }
@@ -31,7 +32,7 @@ pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Resul
         } else if let Err(error) = path.metadata() {
             results.push(Checked::unread(&full, &error));
         } else if full.is_dir() {
-            for file in walk(&full, None) {
+            for file in walk(&full, files) {
                 match file {
                     Ok(file) => _ = wanted.insert(file),
                     Err(error) => results.push(Checked::unread(&full, &error)),
@@ -43,21 +44,25 @@ pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Resul
     }
     wanted.extend(named.iter().cloned());
 
-    let project = Project::around(&wanted, loader);
+    let project = Project::around(&wanted, files);
     let (scripts, others): (Vec<_>, Vec<_>) = project
         .scripts(&wanted)
         .into_par_iter()
-        .partition(|script| named.contains(&script.place().path) || !script.is_other_lua(loader));
-    results.par_extend(scripts.par_iter().map(|script| script.check(loader, flags)));
+        .partition(|script| named.contains(&script.place().path) || !script.is_other_lua(files));
+    results.par_extend(scripts.par_iter().map(|script| script.check(files, flags)));
     output::write(&results, others.len(), format)?;
-    Ok(results.iter().map(status).max().unwrap_or(Status::Clean))
+    // Finding no script must not pass in CI. But a hook that names each changed Rust file may find none.
+    let only_rust_files = paths.iter().all(|path| is_rust(path) && path.is_file());
+    let without_scripts = if only_rust_files { Status::Clean } else { Status::CouldNotRun };
+    Ok(results.iter().map(status).max().unwrap_or(without_scripts))
 }
 
 /// Checks standard input, as if it were a file in the working folder.
 pub(crate) fn check_input(flags: &Flags) -> Checked {
     let (path, mut bytes) = (HERE.join("<stdin>"), Vec::new());
     match io::stdin().take(Loader::MOST_READ).read_to_end(&mut bytes) {
-        Ok(_) => check_alone(&path, &bytes, Loader::new(&HERE), flags),
+        Ok(0) => Checked::unread(&path, &"it is empty"),
+        Ok(_) => check_alone(&path, &bytes, &Files::on_disk(), flags),
         Err(error) => Checked::unread(&path, &error),
     }
 }

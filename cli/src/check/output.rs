@@ -1,16 +1,17 @@
 //! Prints findings for a person, a program or GitHub Actions.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+use std::{env, io};
 
 use clap::ValueEnum;
 use rayon::prelude::*;
-use redis_script_analyzer::{Check, Level};
+use redis_script_analyzer::{Check, Level, canonical};
 use serde_json::json;
 
 use crate::checked::Checked;
 use crate::finding::{Finding, once_each};
-use crate::place::{Place, shown};
+use crate::place::{Place, checkout_root, is_checkout, shown};
 use crate::{print, say};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -51,6 +52,10 @@ pub(super) fn write(results: &[Checked], skipped: usize, format: Format) -> io::
 fn notes(results: &[Checked], skipped: usize) -> Vec<String> {
     let without_header = results.iter().filter(|it| !it.report.proposals.is_empty()).count();
     let notes = [
+        results.is_empty().then(|| {
+            "note: a folder's hidden files, and those in `.gitignore` or `.ignore`, are left out"
+                .to_owned()
+        }),
         (skipped > 0).then(|| {
             let files = count(skipped, "Lua file");
             format!("note: skipped {files} with no sign of Redis; name a file to check it anyway")
@@ -96,15 +101,15 @@ fn json_line(finding: &Finding) -> String {
         "check": finding.diagnostic.check.map(Check::name),
         "message": finding.diagnostic.title,
     });
-    // JSON lets this one control character through, and the terminal's filter would drop it.
+    // JSON leaves DEL unescaped, and `print` would strip it along with the colours.
     object.to_string().replace('\x7f', "\\u007f") + "\n"
 }
 
-/// A line end in a message would start a command of the script's choosing, so it is escaped.
+/// Line ends are escaped: otherwise a script's text in a message could start a workflow command.
 fn github_line(finding: &Finding) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let Place { path, start: (line, column), end: (end_line, end_column) } = &finding.place;
-    let file = data(&shown(path)).replace(':', "%3A").replace(',', "%2C");
+    let file = data(&path_in_repository(path)).replace(':', "%3A").replace(',', "%2C");
     // GitHub takes columns only for a place within one line.
     let extent = if line == end_line {
         format!("col={column},endColumn={end_column}")
@@ -114,4 +119,19 @@ fn github_line(finding: &Finding) -> String {
     let title = finding.diagnostic.check.map_or("redis-script", Check::name);
     let (level, message) = (level_name(finding), data(&finding.text()));
     format!("::{level} file={file},line={line},{extent},title={title}::{message}\n")
+}
+
+/// GitHub looks for a path from the top of the repository, whatever the working folder is.
+fn path_in_repository(path: &Path) -> String {
+    let workspace = env::var_os("GITHUB_WORKSPACE").map(|folder| canonical(folder.as_ref()));
+    let top = match workspace.as_deref().filter(|workspace| path.starts_with(workspace)) {
+        // An inner checkout is a submodule. Without git, `actions/checkout` leaves no `.git` at all.
+        Some(workspace) => {
+            let folders = path.ancestors().take_while(|folder| folder.starts_with(workspace));
+            folders.filter(|folder| is_checkout(folder)).last().or(Some(workspace))
+        }
+        None => checkout_root(path),
+    };
+    let below = top.and_then(|top| path.strip_prefix(top).ok());
+    below.map_or_else(|| shown(path), |it| it.display().to_string()).replace(MAIN_SEPARATOR, "/")
 }

@@ -1,36 +1,43 @@
 //! Quick fixes.
 
 use std::collections::HashMap;
+use std::ptr;
 
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, Location, Range, TextEdit, Url, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Location, TextEdit,
+    WorkspaceEdit,
 };
-use redis_script_analyzer::tooling::allow_fix;
+use redis_script_analyzer::tooling::AllowFixes;
 use redis_script_analyzer::{Fix, Proposal, Report, Source};
 
-use super::session::{Session, diagnostic, path_of};
+use super::session::{Locator, Session, diagnostic, path_of};
 use crate::place::Place;
 
-/// The fixes of the findings on the lines of `range`, and each header that the file lacks.
-pub(super) fn at(session: &Session, uri: &Url, range: Range) -> Vec<CodeActionOrCommand> {
-    let (path, mut actions) = (path_of(uri), Vec::new());
+/// The fixes of the findings on the requested lines, and each header that the file lacks.
+pub(super) fn at(session: &Session, request: &CodeActionParams) -> Vec<CodeActionOrCommand> {
+    // The empty kind stands for all. On save, editors ask for others, such as `source.fixAll`.
+    let kinds = [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY];
+    if request.context.only.as_ref().is_some_and(|only| !kinds.iter().any(|it| only.contains(it))) {
+        return Vec::new();
+    }
+    let (path, range) = (path_of(&request.text_document.uri), request.range);
     let lines = range.start.line as usize + 1..=range.end.line as usize + 1;
     let is_in_range = |place: &Place| {
         place.path == path && place.start.0 <= *lines.end() && *lines.start() <= place.end.0
     };
-    let mut locate = |place: &Place| {
-        Some(Location::new(session.uri_of(&place.path)?, session.lines(&place.path).range(place)))
-    };
+    let (mut actions, mut allow_fixes) = (Vec::new(), HashMap::new());
+    let locator = &mut Locator::new(session);
     for (finding, checked) in session.findings().into_iter().filter(|it| is_in_range(&it.0.place)) {
         let (source, found) = (&checked.report.source, &finding.diagnostic);
         let mended =
-            found.fix.as_deref().and_then(|fix| action(session, source, title(fix, source), fix));
-        let allowed = allow_fix(source, &checked.report.statements, found)
-            .zip(found.check)
-            .and_then(|(fix, check)| {
-                action(session, source, format!("Allow `{}` here", check.name()), &fix)
-            });
-        let diagnostics = diagnostic(finding, source, &mut locate).map(|(_, it)| vec![it]);
+            found.fix.as_deref().and_then(|fix| action(locator, source, title(fix, source), fix));
+        let allow = allow_fixes
+            .entry(ptr::from_ref(checked))
+            .or_insert_with(|| AllowFixes::new(&checked.report));
+        let allowed = allow.of(found).zip(found.check).and_then(|(fix, check)| {
+            action(locator, source, format!("Allow `{}` here", check.name()), &fix)
+        });
+        let diagnostics = diagnostic(finding, source, locator).map(|(_, it)| vec![it]);
         for (action, is_preferred) in [(mended, true), (allowed, false)] {
             let (diagnostics, is_preferred) = (diagnostics.clone(), Some(is_preferred));
             actions.extend(action.map(|it| CodeAction { diagnostics, is_preferred, ..it }));
@@ -43,7 +50,7 @@ pub(super) fn at(session: &Session, uri: &Url, range: Range) -> Vec<CodeActionOr
                 continue;
             };
             let whose = function.as_ref().map(|name| format!(" of `{name}`")).unwrap_or_default();
-            actions.extend(action(session, source, format!("Add the header{whose}"), fix));
+            actions.extend(action(locator, source, format!("Add the header{whose}"), fix));
         }
     }
     actions.dedup_by(|later, earlier| later.edit == earlier.edit);
@@ -60,15 +67,20 @@ fn title(Fix { span, replacement }: &Fix, source: &Source) -> String {
     }
 }
 
-fn action(session: &Session, source: &Source, title: String, fix: &Fix) -> Option<CodeAction> {
+fn action(
+    locator: &mut Locator<'_>,
+    source: &Source,
+    title: String,
+    fix: &Fix,
+) -> Option<CodeAction> {
     let (place, file) = (Place::of(fix.span, source), source.extent(fix.span).0);
-    let lines = session.lines(&place.path);
-    let new_text = file.spell(&fix.replacement)?.replace('\n', lines.line_end);
-    let edits = vec![TextEdit { range: lines.range(&place), new_text }];
+    let Location { uri, range } = locator.locate(&place)?;
+    let new_text = file.spell(&fix.replacement)?.replace('\n', locator.lines(&place.path).line_end);
+    let edits = vec![TextEdit { range, new_text }];
     Some(CodeAction {
         title,
         kind: Some(CodeActionKind::QUICKFIX),
-        edit: Some(WorkspaceEdit::new(HashMap::from([(session.uri_of(&place.path)?, edits)]))),
+        edit: Some(WorkspaceEdit::new(HashMap::from([(uri, edits)]))),
         ..CodeAction::default()
     })
 }

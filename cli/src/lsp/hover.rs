@@ -4,18 +4,18 @@ use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position, Url};
 use redis_script_analyzer::contract::{Entry, Form, Table, TableName};
 use redis_script_analyzer::{Callback, Report, Span};
 
-use super::session::{Session, path_of};
+use super::session::{Locator, Session, path_of};
 use crate::place::Place;
 
 pub(super) fn at(session: &Session, uri: &Url, cursor: Position) -> Option<Hover> {
     let path = path_of(uri);
-    let (lines, mut range, mut texts) = (session.lines(&path), None, Vec::new());
+    let (mut locator, mut range, mut texts) = (Locator::new(session), None, Vec::new());
     for report in session.scripts_in(&path).map(|checked| &checked.report) {
         let source = &report.source;
         for (name, table, code) in tables(report) {
             for (span, index) in mentions(&source.text[..code.end], code.start, name) {
                 let place = Place::of(span, source);
-                let here = lines.range(&place);
+                let here = locator.lines(&path).range(&place);
                 if place.path == path && (here.start..here.end).contains(&cursor) {
                     let text = table.at(index).map(|entry| describe(entry, &source.text));
                     texts.extend(text.filter(|text| !texts.contains(text)));
@@ -24,7 +24,7 @@ pub(super) fn at(session: &Session, uri: &Url, cursor: Position) -> Option<Hover
             }
         }
     }
-    // Plain text, since names and descriptions are the user's.
+    // Not Markdown, which would take a `*` or `<id>` in the user's text for markup.
     let content = MarkupContent { kind: MarkupKind::PlainText, value: texts.join("\n\n") };
     (!texts.is_empty()).then_some(Hover { contents: HoverContents::Markup(content), range })
 }

@@ -1,96 +1,90 @@
-//! `redis-script lsp`: the protocol's messages. `session` has what they mean.
+//! `redis-script lsp`: takes the editor's messages to the `Session`, and sends the answers.
 
 mod actions;
 mod hover;
 mod positions;
 mod session;
+mod wire;
 
-use std::io;
+use std::sync::mpsc;
+use std::{io, iter, thread};
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
-    DidSaveTextDocument, Exit, Notification as Named, PublishDiagnostics,
+    DidSaveTextDocument, Exit, Notification, PublishDiagnostics,
 };
-use lsp_types::request::{self, CodeActionRequest, HoverRequest, Request as _};
-use serde_json::{from_value, json};
+use lsp_types::request::{CodeActionRequest, HoverRequest, Initialize, Request, Shutdown};
+use redis_script_analyzer::guarded;
+use serde_json::{Value, from_value, json};
 
 use crate::flags::Flags;
 use crate::{Status, say};
 use session::Session;
+use wire::{Error, ErrorCode, Message};
 
-pub(crate) fn run(flags: Flags) -> io::Result<Status> {
-    let (connection, threads) = Connection::stdio();
-    let capabilities = json!({
-        // The editor sends the whole text with each change.
-        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-        "hoverProvider": true,
-    });
-    connection.initialize(capabilities).map_err(io::Error::other)?;
-    let status = serve(&connection, Session::new(flags))?;
-    drop(connection);
-    threads.join()?;
-    Ok(status)
+/// Where the server is in the protocol's life cycle.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    BeforeInitialize,
+    Running,
+    AfterShutdown,
 }
 
-fn serve(connection: &Connection, mut session: Session) -> io::Result<Status> {
-    let send = |message: Message| connection.sender.send(message).map_err(io::Error::other);
-    let publish = |session: &mut Session| {
-        let mut updates = session.update().into_iter();
-        updates.try_for_each(|it| {
-            send(Notification::new(PublishDiagnostics::METHOD.into(), it).into())
-        })
-    };
+pub(crate) fn run(flags: Flags) -> io::Result<Status> {
+    let (sender, messages) = mpsc::channel();
+    thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        iter::from_fn(|| wire::read(&mut input)).try_for_each(|it| sender.send(it).ok())
+    });
+    let (mut session, mut phase) = (Session::new(flags), Phase::BeforeInitialize);
     loop {
         // Edits that are already waiting are taken in before the next check.
-        let message = if let Ok(waiting) = connection.receiver.try_recv() {
+        let message = if let Ok(waiting) = messages.try_recv() {
             waiting
         } else {
             publish(&mut session)?;
-            let Ok(next) = connection.receiver.recv() else { break };
+            let Ok(next) = messages.recv() else { break };
             next
         };
         match message {
-            Message::Request(request) => {
+            Message::Request { id, method, params } => {
                 publish(&mut session)?;
-                if connection.handle_shutdown(&request).map_err(io::Error::other)? {
-                    return Ok(Status::Clean);
-                }
-                send(answer(&session, request).into())?;
+                wire::respond(id, answer(&session, &mut phase, &method, params))?;
             }
-            Message::Notification(note) if note.method == Exit::METHOD => break,
-            Message::Notification(Notification { method, params }) => {
+            Message::Notification { method, .. } if method == Exit::METHOD => break,
+            Message::Notification { method, params } if phase == Phase::Running => {
                 if let Err(error) = take_in(&mut session, &method, params) {
                     say(&format!("ignored a malformed `{method}`: {error}"));
                 }
             }
-            Message::Response(_) => {}
+            Message::Malformed { id, error } => wire::respond(id, Err(error))?,
+            Message::Notification { .. } | Message::Response => {}
         }
     }
-    // The protocol asks for this status when the editor leaves without `shutdown`.
-    Ok(Status::Errors)
+    // The protocol asks for status 1 if the editor leaves without `shutdown`.
+    Ok(if phase == Phase::AfterShutdown { Status::Clean } else { Status::Errors })
 }
 
-fn take_in(
-    session: &mut Session,
-    method: &str,
-    params: serde_json::Value,
-) -> serde_json::Result<()> {
-    fn read<N: Named>(params: serde_json::Value) -> serde_json::Result<N::Params> {
+fn publish(session: &mut Session) -> io::Result<()> {
+    let mut updates = session.update().into_iter();
+    updates.try_for_each(|update| wire::notify(PublishDiagnostics::METHOD, json!(update)))
+}
+
+fn take_in(session: &mut Session, method: &str, params: Value) -> io::Result<()> {
+    fn read<N: Notification>(params: Value) -> serde_json::Result<N::Params> {
         from_value(params)
     }
     match method {
         DidOpenTextDocument::METHOD => {
-            let document = read::<DidOpenTextDocument>(params)?.text_document;
-            session.edit(document.uri, document.version, document.text);
-            session.forget_disk();
+            session.open(read::<DidOpenTextDocument>(params)?.text_document);
         }
         DidChangeTextDocument::METHOD => {
             let mut edit = read::<DidChangeTextDocument>(params)?;
-            if let Some(change) = edit.content_changes.pop() {
-                session.edit(edit.text_document.uri, edit.text_document.version, change.text);
+            let Some(change) = edit.content_changes.pop() else { return Ok(()) };
+            if change.range.is_some() {
+                return Err(io::Error::other("it has a range, and not the whole text"));
             }
+            session.edit(&edit.text_document.uri, edit.text_document.version, change.text);
         }
         DidCloseTextDocument::METHOD => {
             session.close(&read::<DidCloseTextDocument>(params)?.text_document.uri);
@@ -101,29 +95,48 @@ fn take_in(
     Ok(())
 }
 
-fn answer(session: &Session, request: Request) -> Response {
-    fn with<R: request::Request>(
-        request: Request,
-        work: impl FnOnce(R::Params) -> R::Result,
-    ) -> Response {
-        match from_value(request.params) {
-            Ok(params) => Response::new_ok(request.id, work(params)),
-            Err(why) => {
-                Response::new_err(request.id, ErrorCode::InvalidParams as i32, why.to_string())
-            }
+fn answer(
+    session: &Session,
+    phase: &mut Phase,
+    method: &str,
+    params: Value,
+) -> Result<Value, Error> {
+    let refuse = |code, why| Err(Error(code, format!("`{method}` {why}")));
+    match (*phase, method) {
+        (Phase::BeforeInitialize, Initialize::METHOD) => {
+            *phase = Phase::Running;
+            Ok(json!({ "capabilities": {
+                // With `"change": 1`, the editor sends the whole text with each change.
+                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "hoverProvider": true,
+            } }))
         }
-    }
-    match request.method.as_str() {
-        CodeActionRequest::METHOD => with::<CodeActionRequest>(request, |params| {
-            Some(actions::at(session, &params.text_document.uri, params.range))
-        }),
-        HoverRequest::METHOD => with::<HoverRequest>(request, |params| {
+        (Phase::BeforeInitialize, _) => {
+            refuse(ErrorCode::ServerNotInitialized, "came before `initialize`")
+        }
+        (Phase::AfterShutdown, _) => refuse(ErrorCode::InvalidRequest, "came after `shutdown`"),
+        (_, Initialize::METHOD) => refuse(ErrorCode::InvalidRequest, "came twice"),
+        (_, Shutdown::METHOD) => {
+            *phase = Phase::AfterShutdown;
+            Ok(Value::Null)
+        }
+        (_, CodeActionRequest::METHOD) => {
+            handle::<CodeActionRequest>(params, |params| Some(actions::at(session, &params)))
+        }
+        (_, HoverRequest::METHOD) => handle::<HoverRequest>(params, |params| {
             let at = params.text_document_position_params;
             hover::at(session, &at.text_document.uri, at.position)
         }),
-        other => {
-            let why = format!("`{other}` is not supported");
-            Response::new_err(request.id, ErrorCode::MethodNotFound as i32, why)
-        }
+        _ => refuse(ErrorCode::MethodNotFound, "is not supported"),
     }
+}
+
+fn handle<R: Request>(
+    params: Value,
+    work: impl FnOnce(R::Params) -> R::Result,
+) -> Result<Value, Error> {
+    let params =
+        from_value(params).map_err(|why| Error(ErrorCode::InvalidParams, why.to_string()))?;
+    guarded(|| json!(work(params))).map_err(|bug| Error(ErrorCode::InternalError, bug))
 }

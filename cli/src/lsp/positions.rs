@@ -4,17 +4,24 @@ use lsp_types::{Position, Range};
 
 use crate::place::Place;
 
-/// A file's text, as the editor has it.
+/// What it takes to convert the places of one file.
 pub(super) struct Lines {
-    lines: Vec<String>,
+    /// The line and column of each character that is one unit wider than its column, in order.
+    wide: Vec<(usize, usize)>,
     /// What the editor ends a line with.
     pub(super) line_end: &'static str,
 }
 
 impl Lines {
     pub(super) fn new(text: &str) -> Self {
-        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).map(str::to_owned).collect();
-        Self { lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } }
+        // A byte-order mark takes a unit and no column, so it stands at column 0.
+        let mut wide = Vec::from_iter(text.starts_with('\u{feff}').then_some((1, 0)));
+        let plain = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        for (line, text) in (1..).zip(plain.split(['\n', '\r'])) {
+            let columns = (1..).zip(text.chars()).filter(|(_, c)| c.len_utf16() == 2);
+            wide.extend(columns.map(|(column, _)| (line, column)));
+        }
+        Self { wide, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } }
     }
 
     pub(super) fn range(&self, place: &Place) -> Range {
@@ -22,12 +29,10 @@ impl Lines {
     }
 
     fn position(&self, (line, column): (usize, usize)) -> Position {
-        let index = line.saturating_sub(1);
-        let text = self.lines.get(index).map_or("", String::as_str);
-        // A finding's column does not count a byte-order mark.
-        let mark = usize::from(index == 0 && text.starts_with('\u{feff}'));
-        let units = text.chars().take(column.saturating_sub(1) + mark).map(char::len_utf16).sum();
-        let [line, character] = [index, units].map(|count| count.try_into().unwrap_or(u32::MAX));
+        let wide_before = |place| self.wide.partition_point(|&it| it < place);
+        let units = column + wide_before((line, column)) - wide_before((line, 0));
+        let [line, character] =
+            [line, units].map(|count| count.saturating_sub(1).try_into().unwrap_or(u32::MAX));
         Position::new(line, character)
     }
 }

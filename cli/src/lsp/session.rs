@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
-    PublishDiagnosticsParams, Url,
+    PublishDiagnosticsParams, TextDocumentItem, Url,
 };
 use rayon::prelude::*;
-use redis_script_analyzer::{Level, Loader, Source, canonical};
+use redis_script_analyzer::{Level, Source, canonical};
 
 use super::positions::Lines;
 use crate::checked::Checked;
+use crate::files::Files;
 use crate::finding::{Finding, once_each};
 use crate::flags::Flags;
 use crate::place::{HERE, Place};
-use crate::project::{Project, Script};
+use crate::project::{Project, Script, is_lua, is_rust};
 
 #[derive(Default)]
 pub(super) struct Session {
@@ -29,7 +30,7 @@ pub(super) struct Session {
     project: Option<Project>,
     /// The files that changed since the last update.
     edited: BTreeSet<PathBuf>,
-    /// By each script's place.
+    /// The latest result of each script, by the script's place.
     checked: BTreeMap<Place, Checked>,
     /// What the editor shows now.
     published: BTreeMap<Url, Vec<Diagnostic>>,
@@ -40,23 +41,42 @@ impl Session {
         Self { flags, ..Self::default() }
     }
 
-    pub(super) fn edit(&mut self, uri: Url, version: i32, text: String) {
-        let path = path_of(&uri);
-        // A manifest counts once it is saved.
-        if !path.ends_with("Cargo.toml") {
+    /// Ignores a document that the editor takes for neither Lua nor Rust.
+    pub(super) fn open(&mut self, document: TextDocumentItem) {
+        let TextDocumentItem { uri, language_id, version, text } = document;
+        let (path, language) = (path_of(&uri), language_id.to_lowercase());
+        // Editors have variants of a name, such as `lua.redis`.
+        let is_ours = match &*language {
+            "" => is_lua(&path) || is_rust(&path),
+            _ => language.contains(if is_rust(&path) { "rust" } else { "lua" }),
+        };
+        self.close(&uri);
+        if is_ours {
+            self.open.insert(path, (uri.clone(), version));
+            self.edit(&uri, version, text);
+        }
+    }
+
+    pub(super) fn edit(&mut self, uri: &Url, version: i32, text: String) {
+        let path = path_of(uri);
+        if let Some(open) = self.open.get_mut(&path) {
+            *open = (uri.clone(), version);
             self.unsaved.insert(path.clone(), text);
-            self.open.insert(path.clone(), (uri, version));
             self.edited.insert(path);
         }
     }
 
     pub(super) fn close(&mut self, uri: &Url) {
-        self.open.retain(|_, (open, _)| open != uri);
-        self.unsaved.retain(|path, _| self.open.contains_key(path));
-        self.edited.retain(|path| self.open.contains_key(path));
+        // The file may have been deleted, and then its URI no longer leads to the same path.
+        if let Some(path) = self.open.iter().find(|(_, it)| it.0 == *uri).map(|it| it.0.clone()) {
+            self.open.remove(&path);
+            self.unsaved.remove(&path);
+            self.edited.remove(&path);
+        }
         self.forget_disk();
     }
 
+    /// Makes the next update read the project again, and check all open files.
     pub(super) fn forget_disk(&mut self) {
         self.project = None;
     }
@@ -70,16 +90,16 @@ impl Session {
         self.check(&edited);
         let mut now = self.diagnostics();
         let before = mem::replace(&mut self.published, now.clone());
-        // An edit is always answered, and a file whose findings are gone is cleared.
-        let answered: Vec<_> = edited.iter().filter_map(|path| self.uri_of(path)).collect();
+        // An edited file gets its list even if that is unchanged. One whose findings are gone gets an empty list.
+        let answered: BTreeSet<_> = edited.iter().filter_map(|path| self.uri_of(path)).collect();
         for uri in before.keys().chain(&answered) {
             now.entry(uri.clone()).or_default();
         }
         now.retain(|uri, shown| before.get(uri) != Some(shown) || answered.contains(uri));
-        let version = |uri: &Url| self.open.values().find(|it| it.0 == *uri).map(|it| it.1);
+        let versions: HashMap<_, _> = self.open.values().cloned().collect();
         now.into_iter()
             .map(|(uri, diagnostics)| PublishDiagnosticsParams {
-                version: version(&uri),
+                version: versions.get(&uri).copied(),
                 uri,
                 diagnostics,
             })
@@ -87,18 +107,19 @@ impl Session {
     }
 
     fn check(&mut self, edited: &BTreeSet<PathBuf>) {
-        let loader = Loader { root: &HERE, unsaved: Some(&self.unsaved) };
+        let files = &Files::with_unsaved(&self.unsaved);
         let open: BTreeSet<_> = self.open.keys().cloned().collect();
         let project = if let Some(project) = &mut self.project {
-            project.read(edited.clone(), loader);
-            // The editor need not tell us of changes to Rust files and manifests, so look again.
-            let stale: Vec<_> = project.scripts(edited).into_iter().map(Script::place).collect();
-            project.read(stale.iter().map(|place| place.path.clone()).collect(), loader);
+            project.read(edited.clone(), files);
+            // A declaration or a manifest may have changed on disk unannounced, so read the edited scripts' again.
+            let stale: BTreeSet<_> =
+                project.scripts(edited).into_iter().map(Script::place).collect();
+            project.read(stale.iter().map(|place| place.path.clone()).collect(), files);
             self.checked.retain(|place, _| !stale.contains(place));
             project
         } else {
             self.checked.clear();
-            self.project.insert(Project::around(&open, loader))
+            self.project.insert(Project::around(&open, files))
         };
 
         let mut kept = mem::take(&mut self.checked);
@@ -106,21 +127,16 @@ impl Session {
         let scripts: Vec<_> =
             scripts.map(|script| (kept.remove(&script.place()), script)).collect();
         self.checked.par_extend(scripts.into_par_iter().filter_map(|(kept, script)| {
-            let check =
-                || (!script.is_other_lua(loader)).then(|| script.check(loader, &self.flags));
+            let check = || (!script.is_other_lua(files)).then(|| script.check(files, &self.flags));
             Some((script.place(), kept.or_else(check)?))
         }));
     }
 
     fn diagnostics(&self) -> BTreeMap<Url, Vec<Diagnostic>> {
-        let (mut by_file, mut texts) = (BTreeMap::<_, Vec<_>>::new(), HashMap::new());
-        let mut locate = |place: &Place| {
-            let lines = texts.entry(place.path.clone()).or_insert_with(|| self.lines(&place.path));
-            Some(Location::new(self.uri_of(&place.path)?, lines.range(place)))
-        };
+        let (mut by_file, mut locator) = (BTreeMap::<_, Vec<_>>::new(), Locator::new(self));
         for (finding, checked) in self.findings() {
             if let Some((uri, diagnostic)) =
-                diagnostic(finding, &checked.report.source, &mut locate)
+                diagnostic(finding, &checked.report.source, &mut locator)
             {
                 by_file.entry(uri).or_default().push(diagnostic);
             }
@@ -141,13 +157,31 @@ impl Session {
             .filter(move |it| it.report.source.files.iter().any(|file| file.path == path))
     }
 
-    pub(super) fn lines(&self, path: &Path) -> Lines {
-        let bytes = Loader { root: &HERE, unsaved: Some(&self.unsaved) }.read(path);
-        Lines::new(&String::from_utf8_lossy(&bytes.unwrap_or_default()))
+    fn uri_of(&self, path: &Path) -> Option<Url> {
+        self.open.get(path).map(|(uri, _)| uri.clone()).or_else(|| Url::from_file_path(path).ok())
+    }
+}
+
+/// Turns places into the protocol's locations, and reads each file only once for that.
+pub(super) struct Locator<'a> {
+    session: &'a Session,
+    files: HashMap<PathBuf, Lines>,
+}
+
+impl<'a> Locator<'a> {
+    pub(super) fn new(session: &'a Session) -> Self {
+        Self { session, files: HashMap::new() }
     }
 
-    pub(super) fn uri_of(&self, path: &Path) -> Option<Url> {
-        self.open.get(path).map(|(uri, _)| uri.clone()).or_else(|| Url::from_file_path(path).ok())
+    pub(super) fn lines(&mut self, path: &Path) -> &Lines {
+        self.files.entry(path.to_owned()).or_insert_with(|| {
+            let bytes = Files::with_unsaved(&self.session.unsaved).loader.read(path);
+            Lines::new(&String::from_utf8_lossy(&bytes.unwrap_or_default()))
+        })
+    }
+
+    pub(super) fn locate(&mut self, place: &Place) -> Option<Location> {
+        Some(Location::new(self.session.uri_of(&place.path)?, self.lines(&place.path).range(place)))
     }
 }
 
@@ -159,14 +193,15 @@ pub(super) fn path_of(uri: &Url) -> PathBuf {
     }
 }
 
+/// The finding in the protocol's form, and the file that it is in.
 pub(super) fn diagnostic(
     finding: &Finding,
     source: &Source,
-    locate: &mut impl FnMut(&Place) -> Option<Location>,
+    locator: &mut Locator<'_>,
 ) -> Option<(Url, Diagnostic)> {
-    let Location { uri, range } = locate(&finding.place)?;
+    let Location { uri, range } = locator.locate(&finding.place)?;
     let related = finding.diagnostic.labels.iter().skip(1).filter_map(|(span, label)| {
-        let location = locate(&Place::of(*span, source))?;
+        let location = locator.locate(&Place::of(*span, source))?;
         Some(DiagnosticRelatedInformation { location, message: label.clone() })
     });
     let is_error = finding.level == Level::Deny;

@@ -2,6 +2,7 @@
 //!
 //! A Lua file does not say who includes or declares it, so this reads the whole project around it.
 
+mod attributes;
 mod declarations;
 mod walk;
 
@@ -9,17 +10,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use redis_script_analyzer::{Loader, canonical, includes};
+use redis_script_analyzer::{canonical, includes};
 
 pub(crate) use declarations::{DeclaredAs, FoundDeclaration, LuaText, WhatToCheck};
-pub(crate) use walk::{is_rust, walk};
+pub(crate) use walk::{is_lua, is_rust, walk};
 
+use crate::files::Files;
 use crate::place::Place;
 
 /// Something to check.
 #[derive(Clone, Copy)]
 pub(crate) enum Script<'a> {
-    /// By a Rust declaration, as the build does.
+    /// A Rust declaration with its Lua, which is checked as the build checks it.
     Declared(&'a FoundDeclaration),
     /// A Lua file that nothing declares or includes.
     Alone(&'a Path),
@@ -46,28 +48,28 @@ struct Links {
 /// The Lua and Rust files around the ones to check.
 #[derive(Default)]
 pub(crate) struct Project {
-    files: BTreeMap<PathBuf, Links>,
+    links: BTreeMap<PathBuf, Links>,
 }
 
 impl Project {
     /// Reads the projects that these canonical paths are in.
     pub(crate) fn around<'a>(
         paths: impl IntoIterator<Item = &'a PathBuf>,
-        loader: Loader<'_>,
+        files: &Files<'_>,
     ) -> Self {
         let mut project = Self::default();
-        project.read(walk::surroundings(paths), loader);
+        project.read(walk::surroundings(paths, files), files);
         project
     }
 
-    /// Reads these files, again if need be, and all new ones that they use.
-    pub(crate) fn read(&mut self, mut paths: BTreeSet<PathBuf>, loader: Loader<'_>) {
+    /// Reads these files even if they were read before, and then any unread ones that they use.
+    pub(crate) fn read(&mut self, mut paths: BTreeSet<PathBuf>, files: &Files<'_>) {
         while !paths.is_empty() {
             let read: Vec<_> =
-                paths.into_par_iter().map(|path| (links(&path, loader), path)).collect();
+                paths.into_par_iter().map(|path| (links(&path, files), path)).collect();
             paths = read.iter().flat_map(|(links, _)| links.uses.clone()).collect();
-            self.files.extend(read.into_iter().map(|(links, path)| (path, links)));
-            paths.retain(|path| !self.files.contains_key(path));
+            self.links.extend(read.into_iter().map(|(links, path)| (path, links)));
+            paths.retain(|path| !self.links.contains_key(path));
         }
     }
 
@@ -76,13 +78,13 @@ impl Project {
     /// A file that is declared or included is checked through its users, and not alone.
     pub(crate) fn scripts<'a>(&'a self, wanted: &'a BTreeSet<PathBuf>) -> Vec<Script<'a>> {
         let mut users = BTreeMap::<&PathBuf, Vec<&PathBuf>>::new();
-        for (path, links) in &self.files {
+        for (path, links) in &self.links {
             links.uses.iter().for_each(|used| users.entry(used).or_default().push(path));
         }
         let affected = reachable(wanted, |path| users.get(path).cloned().unwrap_or_default());
         let mut scripts = Vec::new();
         for &path in &affected {
-            let declarations = self.files.get(path).into_iter().flat_map(|it| &it.declarations);
+            let declarations = self.links.get(path).into_iter().flat_map(|it| &it.declarations);
             let is_needed = |declared: &&FoundDeclaration| {
                 wanted.contains(path) || declared.uses.iter().any(|used| affected.contains(used))
             };
@@ -92,9 +94,9 @@ impl Project {
             }
         }
 
-        // Files that include each other, and that nothing else uses, have no file at the top.
+        // In a cycle of includes every file has a user, so none was picked above. Pick one of each cycle.
         let below =
-            |path: &PathBuf| self.files.get(path).into_iter().flat_map(|it| &it.uses).collect();
+            |path: &PathBuf| self.links.get(path).into_iter().flat_map(|it| &it.uses).collect();
         let tops = affected.iter().copied().filter(|path| !users.contains_key(path));
         let mut covered = reachable(tops, below);
         for path in wanted {
@@ -107,19 +109,20 @@ impl Project {
     }
 }
 
-fn links(path: &Path, loader: Loader<'_>) -> Links {
+fn links(path: &Path, files: &Files<'_>) -> Links {
     if is_rust(path) {
-        let declarations = declarations::read(path, loader);
+        let declarations = declarations::read(path, files);
         let uses = declarations.iter().flat_map(|declared| declared.uses.clone()).collect();
         return Links { uses, declarations };
     }
-    // Checking the file reports a failure to read it.
-    let (bytes, folder) = (loader.read(path).unwrap_or_default(), path.parent().unwrap_or(path));
+    // If the file cannot be read, that is reported later, when it is checked.
+    let (bytes, folder) =
+        (files.loader.read(path).unwrap_or_default(), path.parent().unwrap_or(path));
     let uses = includes(&bytes).iter().map(|target| canonical(&folder.join(target))).collect();
     Links { uses, declarations: Vec::new() }
 }
 
-/// `start`, and all that steps by `next` lead to.
+/// The paths in `start`, and all that can be reached from them by following `next`.
 fn reachable<'a>(
     start: impl IntoIterator<Item = &'a PathBuf>,
     next: impl Fn(&PathBuf) -> Vec<&'a PathBuf>,

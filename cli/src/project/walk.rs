@@ -1,64 +1,104 @@
-//! Lists the Lua and Rust files of a folder.
+//! Lists the Lua and Rust files of a folder. All paths are canonical.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use redis_script_analyzer::{Package, canonical};
+use redis_script_analyzer::canonical;
 
-use crate::place::package_root;
+use crate::files::Files;
+use crate::place::{HERE, checkout_root, package_root};
+
+/// In rising order of precedence.
+const IGNORE_FILES: [&str; 3] = [".git/info/exclude", ".gitignore", ".ignore"];
 
 pub(crate) fn is_rust(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "rs")
 }
 
-/// The canonical paths of the files under a canonical `folder`, without hidden and ignored ones.
-pub(crate) fn walk(
-    folder: &Path,
-    depth: Option<usize>,
-) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
-    let mut builder = WalkBuilder::new(folder);
+pub(crate) fn is_lua(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+}
+
+/// The files under `folder` and under the folders that it links to, without hidden and ignored ones.
+pub(crate) fn walk(folder: &Path, files: &Files<'_>) -> Vec<Result<PathBuf, ignore::Error>> {
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut folders = vec![folder.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in walker(&folder, files).build() {
+            match entry {
+                Ok(link) if link.path_is_symlink() && link.path().is_dir() => {
+                    let target = canonical(link.path());
+                    // A link to a folder above itself, such as `..`, is a loop.
+                    if !link.path().starts_with(&target) && seen.insert(target.clone()) {
+                        folders.push(target);
+                    }
+                }
+                Ok(entry) => found.extend(source_file(&entry).map(Ok)),
+                Err(error) => found.push(Err(error)),
+            }
+        }
+    }
+    found
+}
+
+fn source_file(entry: &ignore::DirEntry) -> Option<PathBuf> {
+    let path = entry.path();
+    let is_source = (is_lua(path) || is_rust(path)) && !path.is_dir();
+    is_source.then(|| if entry.path_is_symlink() { canonical(path) } else { path.to_owned() })
+}
+
+/// Obeys the project's own ignore files, and none from above it or from the user's git settings.
+fn walker(folder: &Path, files: &Files<'_>) -> WalkBuilder {
+    let checkout = checkout_root(folder);
+    let top = checkout.map(Path::to_owned).or_else(|| workspace_root(folder, files));
+    let top = top.as_deref().unwrap_or(&HERE);
+    let mut walker = WalkBuilder::new(folder);
+    // With `require_git`, a `.gitignore` does not reach into a nested checkout, as in git.
+    walker.parents(false).git_global(false).require_git(checkout.is_some());
+    let above: Vec<_> = folder.ancestors().skip(1).take_while(|it| it.starts_with(top)).collect();
+    for parent in above.into_iter().rev() {
+        for name in IGNORE_FILES {
+            // It fails if there is no such file.
+            _ = walker.current_dir(parent).add_ignore(parent.join(name));
+        }
+    }
     // Cargo marks its build folder with this tag, and keeps copies of packages there.
-    builder.require_git(false).max_depth(depth).filter_entry(|entry| {
-        entry
-            .file_type()
-            .is_none_or(|it| !it.is_dir() || !entry.path().join("CACHEDIR.TAG").exists())
+    walker.filter_entry(|entry| {
+        entry.file_type().is_some_and(|it| it.is_file())
+            || !entry.path().join("CACHEDIR.TAG").exists()
     });
-    let is_wanted = |path: &Path| {
-        let is_lua = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lua"));
-        (is_lua || is_rust(path)) && !path.is_dir()
-    };
-    builder.build().filter_map(move |entry| match entry {
-        Ok(entry) if !is_wanted(entry.path()) => None,
-        Ok(link) if link.path_is_symlink() => Some(Ok(canonical(link.path()))),
-        Ok(file) => Some(Ok(file.into_path())),
-        Err(error) => Some(Err(error)),
-    })
+    walker
 }
 
 /// These files, and all that could include or declare one of them.
-pub(super) fn surroundings<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> BTreeSet<PathBuf> {
-    let mut files: BTreeSet<_> = paths.into_iter().cloned().collect();
-    let folders: BTreeSet<_> = files.iter().filter_map(|path| path.parent()).collect();
-    let mut walks = BTreeSet::new();
+pub(super) fn surroundings<'a>(
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+    files: &Files<'_>,
+) -> BTreeSet<PathBuf> {
+    let mut found: BTreeSet<_> = paths.into_iter().cloned().collect();
+    let folders: BTreeSet<_> = found.iter().filter_map(|path| path.parent()).collect();
+    let (mut projects, mut nearby) = (BTreeSet::new(), BTreeSet::new());
     for folder in folders {
-        match project_root(folder) {
-            Some(root) => _ = walks.insert((root, None)),
-            // With no sign of a project, the folder above might be a whole disk.
-            None => walks.extend(folder.ancestors().take(2).map(|it| (it.to_owned(), Some(1)))),
+        match workspace_root(folder, files).or_else(|| checkout_root(folder).map(Path::to_owned)) {
+            Some(root) => _ = projects.insert(root),
+            // The folder above might be a whole disk, so these two are read without their subfolders.
+            None => nearby.extend(folder.ancestors().take(2).map(Path::to_owned)),
         }
     }
-    for (folder, depth) in walks {
-        files.extend(walk(&folder, depth).flatten());
+    for root in projects {
+        found.extend(walk(&root, files).into_iter().flatten());
     }
-    files
+    for folder in nearby {
+        let entries = walker(&folder, files).max_depth(Some(1)).build();
+        found.extend(entries.flatten().filter_map(|entry| source_file(&entry)));
+    }
+    found
 }
 
-/// The Cargo workspace around a folder or, failing that, the git checkout.
-fn project_root(folder: &Path) -> Option<PathBuf> {
-    let Some(package) = package_root(folder) else {
-        return folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
-    };
-    let manifests = Package::read(package).map(|package| package.manifests).unwrap_or_default();
+/// The folder of the Cargo workspace around `folder`, or of its package if that is in none.
+fn workspace_root(folder: &Path, files: &Files<'_>) -> Option<PathBuf> {
+    let package = package_root(folder)?;
+    let manifests = files.packages.read(package).map(|it| it.manifests).unwrap_or_default();
     Some(canonical(manifests.first().and_then(|outermost| outermost.parent()).unwrap_or(package)))
 }

@@ -1,10 +1,11 @@
 //! `check`: its flags, its formats, and input that is no good.
 
+use std::io::Write;
 use std::process::Command;
 
 use serde_json::json;
 
-use crate::{Folder, MISSPELT, program, run_in};
+use crate::{Folder, MANIFEST, MISSPELT, program, run_in};
 
 const UNDECLARED_KEY: &str = "return redis.call('GET', 'a')\n";
 
@@ -127,13 +128,60 @@ fn a_bad_file_is_named_and_the_others_are_still_checked() {
 }
 
 #[test]
-fn finding_no_script_is_said_aloud() {
-    let folder = Folder::of(&[("init.lua", "vim.opt.number = true")]);
-    let run = folder.run("check");
-    assert!(
-        run.out.contains("skipped 1 Lua file") && run.out.ends_with("no Redis script to check\n")
-    );
+fn checking_nothing_fails_and_says_so() {
+    let folder = Folder::of(&[
+        ("other/init.lua", "vim.opt.number = true"),
+        ("ignored/.gitignore", "*"),
+        ("ignored/a.lua", MISSPELT),
+        ("hidden/.scripts/a.lua", MISSPELT),
+        ("empty/README", ""),
+        ("app/Cargo.toml", MANIFEST),
+        ("app/src/lib.rs", "fn main() {}"),
+    ]);
+    for path in ["", "other", "ignored", "hidden", "empty", "app", "app/Cargo.toml"] {
+        let run = folder.run(&format!("check {path}"));
+        assert!(run.status == 2 && run.out.ends_with("no Redis script to check\n"), "{run:?}");
+    }
+    assert!(folder.run("check other").out.contains("skipped 1 Lua file"));
     assert!(folder.run("check --format json").err.ends_with("no Redis script to check\n"));
+    let run = folder.run("check -");
+    assert!(run.status == 2 && run.out.contains("`<stdin>`: it is empty"), "{run:?}");
+    assert_eq!(folder.run("check app/src/lib.rs").status, 0);
+}
+
+#[test]
+fn github_gets_paths_from_the_top_of_the_repository() {
+    let folder = Folder::of(&[
+        ("repo/.git/HEAD", ""),
+        ("repo/app/a.lua", MISSPELT),
+        ("repo/lib/b.lua", MISSPELT),
+        ("repo/module/.git", ""),
+        ("repo/module/c.lua", MISSPELT),
+        ("unpacked/app/d.lua", MISSPELT),
+    ]);
+    for (workspace, here, path, expected) in [
+        (None, "repo/app", ".", "app/a.lua"),
+        (None, "repo/app", "../lib", "lib/b.lua"),
+        (None, "", "repo/app", "app/a.lua"),
+        (Some(""), "repo/app", ".", "app/a.lua"),
+        (Some("repo"), "repo/module", ".", "module/c.lua"),
+        (Some("unpacked"), "unpacked/app", ".", "app/d.lua"),
+    ] {
+        let mut check = program(&folder.path(here), &format!("check --format github {path}"));
+        check.envs(workspace.map(|it| ("GITHUB_WORKSPACE", folder.path(it))));
+        let out = String::from_utf8(check.output().unwrap().stdout).unwrap();
+        assert!(out.starts_with(&format!("::error file={expected},")), "{expected}: {out}");
+    }
+}
+
+#[test]
+fn an_excerpt_of_a_long_line_has_the_right_column_and_code() {
+    let (before, after) = ("é".repeat(3001), "一".repeat(3001));
+    let script = format!("--[[{before}]] {} --{after}", MISSPELT.trim());
+    let out = Folder::of(&[("a.lua", &script)]).run("check").out;
+    assert!(out.contains(" --> a.lua:1:3027\n"), "{out}");
+    let column = |text| out.lines().find_map(|it| Some(it.split_once(text)?.0.chars().count()));
+    assert_eq!(column("'GETT'").unwrap(), column("^^^^^^ unknown command").unwrap(), "{out}");
 }
 
 #[test]
@@ -141,6 +189,7 @@ fn a_closed_pipe_is_no_failure() {
     let folder = Folder::of(&[]);
     let mut child = program(&folder.path(""), "check -").spawn().unwrap();
     drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"return 1").unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
@@ -154,6 +203,7 @@ fn the_examples_in_the_help_run() {
     assert_eq!(examples.len(), 5, "{help}");
     for example in examples {
         let words = example.split("  ").next().unwrap().split('<').next().unwrap();
-        assert_eq!(folder.run(words).status, 0, "{example}");
+        let input = if example.contains('<') { "return 1" } else { "" };
+        assert_eq!(run_in(&folder.path(""), words, input).status, 0, "{example}");
     }
 }

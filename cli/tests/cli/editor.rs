@@ -61,8 +61,13 @@ impl Editor {
     }
 
     pub fn open(&mut self, name: &str, text: &str) {
+        let is_rust = Path::new(name).extension().is_some_and(|it| it == "rs");
+        self.open_as(if is_rust { "rust" } else { "lua" }, name, text);
+    }
+
+    pub fn open_as(&mut self, language: &str, name: &str, text: &str) {
         let document =
-            json!({ "uri": self.uri(name), "languageId": "lua", "version": 0, "text": text });
+            json!({ "uri": self.uri(name), "languageId": language, "version": 0, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }));
     }
 

@@ -145,6 +145,43 @@ fn quick_fixes_mend_allow_and_add_the_header() {
 }
 
 #[test]
+fn quick_fixes_come_only_if_their_kind_is_asked_for() {
+    let folder = Folder::of(&[]);
+    let mut editor = Editor::start(&folder.path(""));
+    editor.open("a.lua", MISSPELT);
+    for (only, count) in [
+        (json!(["source.fixAll"]), 0),
+        (json!(["refactor", "quickfix.other"]), 0),
+        (json!(["refactor", "quickfix"]), 3),
+        (json!([""]), 3),
+    ] {
+        let mut request = at(&editor, "a.lua", 0, 0);
+        request["context"]["only"] = only.clone();
+        let actions = editor.request("textDocument/codeAction", request).unwrap();
+        assert_eq!(actions.as_array().unwrap().len(), count, "{only}");
+    }
+}
+
+#[test]
+fn only_lua_and_rust_are_checked() {
+    let folder = Folder::of(&[]);
+    let mut editor = Editor::start(&folder.path(""));
+    for (language, name, is_checked) in [
+        ("markdown", "notes.md", false),
+        ("python", "untitled:1", false),
+        ("rust", "untitled:2", false),
+        ("", "app.py", false),
+        ("", "a.lua", true),
+        ("jinja", "a.lua", false),
+        ("Lua", "script.redis", true),
+    ] {
+        editor.open_as(language, name, MISSPELT);
+        editor.change(name, MISSPELT);
+        assert_eq!(!editor.shown(name).is_empty(), is_checked, "{language} {name}");
+    }
+}
+
+#[test]
 fn inline_lua_is_checked_and_mended_in_its_rust_file() {
     let text =
         "/* 😀 */ #[redis_script] fn a() { \"return redis.call(\\\"GETT\\\", KEYS[1], ARGV[1])\" }";

@@ -6,6 +6,7 @@ mod editor;
 mod header;
 mod lsp;
 mod project;
+mod protocol;
 
 use std::fs;
 use std::io::Write;
@@ -77,6 +78,7 @@ impl Run {
 fn program(folder: &Path, words: &str) -> Command {
     let mut program = Command::new(PROGRAM);
     program.args(words.split_whitespace()).current_dir(folder).env_remove("CLICOLOR_FORCE");
+    program.env_remove("GITHUB_WORKSPACE");
     program.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     program
 }

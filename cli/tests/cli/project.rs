@@ -1,6 +1,8 @@
 //! Which files are scripts, and what each is checked against.
 
-use crate::{Folder, MANIFEST, MISSPELT, run_in};
+use std::os::unix::fs::symlink;
+
+use crate::{Folder, MANIFEST, MISSPELT, program, run_in};
 
 #[test]
 fn ignored_files_are_left_out_unless_they_are_named() {
@@ -16,6 +18,82 @@ fn ignored_files_are_left_out_unless_they_are_named() {
     assert_eq!(folder.findings(""), ["src/c.lua:1:19 error unknown_command"]);
     assert_eq!(folder.findings("src"), ["src/c.lua:1:19 error unknown_command"]);
     assert_eq!(folder.findings("vendor src/b.gen.lua script.redis").len(), 3);
+}
+
+#[test]
+fn only_the_projects_own_ignore_files_count() {
+    for (top, text) in
+        [(".git/HEAD", ""), (".git", "gitdir: x"), ("Cargo.toml", MANIFEST), ("x", "")]
+    {
+        let folder = Folder::of(&[
+            (".gitignore", "*"),
+            (".ignore", "*.lua"),
+            ("config/git/ignore", "*"),
+            (&format!("repo/{top}"), text),
+            ("repo/.gitignore", "/src/lua/b.lua\n*.gen.lua"),
+            ("repo/src/.gitignore", "!a.gen.lua"),
+            ("repo/src/lua/a.gen.lua", MISSPELT),
+            ("repo/src/lua/b.lua", MISSPELT),
+            ("repo/src/lua/c.gen.lua", MISSPELT),
+        ]);
+        for words in ["check", "check src", "check src/lua"] {
+            let mut check = program(&folder.path("repo"), words);
+            check.env("HOME", folder.path("")).env("XDG_CONFIG_HOME", folder.path("config"));
+            let out = String::from_utf8(check.output().unwrap().stdout).unwrap();
+            assert!(out.contains("a.gen.lua") && out.contains("checked 1 file"), "{top}: {out}");
+        }
+    }
+}
+
+#[test]
+fn linked_folders_are_checked_once_and_loops_end() {
+    let folder = Folder::of(&[
+        ("app/.gitignore", "ignored"),
+        ("shared/a.lua", MISSPELT),
+        ("other/b.lua", MISSPELT),
+        ("cache/CACHEDIR.TAG", ""),
+        ("cache/c.lua", MISSPELT),
+    ]);
+    for (link, target) in [
+        ("app/one", "../shared"),
+        ("app/two", "../shared"),
+        ("shared/back", "../app"),
+        ("app/up", ".."),
+        ("app/ignored", "../other"),
+        ("app/target", "../cache"),
+        ("app/broken", "nowhere"),
+    ] {
+        symlink(target, folder.path(link)).unwrap();
+    }
+    assert_eq!(folder.findings("app"), ["shared/a.lua:1:19 error unknown_command"]);
+}
+
+#[test]
+fn a_declaration_counts_under_cfg_attr_and_not_in_a_template() {
+    let declared = ["a.lua:1:8 error numkeys"];
+    for (rust, expected) in [
+        (r#"#[cfg_attr(feature = "x", redis_script("a.lua"))] fn a(n: u8);"#, &declared[..]),
+        (
+            r#"#[cfg_attr(all(a, b), inline, cfg_attr(c, x::redis_script("a.lua"),))] fn a(n: u8);"#,
+            &declared,
+        ),
+        (r#"cfg_if! { if #[cfg(a)] { #[redis_script("a.lua")] fn a(n: u8); } }"#, &declared),
+        ("#[cfg_attr(redis_script, inline)] fn a() {}", &[]),
+        ("fn f() { quote! { #[redis_script(#path)] fn #name(); } }", &[]),
+        (r#"fn f() { syn::parse_quote!(mod m { #[redis_script("gone.lua")] fn a(); }) }"#, &[]),
+        (r#"const A: &str = stringify!(#[redis_script("gone.lua")] fn a(););"#, &[]),
+        (r#"paste! { #[redis_script("a.lua")] fn [<a b>](); }"#, &[]),
+    ] {
+        let lua = "return KEYS[1], ARGV[1]";
+        let folder = Folder::of(&[("Cargo.toml", MANIFEST), ("src/lib.rs", rust), ("a.lua", lua)]);
+        assert_eq!(folder.findings("--allow warnings"), expected, "{rust}");
+    }
+}
+
+#[test]
+fn a_declaration_outside_a_package_is_not_skipped_silently() {
+    let folder = Folder::of(&[("a.rs", "#[redis_script] fn a() { \"return x\" }")]);
+    assert_eq!(folder.findings("a.rs"), ["a.rs:1:2 warning -"]);
 }
 
 #[test]

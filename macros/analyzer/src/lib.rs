@@ -27,7 +27,7 @@ pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
 pub use library::{Callback, Library, LibraryFunction, RequestedFunction, is_library};
 pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, includes};
 pub use options::{Options, Selector, oldest_server};
-pub use package::Package;
+pub use package::{Package, PackageReader};
 pub use pipeline::{Report, check, check_file, check_library, check_text, check_undeclared};
 pub use server::Version;
 pub use span::Span;

@@ -24,6 +24,8 @@ pub struct File {
     /// How a Rust file writes `text`.
     spelling: Option<Spelling>,
     line_starts: OnceLock<Vec<usize>>,
+    /// The shown bytes that continue a character, and so take no column.
+    continuations: OnceLock<Vec<usize>>,
 }
 
 impl File {
@@ -40,6 +42,7 @@ impl File {
             bad_byte,
             spelling: None,
             line_starts: OnceLock::new(),
+            continuations: OnceLock::new(),
         }
     }
 
@@ -102,9 +105,14 @@ impl File {
     }
 
     /// The line and column of a shown byte, counted from 1. A column counts characters.
-    pub(super) fn line_and_column(&self, offset: usize) -> (usize, usize) {
+    pub(crate) fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let (line, bytes) = self.line_at(offset);
-        (line, self.shown()[bytes.start..offset].chars().count() + 1)
+        let shown = self.shown();
+        let continuations = self
+            .continuations
+            .get_or_init(|| (0..shown.len()).filter(|&at| !shown.is_char_boundary(at)).collect());
+        let characters_before = |at| at - continuations.partition_point(|&byte| byte < at);
+        (line, characters_before(offset) - characters_before(bytes.start) + 1)
     }
 }
 

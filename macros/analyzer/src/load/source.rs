@@ -51,7 +51,8 @@ impl Source {
 
     /// The blanks before the byte `at`, if nothing else precedes it on its line.
     pub(crate) fn indentation(&self, at: usize) -> Option<&str> {
-        Some(&self.text[self.line_start(at)..at]).filter(|before| before.trim().is_empty())
+        let before = self.text[..at].trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
+        (before.is_empty() || before.ends_with('\n')).then(|| &self.text[before.len()..at])
     }
 
     /// Appends a stretch of a file, and returns where it now is.

@@ -76,7 +76,7 @@ impl Settings {
         for name in names.as_array().ok_or(EXPECTED)? {
             let name = name.get_ref().as_str().ok_or(EXPECTED)?;
             let selector = Selector::parse(name, level)?;
-            // A table's keys have no order, so neither could be the later one.
+            // TOML keys have no order, so the rule that the last level wins cannot apply.
             if self.levels.iter().any(|&(known, other)| known == selector && other != level) {
                 return Err(format!("`{name}` is in another list too"));
             }
@@ -85,7 +85,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Lays the table over `options`.
+    /// Overrides `options` with those that the table gives.
     pub(super) fn apply(self, options: &mut Options) {
         options.redis = self.redis.or(options.redis);
         options.cluster = self.cluster.unwrap_or(options.cluster);

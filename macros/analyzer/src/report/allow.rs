@@ -121,7 +121,7 @@ fn in_body<'a>(
 }
 
 /// The statements, in the orders that let a comment find its own without a search through all.
-struct Statements {
+pub(crate) struct Statements {
     by_start: Vec<Span>,
     by_end: Vec<Span>,
     /// For each of `by_start`, the index of the statement around it.
@@ -129,7 +129,7 @@ struct Statements {
 }
 
 impl Statements {
-    fn new(statements: &[Span]) -> Self {
+    pub(crate) fn new(statements: &[Span]) -> Self {
         let (mut by_start, mut by_end) = (statements.to_vec(), statements.to_vec());
         by_start.sort_by_key(|span| (span.start, Reverse(span.end)));
         by_end.sort_by_key(|span| (span.end, Reverse(span.start)));
@@ -155,6 +155,12 @@ impl Statements {
             }),
         };
         beside.copied().or_else(|| Some(self.by_start[self.around(comment, before)?]))
+    }
+
+    /// The innermost statement that holds the byte `at`.
+    pub(crate) fn holding(&self, at: usize) -> Option<Span> {
+        let started = self.by_start.partition_point(|span| span.start <= at);
+        Some(self.by_start[self.around(Span::new(at, at + 1), started)?])
     }
 
     /// The innermost of the first `count` statements that holds `span`.

@@ -7,7 +7,7 @@ mod render;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-pub(crate) use allow::{allow_comments, allowed_in_library};
+pub(crate) use allow::{Statements, allow_comments, allowed_in_library};
 
 use crate::{Diagnostic, Level, Options};
 use allow::Allowed;

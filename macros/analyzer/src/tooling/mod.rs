@@ -3,5 +3,5 @@
 mod allow;
 mod recognise;
 
-pub use allow::allow_fix;
+pub use allow::AllowFixes;
 pub use recognise::is_redis_script;

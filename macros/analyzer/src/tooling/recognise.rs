@@ -14,17 +14,18 @@ pub fn is_redis_script(bytes: &[u8]) -> bool {
     let lexed = lex(text);
     let mut words: Vec<_> = lexed.tokens.iter().map(|token| &text[token.span.range()]).collect();
     if let Some(error) = lexed.error.and_then(|error| error.span()) {
-        // Past a mistake there are no tokens, and a script with a mistake is what we look for.
+        // The lexer stops at a mistake, and a broken script must be reported: search the rest as text.
         let rest = &text[error.start..];
         if ["redis.call", "redis.pcall", "KEYS[", "ARGV["].iter().any(|sign| rest.contains(sign)) {
             return true;
         }
     }
+    // Padded, so that each word has one before it and two after it.
     words.insert(0, "");
     words.extend([""; 2]);
     let uses = |global| {
         let mentions = || words.windows(4).filter(move |it| it[1] == global && it[0] != ".");
-        // A client library, or a test's stand-in for the server. `local redis = redis` is neither.
+        // `local redis = require 'resty.redis'` is a client, but `local redis = redis` is the server's.
         let is_defined = mentions().any(|it| it[2] == "=" && it[3] != global);
         let is_table = matches!(global, "KEYS" | "ARGV");
         !is_defined && mentions().any(|it| is_table || (it[2] == "." && MEMBERS.contains(&it[3])))
