@@ -1,4 +1,4 @@
-//! Finds a server's program, and installs it when it is missing.
+//! Finds a server's program, and installs a missing one from conda-forge into `target/servers`.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -63,13 +63,8 @@ impl Program {
     pub fn of(release: Release) -> Option<Self> {
         let program = Self::from_conda(release);
         if program.is_none() {
-            let why = format!(
+            skip(&format!(
                 "{release:?} is not installed, and micromamba, mamba or conda could not install it"
-            );
-            assert!(env::var_os("CI").is_none(), "CI skips no server: {why}");
-            say(&format!(
-                "SKIPPED in `{}`: {why}",
-                std::thread::current().name().unwrap_or_default()
             ));
         }
         program
@@ -121,10 +116,9 @@ impl Program {
     }
 
     fn from_system() -> Self {
-        let find = || on_path("redis-server").or_else(|| on_path("valkey-server"));
-        let _lock = lock();
-        let path = find().or_else(|| install_package().then(find)?);
-        let path = path.expect("no server: install micromamba, or put redis-server on PATH");
+        let path = on_path("redis-server").or_else(|| on_path("valkey-server"));
+        let path =
+            path.unwrap_or_else(|| panic!("no Redis server was found. {}", how_to_install()));
         Self { release: None, path }
     }
 }
@@ -135,22 +129,15 @@ impl fmt::Display for Program {
     }
 }
 
-fn install_package() -> bool {
-    let steps: &[&str] = if on_path("apt-get").is_some() {
-        &["apt-get update", "apt-get install --yes redis-server"]
+/// A system package changes the whole machine, so that is left to its owner.
+fn how_to_install() -> &'static str {
+    if on_path("apt-get").is_some() {
+        "Install micromamba, or run: sudo apt-get install redis-server"
     } else if on_path("brew").is_some() {
-        &["brew install redis"]
+        "Install micromamba, or run: brew install redis"
     } else {
-        return false;
-    };
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-    steps.iter().all(|step| {
-        let line =
-            format!("{}{step}", if step.starts_with("apt") && !is_root { "sudo " } else { "" });
-        say(&format!("no Redis server was found, so this runs: {line}"));
-        let mut words = line.split(' ');
-        succeeds(Command::new(words.next().unwrap_or_default()).args(words))
-    })
+        "Install micromamba, or put redis-server on PATH"
+    }
 }
 
 fn succeeds(command: &mut Command) -> bool {
@@ -174,6 +161,12 @@ fn lock() -> File {
     let file = File::create(folder().join("lock")).expect("target/ is writable");
     file.lock().expect("the file system has locks");
     file
+}
+
+/// Says that the running test is skipped, and why. In CI, it fails the test instead.
+pub fn skip(why: &str) {
+    assert!(env::var_os("CI").is_none(), "CI skips no test: {why}");
+    say(&format!("SKIPPED in `{}`: {why}", std::thread::current().name().unwrap_or_default()));
 }
 
 /// Unlike `eprintln!`, this is not captured by the test harness.

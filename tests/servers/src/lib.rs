@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use cluster::Cluster;
-pub use install::{Program, Release, say};
+pub use install::{Program, Release, say, skip};
 pub use redis::Cmd;
 pub use server::Server;
 
