@@ -1,12 +1,12 @@
 //! Runs `cases/*.lua`, whose format `redis_script_tools::cases` describes.
 //!
-//! Each script also runs on a real server: one with an error must fail there, and one with no finding
-//! must succeed.
+//! Each script also runs on a real server: one with an error must fail there as that error predicts, and one
+//! with no finding must succeed.
 
 use std::collections::BTreeSet;
 
 use redis_script_analyzer::contract::Contract;
-use redis_script_analyzer::{Check, CheckSet, Level, Report};
+use redis_script_analyzer::{Check, CheckSet, Diagnostic, Level, Report};
 use redis_script_tools::cases;
 use test_servers::{Program, Release, Server};
 
@@ -69,44 +69,120 @@ fn findings_are_exactly_the_marked_ones() {
 }
 
 #[test]
-fn errors_fail_on_a_server_and_silent_scripts_run() {
+fn errors_fail_on_a_server_as_predicted_and_silent_scripts_run() {
+    // A case runs on the first server whose sign is in its options or its text.
     let releases = [
         ("redis=6.2", Release::Redis6_2),
         ("redis=7.0", Release::Redis7_0),
         ("redis=7.", Release::Redis7_2),
+        ("server.call", Release::Valkey9_1),
         ("", Release::Redis8_8),
     ];
-    let servers = releases.map(|(option, release)| {
-        (option, Program::of(release).map(|program| Server::start(&program)))
-    });
+    let servers = releases
+        .map(|(sign, release)| (sign, Program::of(release).map(|program| Server::start(&program))));
     let mut failures = Vec::new();
     for case in cases::all() {
         let report = check_with(&case.text, &case.options);
-        let errors: Vec<_> = report
-            .findings
-            .iter()
-            .filter(|(level, _)| *level == Level::Deny)
-            .filter_map(|(_, error)| error.check)
-            .collect();
-        let must_fail = errors
-            .iter()
-            .any(|check| !NEED_A_CALLER.contains(check) && check.default_level() == Level::Deny);
+        let is_proof =
+            |check: Check| !NEED_A_CALLER.contains(&check) && check.default_level() == Level::Deny;
+        let errors = report.findings.iter().filter(|(level, _)| *level == Level::Deny);
+        let proofs: Vec<_> =
+            errors.filter(|(_, error)| error.check.is_some_and(is_proof)).collect();
+        let must_fail = !proofs.is_empty();
         let is_allowed = case.options.contains("allow=")
             || case.text.replace("allow(unused)", "").contains("allow(");
         let server = servers
             .iter()
-            .find(|(option, _)| case.options.contains(option))
+            .find(|(sign, _)| case.options.contains(sign) || case.text.contains(sign))
             .and_then(|(_, server)| server.as_ref());
         if let Some(server) =
             server.filter(|_| must_fail || (report.findings.is_empty() && !is_allowed))
         {
             let outcome = run(&case.text, &report, server);
-            if outcome.is_err() != must_fail {
+            // A script stops at its first error, so one of them is all that a run can confirm.
+            let is_as_predicted = match &outcome {
+                Ok(_) => !must_fail,
+                Err(error) => proofs.iter().any(|(_, proof)| predicts(proof, &report, error)),
+            };
+            if !is_as_predicted {
                 failures.push(format!("{case}: {outcome:?}\n{}", case.text));
             }
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Whether `error` is the failure that `proof` describes: in the words for its check, and on its line.
+fn predicts(proof: &Diagnostic, report: &Report, error: &redis::RedisError) -> bool {
+    let code = error.code().unwrap_or_default();
+    let text = format!("{code} {}", error.detail().unwrap_or_default());
+    let check = proof.check.unwrap();
+    let has_words = match check {
+        Check::ReservedError => !code.is_empty() && code != "ERR" && proof.title.contains(code),
+        _ => server_words(check).iter().any(|words| text.contains(words)),
+    };
+    let line = proof.span().map(|span| report.source.position(span).1);
+    let failed_at = text.split("user_script:").skip(1).chain(text.split("user_function:").skip(1));
+    let mut failed_at = failed_at
+        .map(|rest| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+        .peekable();
+    // These point at a value, a nil or a command's name, which fails only where it is used.
+    let fails_later = matches!(check, Check::Numkeys | Check::Numargs | Check::UnknownCommand);
+    has_words && (fails_later || failed_at.peek().is_none() || failed_at.any(|at| at == line))
+}
+
+/// What the supported servers say when they meet a mistake that `check` proves.
+fn server_words(check: Check) -> &'static [&'static str] {
+    const UNFIT_ARGUMENT: &str = "arguments must be strings or integers";
+    match check {
+        Check::Syntax => &["Error compiling", "Invalid metadata value", "Library names can only"],
+        Check::Numkeys | Check::Numargs => &[UNFIT_ARGUMENT, "a nil value"],
+        Check::Global => &["nonexistent global variable", "modify a readonly table", "a nil value"],
+        Check::UnknownCommand => &["Unknown Redis command", "Unknown command"],
+        Check::Command => &[
+            "Wrong number of args",
+            "wrong number of arguments",
+            "syntax error",
+            "not allowed from script",
+            "at least one argument",
+            "not compatible",
+            // An operand is left out, so the next word takes its place.
+            "not an integer",
+            "Invalid stream ID",
+        ],
+        Check::ReadOnly => &["not allowed from read-only scripts"],
+        Check::Version => &[
+            "Unknown Redis command",
+            "Wrong number of args",
+            "syntax error",
+            "not allowed from script",
+            "nonexistent global variable",
+            "a nil value",
+            "Error compiling",
+            "unknown command `FUNCTION`",
+            "attempt to concatenate local 'err'",
+        ],
+        Check::Types => &[
+            UNFIT_ARGUMENT,
+            "attempt to compare",
+            "attempt to perform arithmetic",
+            "attempt to concatenate",
+            "attempt to get length",
+            "attempt to index",
+            "attempt to call",
+            "must be a number",
+            "bad argument",
+        ],
+        Check::Registration => &["Error registering functions", "No functions registered"],
+        Check::Operand => &[
+            "not an integer",
+            "not a float",
+            "not valid string range",
+            "invalid expire time",
+            "out of range",
+        ],
+        _ => panic!("say what a server answers to a proof of `{}`", check.name()),
+    }
 }
 
 /// On an empty database, with `1` for every declared argument and two values for a list. Of a
