@@ -1,18 +1,17 @@
-//! Under the first set of checks, the analyzer says what the released one said.
+//! The promises of the releases, which `redis_script_tools::released` states.
 
-use redis_script_tools::released::{COMMIT, Trial, differences};
+use redis_script_tools::released::{Difference, Trial, differences};
 
 #[test]
-fn the_first_set_has_the_released_errors_but_for_the_corrected_ones() {
+fn what_built_still_builds_and_true_errors_keep_their_set() {
     let mut trials = Trial::cases();
     trials.extend((0..300).map(Trial::random));
-    let Some(differences) = differences(&trials) else {
-        return test_servers::say(&format!("SKIPPED: this copy's history lacks commit {COMMIT}"));
+    let (corrections, breaks): (Vec<_>, Vec<_>) = match differences(&trials) {
+        Ok(differences) => differences.into_iter().partition(Difference::is_correction),
+        Err(missing) => return test_servers::skip(&missing.to_string()),
     };
+    let breaks: Vec<_> = breaks.iter().map(ToString::to_string).collect();
+    assert!(breaks.is_empty(), "{}", breaks.join("\n"));
     // Those cases have no finding today, so another test runs them on a server.
-    assert!(!differences.is_empty(), "`corrected.lua` shows that differences are found");
-    for difference in differences {
-        let is_corrected = difference.removed.iter().all(|error| error.contains("corrected.lua"));
-        assert!(difference.added.is_empty() && is_corrected, "{difference}");
-    }
+    assert!(!corrections.is_empty(), "`corrected.lua` shows that differences are found");
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use redis_script_analyzer::contract::{Entry, Form, PerTable, Signature, TableName};
-use redis_script_analyzer::{CheckSet, Level, Options, Report, check_file, check_text};
+use redis_script_analyzer::{CheckSet, Level, Loaded, Loader, Options, Report, is_library};
 
-/// A script, and the declaration that a user would give it.
+/// A script or a library, and the declaration that a user would give it.
 pub struct Sample {
     /// The folder that `name` is relative to.
     pub root: PathBuf,
@@ -19,12 +19,13 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Every `.lua` file under `root`, other than libraries of functions, and fragments: those in a folder named `includes`,
+    /// Every `.lua` file under `root`, other than fragments: those in a folder named `includes`,
     /// and those that another file includes.
     pub fn all_in(root: &Path) -> Vec<Self> {
         let walk = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
         let files = walk.filter_entry(|entry| entry.file_name() != "includes").flatten();
         let scripts = files
+            .filter(|file| !file.file_type().is_dir())
             .filter(|file| file.path().extension().is_some_and(|extension| extension == "lua"));
         let mut samples: Vec<_> = scripts
             .map(|file| {
@@ -39,16 +40,13 @@ impl Sample {
             .flat_map(|sample| sample.report.source.files.iter().skip(1))
             .map(|file| file.name.clone())
             .collect();
-        samples.retain(|sample| {
-            !included.contains(&sample.name)
-                && !redis_script_analyzer::is_library(&sample.report.source)
-        });
+        samples.retain(|sample| !included.contains(&sample.name));
         samples
     }
 
     fn new(root: &Path, name: &str) -> Self {
         let mut signature = Signature::default();
-        let mut report = check_file(root, name, &signature, &newest());
+        let mut report = check_loaded(Loader::new(root).file(name), &signature, &newest());
         if report
             .findings
             .iter()
@@ -59,15 +57,33 @@ impl Sample {
                 keys: entries(TableName::Keys, text),
                 argv: entries(TableName::Argv, text),
             });
-            report = check_file(root, name, &signature, &newest());
+            report = check_loaded(Loader::new(root).file(name), &signature, &newest());
         }
         Self { root: root.to_owned(), name: name.to_owned(), signature, report }
     }
 
     /// Checks another text under the same declaration.
     pub fn check_instead(&self, text: &str) -> Report {
-        check_text(&self.root, &self.name, text, &self.signature, &newest())
+        check(&self.root, &self.name, text, &self.signature, &newest())
     }
+}
+
+/// Checks `text` as the file `name`, whether it is a script or a library.
+pub(crate) fn check(
+    root: &Path,
+    name: &str,
+    text: &str,
+    signature: &Signature,
+    options: &Options,
+) -> Report {
+    check_loaded(Loader::new(root).bytes(name, text.as_bytes()), signature, options)
+}
+
+fn check_loaded(loaded: Loaded, signature: &Signature, options: &Options) -> Report {
+    if is_library(&loaded.source) {
+        return redis_script_analyzer::check_library(loaded, &[], options);
+    }
+    redis_script_analyzer::check(loaded, signature, options)
 }
 
 fn newest() -> Options {

@@ -1,12 +1,12 @@
-//! Lists every script whose errors, under the first set of checks, are not the released analyzer's.
-//! It takes the test cases, the scripts under the given folders and, with `--random`, the fuzzer's programs.
+//! Lists every script and library for which today's analyzer breaks a promise of the releases.
+//! It takes the test cases, those under the given folders and, with `--random`, the fuzzer's programs.
 //!
 //! `cargo run --bin released -- [--random=COUNT] [FOLDER...]`
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use redis_script_tools::released::{COMMIT, Trial, differences};
+use redis_script_tools::released::{Difference, Trial, differences};
 
 fn main() -> ExitCode {
     let mut trials = Trial::cases();
@@ -16,16 +16,21 @@ fn main() -> ExitCode {
             None => trials.extend(Trial::all_in(Path::new(&argument))),
         }
     }
-    let Some(differences) = differences(&trials) else {
-        eprintln!(
-            "git cannot find commit {COMMIT}; in a shallow clone, run `git fetch --unshallow`"
-        );
-        return ExitCode::from(2);
+    let (corrections, breaks): (Vec<_>, Vec<_>) = match differences(&trials) {
+        Ok(differences) => differences.into_iter().partition(Difference::is_correction),
+        Err(missing) => {
+            eprintln!("{missing}");
+            return ExitCode::from(2);
+        }
     };
-    for difference in &differences {
+    for difference in &breaks {
         println!("{difference}");
     }
-    let broken = differences.iter().filter(|difference| !difference.added.is_empty()).count();
-    println!("{} scripts: {} differ, {broken} with a new error", trials.len(), differences.len());
-    ExitCode::from(u8::from(broken > 0))
+    println!(
+        "{} scripts: {} breaks, {} corrections",
+        trials.len(),
+        breaks.len(),
+        corrections.len()
+    );
+    ExitCode::from(u8::from(!breaks.is_empty()))
 }

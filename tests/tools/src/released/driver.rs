@@ -1,10 +1,10 @@
-//! Built against the released analyzer, and no module of this package. It reads a script a line, as JSON, and
-//! prints its errors under each set of options.
+//! Built against a released analyzer, and no module of this package. It reads a script a line, as JSON, and prints
+//! the text that is sent and the errors under each list of options. The feature `second` is for the second release.
 
 use std::path::Path;
 
 use redis_script_analyzer::contract::{Entry, Form, PerTable, Signature};
-use redis_script_analyzer::{Check, Level, Options, Selector, check_text};
+use redis_script_analyzer::{Check, Diagnostic, Level, Options, Report, Selector, check_text};
 
 /// Each entry's name, and whether it is a list.
 type Entries = Vec<(String, bool)>;
@@ -12,20 +12,34 @@ type Job = (String, String, String, Option<(Entries, Entries)>, Vec<String>);
 
 fn main() {
     for line in std::io::stdin().lines() {
-        let (root, name, text, entries, options): Job = serde_json::from_str(&line.unwrap()).unwrap();
+        let (root, name, text, entries, runs): Job = serde_json::from_str(&line.unwrap()).unwrap();
         let entries = entries.map(|(keys, argv)| PerTable { keys: table(keys), argv: table(argv) });
         let signature = Signature { entries, ..Signature::default() };
-        let errors = |words: &String| {
-            let report = check_text(Path::new(&root), &name, &text, &signature, &parse(words));
-            let errors = report.findings.iter().filter(|(level, _)| *level == Level::Deny);
-            let describe = |(_, error): &(Level, redis_script_analyzer::Diagnostic)| {
-                let (file, line, column) = report.source.position(error.span().unwrap_or_default());
-                format!("{} at {file}:{line}:{column}", error.check.map_or("unnamed", Check::name))
-            };
-            errors.map(describe).collect::<Vec<_>>()
-        };
-        println!("{}", serde_json::json!(options.iter().map(errors).collect::<Vec<_>>()));
+        let run = |words: &String| check(Path::new(&root), &name, &text, &signature, &parse(words));
+        let reports: Vec<_> = runs.iter().map(run).collect();
+        let errors: Vec<_> = reports.iter().map(errors).collect();
+        // For a file, this is also what `Source::sent` of the second release returns.
+        println!("{}", serde_json::json!([reports[0].source.text, errors]));
     }
+}
+
+fn check(root: &Path, name: &str, text: &str, signature: &Signature, options: &Options) -> Report {
+    #[cfg(feature = "second")]
+    {
+        let loaded = redis_script_analyzer::Loader::new(root).bytes(name, text.as_bytes());
+        if redis_script_analyzer::is_library(&loaded.source) {
+            return redis_script_analyzer::check_library(loaded, &[], options);
+        }
+    }
+    check_text(root, name, text, signature, options)
+}
+
+fn errors(report: &Report) -> Vec<(&str, String)> {
+    let describe = |(_, error): &(Level, Diagnostic)| {
+        let (file, line, _) = report.source.position(error.span().unwrap_or_default());
+        (error.check.map_or("unnamed", Check::name), format!("{file}:{line}"))
+    };
+    report.findings.iter().filter(|(level, _)| *level == Level::Deny).map(describe).collect()
 }
 
 fn table(entries: Entries) -> Vec<Entry> {
@@ -50,6 +64,8 @@ fn parse(words: &str) -> Options {
             "cluster" => options.cluster = true,
             "redis" => options.redis = value.parse().ok(),
             "numkeys" => options.numkeys = value.parse().ok(),
+            #[cfg(feature = "second")]
+            "checks" => options.checks = value.parse().unwrap(),
             _ => {}
         }
     }

@@ -1,150 +1,178 @@
-//! Holds today's analyzer against the released one: under the first set of checks, what compiled must compile.
+//! Holds today's analyzer to what the releases promised:
+//!
+//! - What built under a set of checks, with any levels, still builds, and sends the same text.
+//! - An error at the default levels, or under `cluster`, stays an error of its set, unless it was false.
+//!
+//! So a warning may go away, or move to a later set. Errors are compared by check and line, because a comment can
+//! allow one statement.
 
 mod build;
+mod trial;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::mem::discriminant;
 use std::process::Command;
 
-use fastrand::Rng;
-use redis_script_analyzer::contract::{Entry, Form, Signature};
-use redis_script_analyzer::{Check, Diagnostic, Level, check_text};
-use serde_json::json;
+use redis_script_analyzer::CheckSet;
 
-use crate::cases::{self, parse_options};
-use crate::corpus::Sample;
-use crate::fuzz::program;
+use trial::Levels;
+pub use trial::Trial;
 
-/// The release that reports the first set.
-pub const COMMIT: &str = "747eb43";
-
-/// A script to check with both analyzers.
-pub struct Trial {
-    root: PathBuf,
-    name: String,
-    text: String,
-    signature: Signature,
-    /// Each is the words of one run.
-    options: Vec<String>,
+#[derive(Clone, Copy)]
+struct Release {
+    commit: &'static str,
+    /// The newest set that it reports.
+    set: CheckSet,
 }
 
-impl Trial {
-    fn new(name: String, text: String, own_options: &str) -> Self {
-        let words = own_options.split_whitespace().filter(|word| !word.starts_with("checks="));
-        // Options can turn any warning into an error.
-        let by_name: Vec<_> =
-            Check::ALL.iter().map(|check| format!("deny={}", check.name())).collect();
-        let options = vec![
-            words.collect::<Vec<_>>().join(" "),
-            "deny=warnings redis=6.2".to_owned(),
-            format!("{} redis=7.0", by_name.join(" ")),
-            "cluster redis=7.4".to_owned(),
-        ];
-        Self { root: PathBuf::new(), name, text, signature: Signature::default(), options }
-    }
+const RELEASES: [Release; 2] = [
+    Release { commit: "747eb43", set: CheckSet::First },
+    Release { commit: "c0783e5", set: CheckSet::Second },
+];
 
-    /// The scripts of `tests/checks/cases`, but for those whose syntax the release refuses.
-    pub fn cases() -> Vec<Self> {
-        cases::all()
-            .into_iter()
-            .filter(|case| {
-                !["name=", "NAME=", "= {err"].iter().any(|mark| case.text.contains(mark))
-            })
-            .map(|case| Self::new(case.file, case.text, &case.options))
-            .collect()
-    }
+/// Each error's check, and its `file:line`.
+type Errors = BTreeSet<(String, String)>;
 
-    /// The scripts under a folder.
-    pub fn all_in(folder: &Path) -> Vec<Self> {
-        let trial = |Sample { root, name, signature, .. }| {
-            let text = std::fs::read_to_string(root.join(&name)).ok()?;
-            Some(Self { root, signature, ..Self::new(name, text, "") })
-        };
-        Sample::all_in(folder).into_iter().filter_map(trial).collect()
-    }
+/// The text that is sent, and the errors of each run. For a library, the text is the one that its suffix hashes.
+type Outcome = (String, Vec<Errors>);
 
-    /// The fuzzer's program for `seed`.
-    pub fn random(seed: u64) -> Self {
-        let text = program::generate(&mut Rng::with_seed(seed));
-        let mut trial = Self::new(format!("seed-{seed}.lua"), text, "deny=warnings");
-        trial.options.truncate(1);
-        trial
-    }
+/// This copy of the project lacks a release's commit.
+#[derive(Debug)]
+pub struct MissingHistory(&'static str);
 
-    fn as_json(&self) -> serde_json::Value {
-        let table = |entries: &[Entry]| -> Vec<_> {
-            entries.iter().map(|entry| json!([entry.name, entry.form == Form::List])).collect()
-        };
-        let entries =
-            self.signature.entries.as_ref().map(|both| [table(&both.keys), table(&both.argv)]);
-        json!([self.root, self.name, self.text, entries, self.options])
-    }
-
-    fn errors_today(&self, options: &str) -> BTreeSet<String> {
-        let report = check_text(
-            &self.root,
-            &self.name,
-            &self.text,
-            &self.signature,
-            &parse_options(options),
-        );
-        let describe = |(_, error): &(Level, Diagnostic)| {
-            let (file, line, column) = report.source.position(error.span().unwrap_or_default());
-            format!("{} at {file}:{line}:{column}", error.check.map_or("unnamed", Check::name))
-        };
-        report.findings.iter().filter(|(level, _)| *level == Level::Deny).map(describe).collect()
+impl fmt::Display for MissingHistory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "git cannot find commit {}; in a shallow clone, run `git fetch --unshallow`",
+            self.0
+        )
     }
 }
 
-/// A script whose errors are not the released ones.
+/// How today's analyzer departs from a release.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Change {
+    /// Only today's reports these, so a build breaks.
+    NewErrors(Errors),
+    /// Only the release reports these, so a mistake goes unnoticed, unless they were false.
+    LostErrors(Errors),
+    /// Another text is sent.
+    Text,
+}
+
+/// A trial's change, against one release.
 pub struct Difference<'a> {
     trial: &'a Trial,
-    options: &'a str,
-    /// The errors that only today's analyzer reports. Each may break a user's build.
-    pub added: Vec<String>,
-    /// The errors that only the released one reports. Each must have been false.
-    pub removed: Vec<String>,
+    commit: &'static str,
+    /// The index of the first run that shows it.
+    run: usize,
+    /// What changed.
+    pub change: Change,
+}
+
+impl Difference<'_> {
+    /// Whether it mends a mistake of the release that `corrected.lua` records. A new error never does.
+    pub fn is_correction(&self) -> bool {
+        self.trial.is_corrected && !matches!(self.change, Change::NewErrors(_))
+    }
 }
 
 impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { trial, options, added, removed } = self;
-        let path = trial.root.join(&trial.name);
-        write!(f, "{} with `{options}`: added {added:?}, removed {removed:?}", path.display())?;
-        if trial.root.as_os_str().is_empty() { write!(f, "\n{}", trial.text) } else { Ok(()) }
+        let Self { trial, commit, run, change } = self;
+        write!(f, "{change:?} since {commit}, with {}, in {trial}", trial.runs[*run])
     }
 }
 
-/// Two parsers may stop at different places of a text that both refuse.
-fn without_syntax_places(errors: BTreeSet<String>) -> BTreeSet<String> {
-    let shorten =
-        |error: String| if error.starts_with("syntax at ") { "syntax".to_owned() } else { error };
-    errors.into_iter().map(shorten).collect()
+/// For each trial, the first difference of each kind.
+///
+/// # Errors
+/// When a release cannot be built for lack of its commit.
+pub fn differences(trials: &[Trial]) -> Result<Vec<Difference<'_>>, MissingHistory> {
+    let released = RELEASES.map(|release| outcomes(release, trials));
+    let released = released.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut differences = Vec::new();
+    for (index, trial) in trials.iter().enumerate() {
+        let (text, errors) = trial.today();
+        let mut found: Vec<Difference<'_>> = Vec::new();
+        for (Release { commit, .. }, outcomes) in RELEASES.into_iter().zip(&released).rev() {
+            let (old_text, old_errors) = &outcomes[index];
+            // Libraries and error cases are syntax errors to the first release.
+            if is_refused(&old_errors[0]) && commit != RELEASES[RELEASES.len() - 1].commit {
+                continue;
+            }
+            let runs = old_errors.iter().zip(&errors).zip(&trial.runs).enumerate();
+            let changes = runs.flat_map(|(index, ((old, new), run))| {
+                changes(old, new, run.levels).into_iter().map(move |change| (index, change))
+            });
+            let has_new_text = *old_text != text && !is_refused(&old_errors[0]);
+            for (run, change) in changes.chain(has_new_text.then_some((0, Change::Text))) {
+                if found.iter().all(|it| discriminant(&it.change) != discriminant(&change)) {
+                    found.push(Difference { trial, commit, run, change });
+                }
+            }
+        }
+        differences.extend(found);
+    }
+    Ok(differences)
 }
 
-/// The gravest difference of each script that has one. `None` when the history lacks [`COMMIT`].
-pub fn differences(trials: &[Trial]) -> Option<Vec<Difference<'_>>> {
+/// Whether there is an error that no level can allow.
+fn is_refused(errors: &Errors) -> bool {
+    errors.iter().any(|(check, _)| check == "syntax" || check == "unnamed")
+}
+
+fn changes(released: &Errors, today: &Errors, levels: Levels) -> Vec<Change> {
+    // It never built, and two parsers may stop at different places.
+    if is_refused(released) && is_refused(today) {
+        return Vec::new();
+    }
+    let (new, lost) = (today - released, released - today);
+    let breaks = !new.is_empty() && !is_refused(released);
+    // Under other levels, some of these errors are warnings, which may go.
+    let loses = !lost.is_empty() && levels == Levels::Default;
+    let changes = [(breaks, Change::NewErrors(new)), (loses, Change::LostErrors(lost))];
+    changes.into_iter().filter_map(|(counts, change)| counts.then_some(change)).collect()
+}
+
+fn outcomes(release: Release, trials: &[Trial]) -> Result<Vec<Outcome>, MissingHistory> {
     let mut input = tempfile::tempfile().expect("a temporary file");
     for trial in trials {
-        writeln!(input, "{}", trial.as_json()).expect("room in a temporary file");
+        writeln!(input, "{}", trial.as_json(release.set)).expect("room in a temporary file");
     }
     input.rewind().expect("a file");
-    let output = Command::new(build::driver()?).stdin(input).output().expect("the driver runs");
+    let output =
+        Command::new(build::driver(release)?).stdin(input).output().expect("the driver runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-
     let answers = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
-    let mut differences = Vec::new();
-    for (trial, answer) in trials.iter().zip(answers) {
-        let answer: Vec<BTreeSet<String>> = answer.expect("the driver prints JSON");
-        let differing = trial.options.iter().zip(answer).filter_map(|(options, released)| {
-            let [today, released] =
-                [trial.errors_today(options), released].map(without_syntax_places);
-            let [added, removed] = [&today - &released, &released - &today].map(Vec::from_iter);
-            (today != released).then_some(Difference { trial, options, added, removed })
-        });
-        differences.extend(differing.min_by_key(|difference| difference.added.is_empty()));
+    Ok(answers.map(|answer| answer.expect("the driver prints JSON")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn errors(list: &[(&str, u32)]) -> Errors {
+        list.iter().map(|&(check, line)| (check.to_owned(), format!("a.lua:{line}"))).collect()
     }
-    Some(differences)
+
+    #[test]
+    fn a_warning_may_go_but_no_error_may_come_or_go() {
+        let (none, one) = (errors(&[]), errors(&[("types", 1)]));
+        assert_eq!(changes(&one, &none, Levels::DenyEachByName), []);
+        assert_eq!(changes(&one, &none, Levels::Default), [Change::LostErrors(one.clone())]);
+        assert_eq!(changes(&none, &one, Levels::DenyWarnings), [Change::NewErrors(one.clone())]);
+        let moved = errors(&[("types", 2)]);
+        assert_eq!(changes(&one, &moved, Levels::DenyWarnings), [Change::NewErrors(moved)]);
+    }
+
+    #[test]
+    fn what_never_built_must_only_stay_refused() {
+        let (old, new) = (errors(&[("syntax", 1)]), errors(&[("syntax", 2), ("global", 3)]));
+        assert_eq!(changes(&old, &new, Levels::Default), []);
+        assert_eq!(changes(&old, &errors(&[]), Levels::Default), [Change::LostErrors(old)]);
+    }
 }
