@@ -98,7 +98,7 @@ fn an_included_scripts_shebang_moves_to_the_first_line() {
         let first = if above.is_empty() { "#!lua flags=no-writes\n" } else { above };
         assert_eq!(report.source.text, format!("{first}{header}return #KEYS[1]\n"));
         assert!(report.findings.is_empty() && report.behaviour.read_only);
-        let last = report.source.line_runs().pop().unwrap();
+        let last = report.sent.line_runs(&report.source).pop().unwrap();
         assert_eq!((last.start, last.file, last.line), (3, "lib.lua", 2));
     }
     let differs = check_files(&[("own.lua", "#!lua\n--- @include 'lib'"), vendored]);

@@ -13,6 +13,7 @@ mod package;
 mod properties;
 mod raised;
 mod released;
+mod sent;
 mod signature;
 mod syntax;
 mod tables;

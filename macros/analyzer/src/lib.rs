@@ -17,6 +17,7 @@ mod package;
 mod parse;
 mod pipeline;
 mod report;
+mod rewrite;
 mod server;
 mod span;
 mod stack;
@@ -29,6 +30,7 @@ pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, inclu
 pub use options::{Options, Selector, oldest_server};
 pub use package::{Package, PackageReader};
 pub use pipeline::{Report, check, check_file, check_library, check_text, check_undeclared};
+pub use rewrite::Sent;
 pub use server::Version;
 pub use span::Span;
 pub use stack::{guarded, lend_stack};

@@ -18,6 +18,8 @@ pub struct Options {
     pub checks: CheckSet,
     /// `once`: how long the server remembers a token.
     pub once: Option<Duration>,
+    /// `fixed_names`: a library is loaded under the names that it spells.
+    pub fixed_names: bool,
     /// `allow(…)`, `warn(…)` and `deny(…)`, in the order written.
     pub levels: Vec<(Selector, Level)>,
 }

@@ -6,13 +6,17 @@ use crate::checks::{self, Behaviour, Proposal};
 use crate::contract::{self, Contract, Line, Signature};
 use crate::library::{self, Library, RequestedFunction, is_library};
 use crate::stack::on_large_stack;
-use crate::{Diagnostic, Level, Loaded, Loader, Options, Source, Span, lex, parse, report};
+use crate::{
+    Diagnostic, Level, Loaded, Loader, Options, Sent, Source, Span, lex, parse, report, rewrite,
+};
 
 /// All that is known about one script or library.
 #[derive(Debug, Default)]
 pub struct Report {
     /// Its text, and the files that it came from.
     pub source: Source,
+    /// What the server gets. It is empty when the Lua does not parse.
+    pub sent: Sent,
     /// What it takes and returns, unless an error leaves that unknown.
     pub contract: Option<Contract>,
     /// What its body does that the generated code must know.
@@ -81,9 +85,9 @@ fn library_report(
     if let Some(failure) = failure {
         return Report::failed(source, failure);
     }
-    let library::CheckedLibrary { library, findings, statements, proposals } =
+    let library::CheckedLibrary { library, sent, findings, statements, proposals } =
         library::check(&source, requests, options);
-    Report { source, library, findings, statements, proposals, ..Report::default() }
+    Report { source, sent, library, findings, statements, proposals, ..Report::default() }
 }
 
 fn script_report(
@@ -111,9 +115,19 @@ fn script_report(
         below_header,
     };
 
-    let body = on_large_stack(&source, &lexed, || checks::run(input)).unwrap_or_else(|error| {
+    let stages = || match parse::chunk(&source.text, &lexed) {
+        Ok(chunk) => {
+            let sent = rewrite::script(&source, &chunk, options, &mut found);
+            (checks::run(input, Some(&chunk)), sent)
+        }
+        Err(errors) => {
+            found.extend(errors);
+            (checks::run(input, None), Sent::default())
+        }
+    };
+    let (body, sent) = on_large_stack(&source, &lexed, stages).unwrap_or_else(|error| {
         found.push(error);
-        checks::Verdict::default()
+        Default::default()
     });
     found.extend(body.found);
     let allowed = report::allow_comments(&source, &lexed, &header, &body.statements, &mut found);
@@ -122,7 +136,7 @@ fn script_report(
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
     let checks::Verdict { behaviour, statements, proposal, .. } = body;
     let proposals = Vec::from_iter(proposal);
-    Report { source, contract, behaviour, library: None, findings, statements, proposals }
+    Report { source, sent, contract, behaviour, library: None, findings, statements, proposals }
 }
 
 fn not_a_script(source: &Source) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// A range of bytes in the text that is sent.
+/// A range of bytes in the text that is checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     /// The first byte.

@@ -5,6 +5,7 @@ mod declaring;
 mod fixed_names;
 mod loading;
 mod protocols;
+mod upgrade;
 mod versions;
 
 use redis_script::redis_script;

@@ -133,20 +133,17 @@ pub(crate) struct Verdict {
     pub(crate) proposal: Option<Proposal>,
 }
 
-/// Parses, analyses and checks a script. It recurses, and so needs a large stack.
-pub(crate) fn run(input: Input<'_>) -> Verdict {
+/// Analyses and checks a script, whose Lua may not have parsed. It recurses, and so needs a large stack.
+pub(crate) fn run(input: Input<'_>, chunk: Option<&Chunk<'_>>) -> Verdict {
     let mut outcome = Verdict::default();
     outcome.behaviour.read_only = input.shebang.is_some_and(|shebang| shebang.no_writes.is_some());
     for check in OF_DECLARATION {
         check(input, &mut outcome.found);
     }
     values::escape::check(input, &mut outcome.found);
-    match parse::chunk(&input.source.text, input.lexed) {
-        Ok(chunk) => {
-            outcome.statements = chunk.statements.iter().map(|statement| statement.span).collect();
-            check_entry_point(input, &chunk, EntryPoint::SCRIPT, &mut outcome);
-        }
-        Err(errors) => outcome.found.extend(errors),
+    if let Some(chunk) = chunk {
+        outcome.statements = chunk.statements.iter().map(|statement| statement.span).collect();
+        check_entry_point(input, chunk, EntryPoint::SCRIPT, &mut outcome);
     }
     outcome
 }

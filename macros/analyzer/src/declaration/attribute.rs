@@ -26,8 +26,6 @@ pub struct ScriptAttribute {
     pub runtime: Option<Path>,
     /// More derives for the generated `Reply`.
     pub derives: Vec<Path>,
-    /// A library is loaded under the names that it spells.
-    pub fixed_names: bool,
     /// About names in `allow(…)` and its like. They only warn, as a later release may know them.
     pub warnings: Vec<(Span, String)>,
 }
@@ -38,13 +36,8 @@ impl ScriptAttribute {
         options: Options,
         subject: ItemKind,
     ) -> syn::Result<Self> {
-        let mut attribute = Self {
-            options,
-            runtime: None,
-            derives: Vec::new(),
-            fixed_names: false,
-            warnings: Vec::new(),
-        };
+        let mut attribute =
+            Self { options, runtime: None, derives: Vec::new(), warnings: Vec::new() };
         let (mut given, mut levels) = (Vec::new(), Vec::new());
         while !input.is_empty() {
             let name = input.call(Ident::parse_any)?;
@@ -80,7 +73,7 @@ impl ScriptAttribute {
             "checks" => self.options.checks = value()?.parse::<LitInt>()?.base10_parse()?,
             "once" if !input.peek(Token![=]) => self.options.once = Some(lifetime::DEFAULT),
             "once" => self.options.once = Some(lifetime::parse(value()?)?),
-            "fixed_names" => self.fixed_names = true,
+            "fixed_names" => self.options.fixed_names = true,
             "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
             _ => {
                 let message = format!("there is no option `{name}`; the options are {KNOWN}");

@@ -1,7 +1,6 @@
 //! Takes a library of Redis Functions through the stages: parsed once, and analysed for each function.
 
 mod plan;
-mod versioned;
 
 use crate::checks::{self, Behaviour, Input, Proposal};
 use crate::contract::{self, Contract, Signature};
@@ -9,7 +8,7 @@ use crate::lex::{self, Lexed};
 use crate::parse::ast::Chunk;
 use crate::parse::{self, Shebang};
 use crate::stack::on_large_stack;
-use crate::{Diagnostic, Level, Options, Source, Span, analyse, report};
+use crate::{Diagnostic, Level, Options, Sent, Source, Span, analyse, report, rewrite};
 use plan::Planned;
 
 /// A library that has no error in its text or its headers.
@@ -19,7 +18,6 @@ pub struct Library {
     pub name: String,
     /// The requested functions in their order or, without requests, those that have a header.
     pub functions: Vec<LibraryFunction>,
-    names: versioned::Names,
 }
 
 /// A function that Rust calls.
@@ -53,14 +51,6 @@ pub struct RequestedFunction {
     pub signature: Signature,
 }
 
-impl Library {
-    /// The text of `source` that loads the library and its functions under names that end in `suffix`.
-    #[must_use]
-    pub fn with_suffix(&self, source: &Source, suffix: &str) -> String {
-        self.names.add_suffix(&source.text, suffix)
-    }
-}
-
 /// Whether the shebang has a `name=`.
 #[must_use]
 pub fn is_library(source: &Source) -> bool {
@@ -71,6 +61,7 @@ pub fn is_library(source: &Source) -> bool {
 #[derive(Default)]
 pub(crate) struct CheckedLibrary {
     pub(crate) library: Option<Library>,
+    pub(crate) sent: Sent,
     pub(crate) findings: Vec<(Level, Diagnostic)>,
     pub(crate) statements: Vec<Span>,
     pub(crate) proposals: Vec<Proposal>,
@@ -122,9 +113,13 @@ impl<'a> Checker<'a> {
         let parsed = on_large_stack(source, lexed, || {
             let chunk = parse::chunk(&source.text, lexed)?;
             let loading = checks::run_loading(self.input(&open, self.shebang), &chunk);
-            Ok::<_, Vec<_>>((chunk, loading))
+            // A library that no module declares may be loaded by other means, unchanged.
+            let too_large = if requests.is_some() { &mut found } else { &mut Vec::new() };
+            let name = self.shebang.name.unwrap_or_default();
+            let sent = rewrite::library(source, &chunk, name, options, too_large);
+            Ok::<_, Vec<_>>((chunk, loading, sent))
         });
-        let (chunk, loading) = parsed.map_err(|error| vec![error])??;
+        let (chunk, loading, sent) = parsed.map_err(|error| vec![error])??;
         found.extend(loading.found);
 
         // Types go through `syn`, which inside a macro works only on the macro's own thread.
@@ -164,10 +159,9 @@ impl<'a> Checker<'a> {
             }
         }
         report::sort_and_merge(&mut findings);
-        let name = self.shebang.name.unwrap_or_default();
-        let names = versioned::Names::of(&chunk, name);
-        let library = Library { name: source.text[name.range()].to_owned(), functions, names };
-        Ok(CheckedLibrary { library: is_whole.then_some(library), findings, statements, proposals })
+        let library =
+            is_whole.then(|| Library { name: parse::library_name(&source.text), functions });
+        Ok(CheckedLibrary { library, sent, findings, statements, proposals })
     }
 
     /// A name has several registrations when the library chooses one by the server's version.

@@ -33,7 +33,7 @@ impl<'a> Expander<'a> {
         if let (Some((file, length)), None) = (self.shebang, &failure)
             && !self.source.text.starts_with("#!")
         {
-            self.source.prepend(file, 0..length);
+            self.source.prepend(file, length);
         }
         Loaded { source: self.source, failure }
     }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::File;
+use super::{Edit, File};
+use crate::Span;
 
 /// A place in a Rust file.
 #[derive(Clone, Debug)]
@@ -35,8 +36,8 @@ impl Spelling {
     }
 }
 
-/// The text to send, and the file to check.
-pub(super) fn read(literal: &str, at: Location, root: &Path) -> (String, File) {
+/// The file to check, in which every line ends in LF, and the edits that restore the other line ends.
+pub(super) fn read(literal: &str, at: Location, root: &Path) -> (File, Vec<Edit>) {
     let shown = " ".repeat(at.column.saturating_sub(1)) + literal;
     let end = shown.rfind('"').unwrap_or_default();
     let start = shown.find('"').map_or(end, |quote| end.min(quote + 1));
@@ -47,14 +48,17 @@ pub(super) fn read(literal: &str, at: Location, root: &Path) -> (String, File) {
     if matches!(characters[blanks..], [('#', _), ('!', _), ..]) {
         characters.drain(..blanks);
     }
-    let value = characters.iter().map(|(c, _)| c).collect();
 
-    let (mut text, mut places) = (String::new(), Vec::new());
+    let (mut text, mut places, mut line_ends) = (String::new(), Vec::new(), Vec::new());
     let mut characters = characters.into_iter().peekable();
     while let Some((mut c, place)) = characters.next() {
         // To Lua, CR, CRLF and LFCR are each one line end.
         if c == '\r' || c == '\n' {
-            characters.next_if(|&(next, _)| matches!(next, '\r' | '\n') && next != c);
+            let second = characters.next_if(|&(next, _)| matches!(next, '\r' | '\n') && next != c);
+            if c == '\r' || second.is_some() {
+                let spelled = [c].into_iter().chain(second.map(|(next, _)| next)).collect();
+                line_ends.push(Edit { span: Span::new(text.len(), text.len() + 1), text: spelled });
+            }
             c = '\n';
         }
         text.push(c);
@@ -62,7 +66,7 @@ pub(super) fn read(literal: &str, at: Location, root: &Path) -> (String, File) {
     }
     let (path, spelling) =
         (root.join(&at.file), Spelling { shown, first_line: at.line, places, end });
-    (value, File::inline(at.file, path, text, spelling))
+    (File::inline(at.file, path, text, spelling), line_ends)
 }
 
 /// Each character of the value, and its spelling.

@@ -1,9 +1,11 @@
 //! Reads a script, from a file or a Rust string, and the files that it includes.
 
 mod directive;
+mod edit;
 mod file;
 mod include;
 mod inline;
+mod pieces;
 mod source;
 
 use std::collections::HashMap;
@@ -12,10 +14,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use directive::includes;
+pub use edit::LineRun;
+pub(crate) use edit::{Edit, Edited};
 pub use file::File;
 pub(crate) use file::lua_text;
 pub use inline::Location;
-pub use source::{LineRun, Source};
+pub use source::Source;
 
 use crate::Diagnostic;
 use include::Expander;
@@ -77,10 +81,10 @@ impl<'a> Loader<'a> {
     /// Loads the Rust string literal that stands at `at`, spelled with its quotes and escapes.
     #[must_use]
     pub fn inline(self, literal: &str, at: Location) -> Loaded {
-        let (value, file) = inline::read(literal, at, self.root);
+        let (file, line_ends) = inline::read(literal, at, self.root);
         let mut loaded = Expander::new(self).expand(file);
         if loaded.source.files.len() == 1 {
-            loaded.source.literal_value = Some(value);
+            loaded.source.line_ends = line_ends;
         }
         loaded
     }

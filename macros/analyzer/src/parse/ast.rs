@@ -44,6 +44,8 @@ pub(crate) struct Chunk<'s> {
     pub(crate) functions: Vec<LuaFunction>,
     /// The first `...` outside any function, which only Redis 6.2 refuses.
     pub(crate) top_level_vararg: Option<Span>,
+    /// A little more code could pass one of Lua's limits, such as that on locals.
+    pub(crate) is_near_a_limit: bool,
 }
 
 pub(crate) type Block = Vec<StmtId>;

@@ -10,7 +10,7 @@ mod scope;
 mod shebang;
 mod statement;
 
-pub(crate) use shebang::{FLAGS, Shebang, is_library_name, shebang, suggest_flag};
+pub(crate) use shebang::{FLAGS, Shebang, is_library_name, library_name, shebang, suggest_flag};
 
 use crate::Diagnostic;
 use crate::lex::Lexed;

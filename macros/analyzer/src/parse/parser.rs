@@ -124,8 +124,8 @@ impl<'s, 't> Parser<'s, 't> {
     }
 
     /// Checks that there is room for `more` syntax levels.
-    pub(super) fn require_levels(&self, more: usize) -> Parsed<()> {
-        if self.levels + more <= SYNTAX_LEVELS {
+    pub(super) fn require_levels(&mut self, more: usize) -> Parsed<()> {
+        if self.chunk.is_within(self.levels + more, SYNTAX_LEVELS) {
             return Ok(());
         }
         let title = format!(

@@ -1,12 +1,23 @@
 //! Resolves names, and counts what Lua limits in each function.
 
-use super::ast::{Assigned, ExprId, ExprKind, FunctionId, VarId, Variable};
+use super::ast::{Assigned, Chunk, ExprId, ExprKind, FunctionId, VarId, Variable};
 use super::parser::Parser;
 use crate::{Diagnostic, Span};
 
 const MAX_LOCALS: usize = 200;
 const MAX_UPVALUES: usize = 60;
 const MAX_REGISTERS: usize = 249;
+
+/// No code that is added to a script takes more than this of any limit.
+const MARGIN: usize = 8;
+
+impl Chunk<'_> {
+    /// Whether `count` keeps to `limit`. Notes when it comes close.
+    pub(super) fn is_within(&mut self, count: usize, limit: usize) -> bool {
+        self.is_near_a_limit |= count + MARGIN > limit;
+        count <= limit
+    }
+}
 
 /// The function being parsed.
 pub(super) struct FunctionScope {
@@ -50,7 +61,7 @@ impl<'s> Parser<'s, '_> {
             captured: false,
         });
         self.frame.locals += 1;
-        if self.frame.locals <= MAX_LOCALS {
+        if self.chunk.is_within(self.frame.locals, MAX_LOCALS) {
             self.scope.push((name, id));
         } else {
             let title = format!("a function has more than {MAX_LOCALS} local variables in scope");
@@ -83,7 +94,7 @@ impl<'s> Parser<'s, '_> {
         for frame in frames.take_while(|frame| frame.id != owner) {
             if frame.upvalues.len() <= MAX_UPVALUES && !frame.upvalues.contains(&id) {
                 frame.upvalues.push(id);
-                too_many |= frame.upvalues.len() > MAX_UPVALUES;
+                too_many |= !self.chunk.is_within(frame.upvalues.len(), MAX_UPVALUES);
             }
         }
         if too_many {
@@ -99,7 +110,7 @@ impl<'s> Parser<'s, '_> {
     /// Notes that the value of `id` stays in a register until the surrounding list is complete.
     pub(super) fn hold(&mut self, id: ExprId) {
         self.frame.pending += 1;
-        if self.frame.locals + self.frame.pending > MAX_REGISTERS {
+        if !self.chunk.is_within(self.frame.locals + self.frame.pending, MAX_REGISTERS) {
             let title =
                 format!("a function needs more than the {MAX_REGISTERS} registers that Lua has");
             self.report_once(

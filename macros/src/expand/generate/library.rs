@@ -7,24 +7,11 @@ use redis_script_analyzer::declaration::{
     Head, LibraryDeclaration, Lua, ModuleHead, WrittenSignature,
 };
 use redis_script_analyzer::{Library, LibraryFunction, Package, Report};
-use syn::Ident;
 use syn::ext::IdentExt;
 
 use super::findings::Findings;
 use super::names::ident;
-use super::{Expansion, function, reply, runtime, script, stub, tracking};
-
-/// Of the SHA-1 in a version's names. Servers hold such names, so it never changes.
-const HASH_DIGITS: usize = 16;
-
-/// What a function's code needs to know of its library.
-#[derive(Clone, Copy)]
-pub(super) struct InLibrary<'a> {
-    /// The function's name on the server.
-    pub(super) loaded_name: &'a str,
-    /// The Rust names of all the module's functions.
-    pub(super) siblings: &'a [Ident],
-}
+use super::{Expansion, InLibrary, function, reply, runtime, script, stub, tracking};
 
 pub(crate) fn items(
     declaration: &LibraryDeclaration,
@@ -38,10 +25,8 @@ pub(crate) fn items(
     let messages = quote!(#errors #tracking const _: () = { #warnings };);
     let Some(library) = &report.library else { return stub(visibility, name, &messages) };
 
-    let hash = sha1_smol::Sha1::from(&report.source.text).digest().to_string();
-    let suffix = (!attribute.fixed_names).then(|| format!("_{}", &hash[..HASH_DIGITS]));
-    let statics = statics(declaration, library, report, suffix.as_deref());
-    let functions = functions(declaration, library, report, suffix.as_deref().unwrap_or_default());
+    let statics = statics(declaration, library, report);
+    let functions = functions(declaration, library, report);
     let has_patterns = |function: &LibraryFunction| {
         matches!(function.contract.reply, Some(DeclaredReply::Struct(_) | DeclaredReply::Enum(_)))
     };
@@ -64,22 +49,13 @@ pub(crate) fn items(
     }
 }
 
-fn statics(
-    declaration: &LibraryDeclaration,
-    library: &Library,
-    report: &Report,
-    suffix: Option<&str>,
-) -> TokenStream {
-    let (runtime, source) = (runtime(&declaration.attribute), &report.source);
+fn statics(declaration: &LibraryDeclaration, library: &Library, report: &Report) -> TokenStream {
+    let (runtime, Report { source, sent, .. }) = (runtime(&declaration.attribute), report);
     let (name, module) = (&library.name, declaration.head.name.to_string());
+    let (text, suffix) = (sent.text(), sent.suffix.as_deref());
     let loaded_name = format!("{name}{}", suffix.unwrap_or_default());
-    let (text, suffix) = match suffix {
-        Some(suffix) => {
-            (library.with_suffix(source, suffix), quote!(::core::option::Option::Some(#suffix)))
-        }
-        None => (source.text.clone(), quote!(::core::option::Option::None)),
-    };
-    let line_runs = script::line_runs(source, &runtime);
+    let suffix = script::option(suffix);
+    let line_runs = script::line_runs(sent, source, &runtime);
     let count = line_runs.len();
     quote! {
         /// The library itself, to load it ahead of time or to delete its other versions.
@@ -96,13 +72,10 @@ fn statics(
     }
 }
 
-fn functions(
-    declaration: &LibraryDeclaration,
-    library: &Library,
-    report: &Report,
-    suffix: &str,
-) -> TokenStream {
+fn functions(declaration: &LibraryDeclaration, library: &Library, report: &Report) -> TokenStream {
     let from_headers: Vec<_> = library.functions.iter().map(head_from_lua).collect();
+    let Report { source, sent, .. } = report;
+    let suffix = sent.suffix.as_deref().unwrap_or_default();
     let unwritten = WrittenSignature::default();
     let declared: Vec<_> = match &declaration.functions[..] {
         [] => from_headers.iter().map(|head| (head, &unwritten)).collect(),
@@ -114,13 +87,14 @@ fn functions(
         let LibraryFunction { name, contract, behaviour, .. } = checked;
         let loaded_name = format!("{name}{suffix}");
         let member = Some(InLibrary { loaded_name: &loaded_name, siblings: &siblings });
-        let (source, runtime) = (&report.source, runtime(attribute));
+        let runtime = runtime(attribute);
         let input = Expansion {
             head,
             lua,
             attribute,
             written,
             source,
+            sent,
             contract,
             behaviour,
             member,

@@ -19,7 +19,7 @@ use redis_script_analyzer::contract::Contract;
 use redis_script_analyzer::declaration::{
     Declaration, Head, Lua, ScriptAttribute, WrittenSignature,
 };
-use redis_script_analyzer::{Behaviour, Package, Report, Source};
+use redis_script_analyzer::{Behaviour, Package, Report, Sent, Source};
 
 use findings::Findings;
 use names::Aliases;
@@ -32,12 +32,22 @@ struct Expansion<'a> {
     attribute: &'a ScriptAttribute,
     written: &'a WrittenSignature,
     source: &'a Source,
+    sent: &'a Sent,
     contract: &'a Contract,
     behaviour: &'a Behaviour,
     /// Set for a library's function.
-    member: Option<library::InLibrary<'a>>,
+    member: Option<InLibrary<'a>>,
     /// The path of the `redis_script` crate.
     runtime: TokenStream,
+}
+
+/// What a function's code needs to know of its library.
+#[derive(Clone, Copy)]
+struct InLibrary<'a> {
+    /// The function's name on the server.
+    loaded_name: &'a str,
+    /// The Rust names of all the module's functions.
+    siblings: &'a [syn::Ident],
 }
 
 impl Expansion<'_> {
@@ -54,7 +64,7 @@ pub(super) fn items(declaration: &Declaration, package: &Package, report: &Repor
     let Declaration { head, lua, attribute, written } = declaration;
     let Findings { errors, warnings } = Findings::of(declaration.span(), attribute, report);
     let tracking = tracking(package, report);
-    let Report { source, contract: Some(contract), behaviour, .. } = report else {
+    let Report { source, sent, contract: Some(contract), behaviour, .. } = report else {
         let messages = quote!(#errors #tracking const _: () = { #warnings };);
         return stub(&head.visibility, &head.name, &messages);
     };
@@ -64,8 +74,18 @@ pub(super) fn items(declaration: &Declaration, package: &Package, report: &Repor
         return stub(&head.visibility, &head.name, &missing);
     }
     let (member, runtime) = (None, runtime(attribute));
-    let input =
-        Expansion { head, lua, attribute, written, source, contract, behaviour, member, runtime };
+    let input = Expansion {
+        head,
+        lua,
+        attribute,
+        written,
+        source,
+        sent,
+        contract,
+        behaviour,
+        member,
+        runtime,
+    };
     let function = function(&input, &quote!(#tracking #warnings));
     let outside_impl = outside_impl(&head.name);
     quote!(#errors #outside_impl #function)

@@ -3,11 +3,10 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
-use redis_script_analyzer::{LineRun, Raise, Source};
+use redis_script_analyzer::{LineRun, Raise, Sent, Source};
 use syn::ext::IdentExt;
 
-use super::library::InLibrary;
-use super::{Expansion, once};
+use super::{Expansion, InLibrary, once};
 
 pub(super) fn items(input: &Expansion<'_>) -> TokenStream {
     let Expansion { runtime, source, contract, behaviour, attribute, .. } = input;
@@ -48,15 +47,13 @@ struct Code {
     fields: TokenStream,
 }
 
-fn own_text(Expansion { runtime, source, attribute, .. }: &Expansion<'_>) -> Code {
-    let hash = |text: &str| sha1_smol::Sha1::from(text).digest().to_string();
-    let wrapped = attribute.options.once.map(|lifetime| once::wrap(source.sent(), lifetime));
-    let text = wrapped.as_deref().unwrap_or(source.sent());
-    let sha1 = hash(text);
-    let body_sha1 = wrapped.as_ref().map(|_| hash(source.sent()));
-    let body_sha1 = body_sha1.map_or_else(|| quote!(None), |sha1| quote!(Some(#sha1)));
-    let line_runs = line_runs(source, runtime);
-    let self_contained = wrapped.is_none() && matches!(&source.files[..], [file] if file.verbatim);
+fn own_text(Expansion { runtime, source, sent, attribute, .. }: &Expansion<'_>) -> Code {
+    let is_wrapped = attribute.options.once.is_some();
+    let text = sent.text().to_owned() + &is_wrapped.then(once::wrapper).unwrap_or_default();
+    let sha1 = sha1_smol::Sha1::from(&text).digest().to_string();
+    let body_sha1 = option(sent.body_sha1.as_deref());
+    let line_runs = line_runs(sent, source, runtime);
+    let self_contained = !is_wrapped && matches!(&source.files[..], [file] if file.verbatim);
     let items = quote! {
         /// The SHA-1 of [`SOURCE`], by which the server knows the script.
         pub const SHA1: &str = #sha1;
@@ -70,7 +67,7 @@ fn own_text(Expansion { runtime, source, attribute, .. }: &Expansion<'_>) -> Cod
     let fields = quote! {
         source: SOURCE,
         sha1: SHA1,
-        body_sha1: ::core::option::Option::#body_sha1,
+        body_sha1: #body_sha1,
         line_runs: &[#(#line_runs),*],
         self_contained: #self_contained,
         function: ::core::option::Option::None,
@@ -99,12 +96,19 @@ fn in_library(input: &Expansion<'_>, InLibrary { loaded_name, .. }: InLibrary<'_
     Code { items, fields }
 }
 
-pub(super) fn line_runs(source: &Source, runtime: &TokenStream) -> Vec<TokenStream> {
+pub(super) fn option(text: Option<&str>) -> TokenStream {
+    text.map_or_else(
+        || quote!(::core::option::Option::None),
+        |text| quote!(::core::option::Option::Some(#text)),
+    )
+}
+
+pub(super) fn line_runs(sent: &Sent, source: &Source, runtime: &TokenStream) -> Vec<TokenStream> {
     let run = |LineRun { start, file, line }| {
         let [start, line] = [start, line].map(Literal::usize_unsuffixed);
         quote!(#runtime::__private::LineRun { start: #start, file: #file, line: #line })
     };
-    source.line_runs().into_iter().map(run).collect()
+    sent.line_runs(source).into_iter().map(run).collect()
 }
 
 fn raise(

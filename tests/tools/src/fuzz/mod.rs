@@ -142,7 +142,8 @@ fn includes(seed: u64, _: &mut Oracle) {
     }
     let report = check_file(folder.path(), "a.lua", &Signature::default(), &Options::default());
     assert_sound(&report, &format!("seed {seed}"));
-    let (origins, mut placed) = (report.source.line_runs(), std::collections::HashSet::new());
+    let (origins, mut placed) =
+        (report.sent.line_runs(&report.source), std::collections::HashSet::new());
     for (number, line) in
         (1..).zip(report.source.text.lines()).filter(|_| report.contract.is_some())
     {

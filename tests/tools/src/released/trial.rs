@@ -121,7 +121,9 @@ impl Trial {
             corpus::check(&self.root, &self.name, &self.text, &self.signature, &options)
         };
         let reports: Vec<_> = self.runs.iter().map(check).collect();
-        (reports[0].source.sent().to_owned(), reports.iter().map(errors).collect())
+        let Report { source, sent, .. } = &reports[0];
+        let text = if sent.suffix.is_some() { &source.text } else { sent.text() };
+        (text.to_owned(), reports.iter().map(errors).collect())
     }
 }
 

@@ -1,0 +1,140 @@
+//! Makes the text that is sent. Each feature that changes the user's Lua gives a list of edits.
+
+mod once;
+mod versioned;
+
+use crate::load::{Edit, Edited};
+use crate::parse::ast::{Chunk, ExprKind};
+use crate::{CheckSet, Diagnostic, LineRun, Options, Source, Span, lex, parse};
+
+/// What the server gets for a script or a library.
+#[derive(Debug, Default)]
+pub struct Sent {
+    edited: Edited,
+    /// The text again, if a Rust string spells a line end with `\r`.
+    with_own_line_ends: Option<String>,
+    /// With the option `once`, the SHA-1 that the script would have without it.
+    pub body_sha1: Option<String>,
+    /// What a library's names end in on the server. With `fixed_names` there is none.
+    pub suffix: Option<String>,
+}
+
+impl Sent {
+    fn new(source: &Source, edits: &[Edit]) -> Self {
+        let with_own_line_ends = (!source.line_ends.is_empty())
+            .then(|| Edited::new(source, edits.iter().chain(&source.line_ends)).text);
+        Self { edited: Edited::new(source, edits), with_own_line_ends, ..Self::default() }
+    }
+
+    /// The text for `EVAL` or `FUNCTION LOAD`.
+    #[must_use]
+    pub fn text(&self) -> &str {
+        self.with_own_line_ends.as_ref().unwrap_or(&self.edited.text)
+    }
+
+    /// The hash for `EVALSHA`.
+    #[must_use]
+    pub fn sha1(&self) -> String {
+        sha1(self.text())
+    }
+
+    /// The map from the server's line numbers to the files'. It is empty if they are those of one Lua file.
+    #[must_use]
+    pub fn line_runs<'a>(&self, source: &'a Source) -> Vec<LineRun<'a>> {
+        self.edited.line_runs(source)
+    }
+}
+
+/// How the added code is written. It shares Lua's limits, such as 200 locals, with the user's.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Usual,
+    /// For Lua that leaves no room for the usual one.
+    Tight,
+}
+
+/// It may parse, and so needs a large stack.
+pub(crate) fn script(
+    source: &Source,
+    chunk: &Chunk<'_>,
+    options: &Options,
+    found: &mut Vec<Diagnostic>,
+) -> Sent {
+    let plain = Sent::new(source, &[]);
+    let Some(lifetime) = options.once else { return plain };
+    let edits = |layout| once::edits(&source.text, chunk, lifetime, layout);
+    let sent = within_limits(source, chunk, edits, "`once` puts the script in a function", found);
+    Sent { body_sha1: Some(plain.sha1()), ..sent }
+}
+
+/// `name` is the `shop` of `#!lua name=shop`. It may parse, and so needs a large stack.
+pub(crate) fn library(
+    source: &Source,
+    chunk: &Chunk<'_>,
+    name: Span,
+    options: &Options,
+    found: &mut Vec<Diagnostic>,
+) -> Sent {
+    if options.fixed_names {
+        return Sent::new(source, &[]);
+    }
+    let suffix = versioned::suffix(&source.text, chunk);
+    let edits = |layout| versioned::edits(&source.text, chunk, name, &suffix, layout);
+    let why = "without `fixed_names`, each `register_function` is wrapped in a call";
+    let sent = within_limits(source, chunk, edits, why, found);
+    Sent { suffix: Some(suffix), ..sent }
+}
+
+/// The first layout that the server can load. If there is none, a finding says `why` code is added.
+fn within_limits(
+    source: &Source,
+    chunk: &Chunk<'_>,
+    edits: impl Fn(Layout) -> Vec<Edit>,
+    why: &str,
+    found: &mut Vec<Diagnostic>,
+) -> Sent {
+    let usual = Sent::new(source, &edits(Layout::Usual));
+    if !chunk.is_near_a_limit {
+        return usual;
+    }
+    let Edited { text, .. } = &usual.edited;
+    let Err(errors) = parse::chunk(text, &lex::lex(text)) else { return usual };
+    let tight = Sent::new(source, &edits(Layout::Tight));
+    if is_sound(&tight.edited) {
+        return tight;
+    }
+    found.extend(errors.into_iter().map(|mut error| {
+        for (span, _) in &mut error.labels {
+            let rest = Span::new(span.start, text.len());
+            let next = usual.edited.next_in_source(rest).unwrap_or(source.text.len());
+            *span = usual.edited.in_source(*span).unwrap_or(Span::new(next, next));
+        }
+        error.note(format!("the Lua alone is within the limit, but {why}")).in_set(CheckSet::Third)
+    }));
+    usual
+}
+
+/// Whether it loads, and no variable of the user's hides a global that the added code needs.
+fn is_sound(edited: &Edited) -> bool {
+    let is_added = |span| edited.in_source(span).is_none();
+    parse::chunk(&edited.text, &lex::lex(&edited.text)).is_ok_and(|chunk| {
+        chunk.exprs.iter().all(|expr| match expr.kind {
+            ExprKind::Local(variable) if is_added(expr.span) => is_added(chunk[variable].span),
+            _ => true,
+        })
+    })
+}
+
+fn sha1(text: &str) -> String {
+    sha1_smol::Sha1::from(text).digest().to_string()
+}
+
+/// One of our own Lua files as it is sent: without its comments, blank lines and indentation.
+fn code_lines(lua: &str) -> impl Iterator<Item = &str> {
+    lua.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("--"))
+}
+
+/// Where the Lua starts: on line 2 if there is a shebang.
+fn below_shebang(text: &str) -> usize {
+    text.split_inclusive('\n').next().filter(|line| line.starts_with("#!")).map_or(0, str::len)
+}
