@@ -1,10 +1,15 @@
 //! `#[derive(Arg)]` and `#[derive(FromReply)]`.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use redis::Commands;
-use redis_script::{Arg, ErrorKind, FromReply, Seconds, redis_script};
+use redis_script::{Arg, ErrorKind, FromReply, Seconds, Text, redis_script};
 use serde::Serialize;
 
 use crate::{any_server, assert_decodes, on_each_protocol};
@@ -112,18 +117,125 @@ fn a_mismatch_names_the_field_and_no_value() {
     says(
         "{'value', 'XL', 'children', {{'value', 'hun' .. 'ter2'}}}",
         "{}",
-        "expected `Size` at [1].children[1].value, but the reply is an array of 2 items (it is one of `extra-small`, `XL`)",
+        "expected `Size` at [1].children[1].value, but found a string of 7 bytes (it is one of `extra-small`, `XL`)",
     );
-    says(
-        "{'other', 1}",
-        "{}",
-        "expected `Size` at [1].value, but the reply is an array of 2 items (it has no such field)",
-    );
-    says(
-        "{'value', 'XL'}",
-        "{'a', 'b'}",
-        "expected `f64` at [2][2], but the reply is an array of 2 items",
-    );
+    says("{'other', 1}", "{}", "expected `Size` at [1].value (the reply has no such field)");
+    says("{'value', 'XL'}", "{'a', 'b'}", "expected `f64` at [2][2], but found a string of 1 byte");
+}
+
+#[test]
+fn a_mismatch_describes_the_value_at_its_place() {
+    #[derive(Debug, FromReply)]
+    #[expect(dead_code, reason = "it never decodes")]
+    struct Job(String, Vec<u8>, u32);
+
+    #[redis_script]
+    fn jobs() -> Vec<Job> {
+        "return {{'j1', false, 1}}"
+    }
+
+    let error = jobs().invoke(&mut any_server().connect()).unwrap_err();
+    assert_eq!(error.message(), "expected `Vec<u8>` at [1][2], but found nil");
+}
+
+mod other {
+    #[derive(Debug, PartialEq, redis_script::Arg, redis_script::FromReply)]
+    pub struct Page<T>(pub T);
+}
+
+#[test]
+fn a_field_may_be_another_type_of_the_same_name() {
+    #[derive(Debug, PartialEq, FromReply)]
+    struct Page<T, U> {
+        inner: other::Page<T>,
+        more: Vec<other::Page<U>>,
+    }
+
+    let page = Page { inner: other::Page(1_u8), more: vec![other::Page(true)] };
+    assert_decodes(&mut any_server().connect(), &[("{'inner', 1, 'more', {1}}", Some(page))]);
+}
+
+/// `IpAddr` is no `FromReply`, so a bound on `T` would refuse `Hosts<IpAddr>`.
+#[derive(Debug, PartialEq, FromReply)]
+struct Hosts<T>(Text<T>, Vec<crate::derives::Hosts<T>>);
+
+#[test]
+fn a_type_may_hold_itself_beside_its_parameter() {
+    #[derive(Debug, PartialEq, FromReply)]
+    struct Tree<T> {
+        kids: Vec<(T, Tree<T>)>,
+    }
+
+    #[derive(Debug, FromReply)]
+    struct Trie<K, L>(HashMap<K, Self>, Option<BTreeMap<L, Self>>);
+
+    let server = any_server();
+    let con = &mut server.connect();
+    let tree = Tree { kids: vec![(7_u8, Tree { kids: vec![] })] };
+    assert_decodes(con, &[("{'kids', {{7, {'kids', {}}}}}", Some(tree))]);
+    let hosts = Hosts(Text(IpAddr::from([127, 0, 0, 1])), vec![]);
+    assert_decodes(con, &[("{'127.0.0.1', {}}", Some(hosts))]);
+    let reply = crate::run("return {{'a', {{}, false}}, {5, {{}, false}}}").invoke(con).unwrap();
+    let Trie(by_name, by_number) = Trie::<String, u8>::from_reply(&reply).unwrap();
+    assert!(by_name.contains_key("a") && by_number.unwrap().contains_key(&5));
+}
+
+#[redis_script]
+fn echo(value: impl Arg) -> redis::Value {
+    "return ARGV[1]"
+}
+
+#[test]
+fn a_newtype_may_be_packed_or_hold_shared_text_or_an_array() {
+    let server = any_server();
+    let con = &mut server.connect();
+    macro_rules! round_trips {
+        ($($(#[$attribute:meta])* $field:ty = $value:expr => $bytes:literal;)*) => {$({
+            #[derive(Arg, FromReply)]
+            $(#[$attribute])*
+            struct New($field);
+
+            let reply = echo(New($value)).invoke(con).unwrap();
+            assert_eq!(reply, redis::Value::BulkString($bytes.to_vec()));
+            let (New(decoded), sent): (_, $field) = (New::from_reply(&reply).unwrap(), $value);
+            assert_eq!(decoded, sent);
+        })*};
+    }
+
+    round_trips! {
+        Arc<str> = "é".into() => b"\xc3\xa9";
+        Rc<str> = "a".into() => b"a";
+        #[script(redis)] Box<str> = "a".into() => b"a";
+        Arc<[u8]> = Arc::from(*b"\xff") => b"\xff";
+        [u8; 16] = *b"0123456789abcde\xff" => b"0123456789abcde\xff";
+        #[script(redis)] [u8; 1] = [0] => b"\0";
+        #[repr(C, packed)] u64 = 7 => b"7";
+        #[repr(C, packed(2))] #[script(redis)] i64 = -7 => b"-7";
+        #[repr(C, packed)] Seconds = Seconds(Duration::from_secs(7)) => b"7";
+        #[repr(C, packed)] [u8; 2] = *b"ab" => b"ab";
+        #[repr(C, packed(8))] String = "a".into() => b"a";
+    }
+    assert_decodes(con, &[("'ab'", Some(*b"ab")), ("'a'", None), ("'abc'", None), ("12", None)]);
+}
+
+#[test]
+fn those_newtypes_may_be_generic() {
+    #[derive(Arg)]
+    #[repr(C, packed)]
+    struct Packed<T>(T);
+
+    #[derive(Arg)]
+    struct Bytes<const N: usize>([u8; N]);
+
+    #[derive(Arg)]
+    struct Page<T>(other::Page<T>);
+
+    let server = any_server();
+    let seven = redis::Value::BulkString(b"7".to_vec());
+    let number = NonZeroU32::new(7).unwrap();
+    for call in [echo(Packed(number)), echo(Bytes(*b"7")), echo(Page(other::Page(7)))] {
+        assert_eq!(call.invoke(&mut server.connect()).unwrap(), seven);
+    }
 }
 
 #[test]

@@ -128,9 +128,26 @@ fn a_mismatch_says_what_was_declared_and_what_came() {
     let error = patterns("return {'n', 'x'}").invoke(&mut any_server().connect()).unwrap_err();
     assert_eq!((error.kind(), error.script()), (ErrorKind::Reply, Some("patterns")));
     assert_says(&error, "expected `nil` or `true` or `-3` or");
-    assert_says(&error, "but the reply is {'n', 'x'} (`n`: expected `u8`)");
+    assert_says(
+        &error,
+        "but the reply is {'n', 'x'} (`n`: expected `u8`, but found a string of 1 byte)",
+    );
 
     let reply = Value::Array(vec![Value::Int(1), Value::Array(vec![Value::Nil])]);
     let error = <(u8, Vec<String>)>::from_reply(&reply).unwrap_err();
-    assert_eq!(error.to_string(), "expected `String` at [2][1]");
+    assert_eq!(error.to_string(), "expected `String` at [2][1], but found nil");
+}
+
+#[redis_script]
+fn long_list() -> Vec<u32> {
+    "return cjson.decode('[1, 2, 3, 4, 5, 6, 7, 8, 9, false]')"
+}
+
+#[test]
+fn a_mismatch_says_what_stands_beyond_the_shown_items() {
+    let error = long_list().invoke(&mut any_server().connect()).unwrap_err();
+    assert_eq!(
+        error.message(),
+        "expected `u32` at [10], but found nil in {1, 2, 3, 4, 5, 6, 7, 8, <2 more>}"
+    );
 }

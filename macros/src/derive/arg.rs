@@ -4,7 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Type, parse_quote};
 
+use super::bounds::bounded;
 use super::input::{DerivedType, TypeForm};
+use super::spelling;
 
 pub(super) fn generate(input: &DerivedType<'_>) -> syn::Result<TokenStream> {
     let refuse = |what, span| {
@@ -16,26 +18,54 @@ pub(super) fn generate(input: &DerivedType<'_>) -> syn::Result<TokenStream> {
         );
         Err(Error::new(span, message))
     };
-    let (ty, value) = match &input.form {
-        TypeForm::Newtype(ty) => ((*ty).clone(), quote!(&self.0)),
+    let sent = match &input.form {
+        TypeForm::Newtype(ty) => Sent::of_field(input, ty),
         TypeForm::Enum(variants) => {
             let idents = variants.iter().map(|variant| variant.ident);
             let texts = variants.iter().map(|variant| &variant.text);
             let name = quote!(&match self { #(Self::#idents { .. } => #texts,)* });
-            (parse_quote!(&::core::primitive::str), name)
+            Sent { ty: parse_quote!(&::core::primitive::str), value: name, also: quote!() }
         }
         TypeForm::Tuple(_) => return refuse("a struct of several fields", input.name.span()),
         TypeForm::Record(..) => return refuse("a struct with named fields", input.name.span()),
         TypeForm::Other(what, span) => return refuse(what, *span),
     };
     let write = if input.serves_redis { for_redis } else { for_scripts };
-    Ok(write(input, &ty, &value))
+    Ok(write(input, &sent))
 }
 
-/// The type is sent as `value`, which is a `&ty`.
-fn for_scripts(input: &DerivedType<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
+/// The argument that stands for the derived type.
+struct Sent {
+    ty: Type,
+    /// An expression of the type `&ty`.
+    value: TokenStream,
+    /// What else a generic `ty` must be, as in `+ Copy`.
+    also: TokenStream,
+}
+
+impl Sent {
+    fn of_field(input: &DerivedType<'_>, ty: &Type) -> Self {
+        let mut parameters = input.generics.type_params().map(|parameter| &parameter.ident);
+        let is_parameter = spelling::name_and_arguments(ty)
+            .is_some_and(|(name, _)| parameters.any(|it| *it == name));
+        // The `redis` crate takes the first two only as slices.
+        let (ty, value, also) = if spelling::is_byte_array(ty) {
+            (parse_quote!(&[::core::primitive::u8]), quote!(&&self.0[..]), quote!())
+        } else if spelling::is_str_pointer(ty) {
+            (parse_quote!(&::core::primitive::str), quote!(&&*self.0), quote!())
+        } else if input.is_packed && (is_parameter || spelling::is_aligned_copy(ty)) {
+            // A packed field cannot be borrowed, unless it needs no alignment. The braces copy it.
+            (ty.clone(), quote!(&{ self.0 }), quote!(+ ::core::marker::Copy))
+        } else {
+            (ty.clone(), quote!(&self.0), quote!())
+        };
+        Self { ty, value, also }
+    }
+}
+
+fn for_scripts(input: &DerivedType<'_>, Sent { ty, value, also }: &Sent) -> TokenStream {
     let DerivedType { name, runtime, .. } = input;
-    let generics = input.bounded(&[ty], &quote!(#runtime::Arg));
+    let generics = bounded(input, &[ty], &quote!(#runtime::Arg #also));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let signature = quote! {
         #[inline]
@@ -55,10 +85,10 @@ fn for_scripts(input: &DerivedType<'_>, ty: &Type, value: &TokenStream) -> Token
     }
 }
 
-fn for_redis(input: &DerivedType<'_>, ty: &Type, value: &TokenStream) -> TokenStream {
+fn for_redis(input: &DerivedType<'_>, Sent { ty, value, also }: &Sent) -> TokenStream {
     let DerivedType { name, runtime, .. } = input;
     let redis = quote!(#runtime::__private::redis);
-    let generics = input.bounded(&[ty], &quote!(#redis::ToSingleRedisArg));
+    let generics = bounded(input, &[ty], &quote!(#redis::ToSingleRedisArg #also));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let single = quote!(#runtime::__private::single::<#ty>(#value));
     quote! {

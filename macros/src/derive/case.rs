@@ -6,7 +6,7 @@ use syn::{Error, LitStr};
 #[derive(Clone, Copy)]
 pub(super) struct LetterCase {
     letters: Letters,
-    /// What stands between the words. `None` leaves that as it is.
+    /// What stands between the words. With `None`, a field keeps its `_` and a variant gets none.
     separator: Option<&'static str>,
 }
 
@@ -38,7 +38,7 @@ impl LetterCase {
         })
     }
 
-    /// A variant's words each start with a capital.
+    /// Respells a variant's name, such as `NextDay`, in which a capital starts each word.
     pub(super) fn of_variant(self, name: &str) -> String {
         let mut joined = String::new();
         for (at, letter) in name.char_indices() {
@@ -50,7 +50,7 @@ impl LetterCase {
         self.finish(joined)
     }
 
-    /// A field's words have `_` between them.
+    /// Respells a field's name, such as `next_day`, in which `_` separates the words.
     pub(super) fn of_field(self, name: &str) -> String {
         self.finish(match self.letters {
             Letters::Pascal | Letters::Camel => {

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Error;
 
+use super::bounds::bounded;
 use super::input::{DerivedType, TypeForm};
 
 pub(super) fn generate(input: &DerivedType<'_>) -> syn::Result<TokenStream> {
@@ -60,7 +61,7 @@ pub(super) fn generate(input: &DerivedType<'_>) -> syn::Result<TokenStream> {
             return Err(Error::new(*span, message));
         }
     };
-    let generics = input.bounded(types, &quote!(#runtime::FromReply));
+    let generics = bounded(input, types, &quote!(#runtime::FromReply));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     Ok(quote! {
         #[automatically_derived]

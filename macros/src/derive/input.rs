@@ -4,21 +4,21 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
-use syn::{
-    Attribute, Data, DeriveInput, Error, Fields, Generics, Ident, LitStr, Path, Type, parse_quote,
-};
+use syn::{Attribute, Data, DeriveInput, Error, Fields, Generics, Ident, LitStr, Path, Type};
 
 use super::case::LetterCase;
 use crate::expand::tokens::mentions;
 
 pub(super) struct DerivedType<'a> {
     pub(super) name: &'a Ident,
-    generics: &'a Generics,
+    pub(super) generics: &'a Generics,
     pub(super) form: TypeForm<'a>,
     /// The path of the `redis_script` crate.
     pub(super) runtime: TokenStream,
     /// `#[script(redis)]`
     pub(super) serves_redis: bool,
+    /// `#[repr(packed)]`
+    pub(super) is_packed: bool,
 }
 
 pub(super) enum TypeForm<'a> {
@@ -30,7 +30,7 @@ pub(super) enum TypeForm<'a> {
     Tuple(Vec<&'a Type>),
     /// A struct with named fields.
     Record(Vec<Named<'a>>, Vec<&'a Type>),
-    /// Neither derive takes it: what it is, and where that shows.
+    /// A form that neither derive takes: its description for the error, and the place to point at.
     Other(&'static str, Span),
 }
 
@@ -64,24 +64,11 @@ impl<'a> DerivedType<'a> {
             form: TypeForm::of(item, case)?,
             runtime: runtime.map_or_else(|| quote!(::redis_script), Path::into_token_stream),
             serves_redis: serves_redis.is_some(),
+            is_packed: item.attrs.iter().any(|attribute| {
+                attribute.path().is_ident("repr")
+                    && mentions(attribute.to_token_stream(), &|word| word == "packed")
+            }),
         })
-    }
-
-    /// The type's generics, with `bound` on each of the `fields` that depends on them.
-    pub(super) fn bounded(&self, fields: &[&Type], bound: &TokenStream) -> Generics {
-        let types = self.generics.type_params().map(|parameter| &parameter.ident);
-        let consts = self.generics.const_params().map(|parameter| &parameter.ident);
-        let parameters: Vec<_> = types.chain(consts).collect();
-        let is_generic =
-            |ty: &Type| mentions(ty.to_token_stream(), &|word| parameters.contains(&word));
-        // The compiler cannot prove a bound that needs the impl itself.
-        let is_recursive =
-            |ty: &Type| mentions(ty.to_token_stream(), &|word| word == self.name || word == "Self");
-        let mut generics = self.generics.clone();
-        for ty in fields.iter().filter(|ty| is_generic(ty) && !is_recursive(ty)) {
-            generics.make_where_clause().predicates.push(parse_quote!(#ty: #bound));
-        }
-        generics
     }
 }
 

@@ -1,9 +1,11 @@
 //! `#[derive(Arg)]` and `#[derive(FromReply)]`.
 
 mod arg;
+mod bounds;
 mod case;
 mod from_reply;
 mod input;
+mod spelling;
 
 use proc_macro2::TokenStream;
 

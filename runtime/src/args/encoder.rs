@@ -56,7 +56,7 @@ impl Encoder {
     /// Starts a value, such as a key template.
     #[inline]
     pub fn open(&mut self) -> Mark {
-        // Most keys have ten bytes or more, and most arguments fewer.
+        // Room is left for the value's length: most keys have ten bytes or more, and most arguments fewer.
         self.packer.open(if self.key_count.is_none() { Digits::Two } else { Digits::One })
     }
 
@@ -95,7 +95,7 @@ impl Encoder {
         self.each(list, |encoder, group| group.write_group(encoder, with));
     }
 
-    /// What follows goes into `ARGV`.
+    /// Ends the keys, so that what follows goes into `ARGV`.
     #[inline]
     pub fn end_keys(&mut self) {
         self.key_count = Some(self.packer.len());

@@ -69,7 +69,7 @@ pub trait Group<T: Tuple> {
     fn write_group(&self, out: &mut Encoder, declared: T::Writers);
 }
 
-/// A declared group.
+/// The item type of a list of groups, such as `(f64, &str)`.
 pub trait Tuple {
     /// A [`Writer`] for each field.
     type Writers: Copy;

@@ -31,7 +31,7 @@ pub trait Arg {
     fn write_one(&self, out: &mut Vec<u8>) -> Result<(), Unsendable>;
 }
 
-/// Why a value cannot be sent. It is no part of the public interface, which seals the traits that mention it.
+/// Why a value cannot be sent. It is hidden from users, so they cannot implement the traits that return it.
 #[derive(Debug)]
 pub struct Unsendable(pub(crate) String);
 
@@ -48,7 +48,7 @@ impl<T: ToSingleRedisArg> Arg for T {
     }
 }
 
-/// The bytes of a key or value that one of this crate's own modules was given.
+/// Encodes a key or a value outside a script's call, as `cas` needs. `name` is for the error.
 pub(crate) fn to_bytes(name: &str, value: &impl Arg) -> crate::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     value.write_one(&mut bytes).map_err(|why| why.into_error(name))?;
@@ -61,7 +61,7 @@ impl Unsendable {
     }
 }
 
-/// A type of the `redis` crate's that is one argument.
+/// [`ToSingleRedisArg`] under another name, so that the compiler gives our message when it is missing.
 #[diagnostic::on_unimplemented(
     message = "`#[script(redis)]` needs a field that plain commands take as one argument, and `{Self}` is none",
     label = "this is not `redis::ToSingleRedisArg`",
@@ -72,13 +72,13 @@ pub trait Single: ToSingleRedisArg {}
 #[diagnostic::do_not_recommend]
 impl<T: ToSingleRedisArg> Single for T {}
 
-/// Proves that the field of a type with `#[script(redis)]` is one argument.
+/// Fails to compile unless the field of a type with `#[script(redis)]` is one argument.
 #[inline]
 pub fn single<T: Single>(field: &T) -> &impl ToSingleRedisArg {
     field
 }
 
-/// `ToSingleRedisArg` is only a promise, so the writes are counted.
+/// Counts the arguments that a value writes, since a wrong `ToSingleRedisArg` impl could write none or several.
 struct Counting<'a> {
     out: &'a mut Vec<u8>,
     count: usize,
@@ -99,7 +99,7 @@ impl RedisWrite for Counting<'_> {
 
 /// A declared type: an [`Arg`], or an `Option` of one.
 ///
-/// Coherence forbids one trait to cover both, so `Kind`, which inference fills in, keeps them apart.
+/// Impls for `T: Arg` and for `Option<T>` would conflict, so each has its own `Kind`, which the compiler infers.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not exactly one Redis argument",
     label = "this cannot be sent as one argument",
@@ -138,5 +138,5 @@ impl<T: Arg> Declared<EmptyIfNone> for Option<T> {
     }
 }
 
-/// [`Declared::encode`] of one type.
+/// The function that encodes a `T`: its [`Declared::encode`].
 pub type Writer<T> = fn(&T, &mut Vec<u8>) -> Result<(), Unsendable>;

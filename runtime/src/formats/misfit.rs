@@ -20,7 +20,7 @@ impl Misfit {
 }
 
 impl Error for Misfit {
-    // A type's own message may quote the value.
+    // The message is dropped, because it may quote the value.
     fn custom<T: fmt::Display>(_: T) -> Self {
         Self::expected("a value that its type accepts")
     }

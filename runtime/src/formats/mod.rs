@@ -65,8 +65,8 @@ format_impls!(Json, serde_json::to_writer, read_json);
 #[cfg(feature = "msgpack")]
 format_impls!(MsgPack, rmp_serde::encode::write_named, read_msgpack);
 
-// A format's own reader is the fastest, but it is strict about empty tables and its errors quote the
-// value. So what it refuses is read again, by way of a tree.
+// A format's own deserializer is the fastest, but it refuses `{}` for an empty array, and its errors quote
+// the value. So what it refuses is parsed into a `Tree`, and read again by our `Reader`.
 
 #[cfg(feature = "json")]
 fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Box<dyn Error>> {

@@ -105,7 +105,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Result<V::Value, Misfit> {
         match self.tree {
-            // That is how `rmp_serde` writes one.
+            // `rmp_serde` writes a unit struct as an empty array.
             Tree::Array(items) if items.is_empty() && !self.is_json => visitor.visit_unit(),
             _ => self.deserialize_any(visitor),
         }
@@ -170,9 +170,9 @@ impl<'de> SeqAccess<'de> for ItemReader<'_> {
 }
 
 struct Entries<'t> {
-    /// Those whose value has not been read.
+    /// The entries whose value has not been read yet.
     rest: &'t [(Tree, Tree)],
-    /// The keys that the type itself names, which an error may show.
+    /// The struct's field names. An error may show these, but no other key, which would be data.
     fields: &'static [&'static str],
     is_json: bool,
 }

@@ -1,6 +1,6 @@
 //! A parsed document of either format.
 
-/// A value that has not met its Rust type yet.
+/// A parsed value, before it is converted to the user's type.
 pub(super) enum Tree {
     Null,
     Bool(bool),

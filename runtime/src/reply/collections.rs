@@ -16,7 +16,8 @@ fn items<T>(reply: &Value) -> Result<Items<'_>, ReplyError> {
 }
 
 fn item<T: FromReply>(items: Items<'_>, index: usize) -> Result<T, ReplyError> {
-    T::from_reply(items.at(index)).map_err(|error| error.at(Step::Index(index)))
+    let item = items.at(index);
+    T::from_reply(item).map_err(|error| error.found(item).at(Step::Index(index)))
 }
 
 /// Decodes every item of an array as a `T`.

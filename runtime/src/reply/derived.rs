@@ -36,7 +36,7 @@ fn position(reply: &Value, names: &[&str]) -> Option<usize> {
 pub struct TupleReply<'v>(Items<'v>);
 
 impl<'v> TupleReply<'v> {
-    /// Takes the reply of `T`, which has `length` fields.
+    /// Checks the reply for the struct `T`, which has `length` fields.
     ///
     /// # Errors
     /// When it is not an array of that length.
@@ -52,7 +52,8 @@ impl<'v> TupleReply<'v> {
     /// # Errors
     /// When it is not an `F`.
     pub fn get<F: FromReply>(&self, index: usize) -> Result<F, ReplyError> {
-        wrapped(self.0.at(index)).map_err(|error| error.at(Step::Index(index)))
+        let field = self.0.at(index);
+        wrapped(field).map_err(|error| error.found(field).at(Step::Index(index)))
     }
 }
 
@@ -91,7 +92,10 @@ impl<'v, const N: usize> Record<'v, N> {
     /// # Errors
     /// When it is not an `F`, or is absent and no `Option`.
     pub fn get<F: FromReply>(&self, index: usize) -> Result<F, ReplyError> {
-        F::from_field(self.values[index])
-            .map_err(|error| error.at(Step::Field(self.names[index])).concealed())
+        let field = self.values[index];
+        F::from_field(field).map_err(|error| {
+            let error = field.into_iter().fold(error, ReplyError::found);
+            error.at(Step::Field(self.names[index])).concealed()
+        })
     }
 }

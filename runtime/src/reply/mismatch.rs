@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 
 use redis::Value;
 
-use super::preview::{echoes, outline, preview};
+use super::preview::{Outline, echoes, preview};
 
 /// The most bytes of any one text in a message.
 const TEXT_LIMIT: usize = 300;
@@ -20,18 +20,20 @@ pub struct ReplyError {
     reason: Option<Reason>,
     /// Where in the reply, innermost step first.
     path: Vec<Step>,
-    /// The message says only what sort of value the reply is.
+    /// What stands there, if that is a part of the reply and not the whole.
+    found: Option<Outline>,
+    /// The message must not show the reply's contents.
     is_concealed: bool,
 }
 
 #[derive(Clone, Debug)]
 struct Reason {
     text: String,
-    /// It comes from code that is not ours, so it may quote an argument.
+    /// It was worded by the user's code or another crate, so it may quote an argument.
     is_foreign: bool,
 }
 
-/// From a value to one inside it.
+/// One step of the way into a reply: `[2]` or `.name`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
     Index(usize),
@@ -45,7 +47,13 @@ impl ReplyError {
     /// The reply is not `what`, for example `"a percentage"`.
     #[must_use]
     pub fn expected(what: impl Into<String>) -> Self {
-        Self { expected: shorten(what.into()), reason: None, path: Vec::new(), is_concealed: false }
+        Self {
+            expected: shorten(what.into()),
+            reason: None,
+            path: Vec::new(),
+            found: None,
+            is_concealed: false,
+        }
     }
 
     /// Adds why the reply is not what was expected, such as a parser's error.
@@ -87,9 +95,19 @@ impl ReplyError {
     /// A field of type `T` is not in the reply.
     #[cold]
     pub(super) fn absent<T>() -> Self {
-        Self::of::<T>().noting("it has no such field")
+        Self::of::<T>().noting("the reply has no such field")
     }
 
+    /// Records that the error came from decoding `part`, unless a part inside it is already known.
+    #[cold]
+    pub(super) fn found(mut self, part: &Value) -> Self {
+        if self.path.is_empty() {
+            self.found = Some(Outline::of(part));
+        }
+        self
+    }
+
+    /// Adds the step that leads to the place from the value around it.
     pub(crate) fn at(mut self, step: Step) -> Self {
         self.path.push(step);
         self
@@ -106,8 +124,13 @@ impl ReplyError {
     pub(crate) fn explain(mut self, reply: &Value, sent: &[&[u8]]) -> String {
         let is_safe = |why: &Reason| !(why.is_foreign && echoes(why.text.as_bytes(), sent));
         let reason = self.reason.take().filter(is_safe);
-        let shown = if self.is_concealed { outline(reply) } else { preview(reply, sent) };
-        let mut message = format!("{self}, but the reply is {shown}");
+        let mut message = match (self.is_concealed, self.found) {
+            // The whole reply's outline would be taken for that of the place.
+            (true, _) if !self.path.is_empty() => self.to_string(),
+            (true, _) => format!("{self}, but the reply is {}", Outline::of(reply)),
+            (false, Some(_)) => format!("{self} in {}", preview(reply, sent)),
+            (false, None) => format!("{self}, but the reply is {}", preview(reply, sent)),
+        };
         if let Some(reason) = reason {
             _ = write!(message, " ({})", reason.text);
         }
@@ -122,6 +145,7 @@ impl fmt::Display for ReplyError {
             f.write_str(if self.path.len() > SHOWN_STEPS { " at …" } else { " at " })?;
             self.path.iter().take(SHOWN_STEPS).rev().try_for_each(|step| step.fmt(f))?;
         }
+        self.found.iter().try_for_each(|found| write!(f, ", but found {found}"))?;
         self.reason.iter().try_for_each(|reason| write!(f, " ({})", reason.text))
     }
 }
@@ -148,7 +172,7 @@ pub(crate) fn shorten(text: String) -> String {
     }
 }
 
-/// `a`, `b`, `c`
+/// The names in backticks, separated by commas.
 pub(crate) fn quoted(names: &[&str]) -> String {
     format!("`{}`", names.join("`, `"))
 }

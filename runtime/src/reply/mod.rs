@@ -28,6 +28,8 @@ use crate::error::OwnError;
 /// | integers | an integer in range, or decimal text |
 /// | `f64`, `f32` | an integer, a double, or decimal text |
 /// | `String`, `Vec<u8>` | a bulk or status reply, not an integer; `String` only UTF-8 |
+/// | `str` or `[u8]` in a `Box`, `Rc` or `Arc` | the same |
+/// | `[u8; N]` | the same, of exactly that length |
 /// | `bool` | nil, 0, 1 or a boolean |
 /// | `()` | nil or `OK` |
 /// | `Option<T>` | nil or a `T` |
@@ -72,7 +74,7 @@ pub trait FromReply: Sized {
     /// When the reply does not have this type's shape.
     fn from_reply(reply: &Value) -> Result<Self, ReplyError>;
 
-    /// Lets a type keep the reply's buffer. A failure hands the reply back for the message.
+    /// Decodes an owned reply, so that [`Value`] need not clone it. A failure returns the reply, for the message.
     #[doc(hidden)]
     #[inline]
     #[expect(clippy::result_large_err, reason = "it is inlined, and a failure is rare")]
@@ -83,7 +85,7 @@ pub trait FromReply: Sized {
         }
     }
 
-    /// The case that an error of the script's own stands for, if there is one.
+    /// The variant for an error that the script made, if a `RETURN Name = {err = …}` line declares one.
     #[doc(hidden)]
     #[must_use]
     fn from_own_error(_: Option<&OwnError<'_>>) -> Option<Self> {
@@ -96,7 +98,7 @@ pub trait FromReply: Sized {
         Self::from_reply(field.ok_or_else(ReplyError::absent::<Self>)?)
     }
 
-    /// Decodes a `Vec<Self>`, which bytes and pairs do in their own way.
+    /// Decodes a `Vec<Self>`. `u8` overrides it to take a string, and `(A, B)` to take a flat array too.
     #[doc(hidden)]
     fn vec_from_reply(reply: &Value) -> Result<Vec<Self>, ReplyError> {
         collections::each(reply)

@@ -54,7 +54,8 @@ impl Holes<'_> {
     /// # Errors
     /// When it is not a `T`.
     pub fn get<T: FromReply>(&self, index: usize, name: &'static str) -> Result<T, BadHole> {
-        T::from_reply(self.0[index]).map_err(|error| BadHole { name, error })
+        let part = self.0[index];
+        T::from_reply(part).map_err(|error| BadHole { name, error: error.found(part) })
     }
 }
 
@@ -91,7 +92,9 @@ pub fn decode<T>(
     }
 }
 
-/// The part of [`decode`] that is not compiled again for each `Reply`. It ends when `build` has no complaint.
+/// Calls `build` for each pattern that matches, until it reports no bad hole. Otherwise, returns the error.
+///
+/// It is apart from [`decode`] and not generic, so that it is compiled once and not for each `Reply`.
 fn try_each(
     reply: &Value,
     declared: &str,

@@ -13,23 +13,47 @@ const SHOWN_DEPTH: usize = 3;
 /// No further item is begun once a preview is this long.
 const PREVIEW_LIMIT: usize = 160;
 
-/// Two texts that share this many bytes in a row do not do so by chance.
+/// A text that shares this many bytes in a row with an argument counts as quoting it.
 const SHARED_RUN: usize = 7;
-/// A shorter text is inside most others by chance.
+/// Anything shorter, such as `1`, is inside many texts by chance, so it counts only if it is the whole text.
 const TELLING_LENGTH: usize = 4;
 
-/// What sort of value a reply is.
-pub(super) fn outline(reply: &Value) -> String {
-    match View::of(reply) {
-        View::Nil => "nil".to_owned(),
-        View::Int(_) => "an integer".to_owned(),
-        View::Text(text) => format!("a string of {} bytes", text.len()),
-        View::Array(items) => format!("an array of {} items", items.len()),
-        View::Other => "not a value".to_owned(),
+/// What sort of value a reply is, without its contents.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Outline {
+    Nil,
+    Integer,
+    Text { bytes: usize },
+    Array { items: usize },
+    Other,
+}
+
+impl Outline {
+    pub(super) fn of(reply: &Value) -> Self {
+        match View::of(reply) {
+            View::Nil => Self::Nil,
+            View::Int(_) => Self::Integer,
+            View::Text(text) => Self::Text { bytes: text.len() },
+            View::Array(items) => Self::Array { items: items.len() },
+            View::Other => Self::Other,
+        }
     }
 }
 
-/// The start of a reply as Lua, without what echoes a `sent` value.
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        match *self {
+            Self::Nil => f.write_str("nil"),
+            Self::Integer => f.write_str("an integer"),
+            Self::Text { bytes } => write!(f, "a string of {bytes} byte{}", plural(bytes)),
+            Self::Array { items } => write!(f, "an array of {items} item{}", plural(items)),
+            Self::Other => f.write_str("no value"),
+        }
+    }
+}
+
+/// The start of a reply, written as Lua. What quotes a `sent` key or argument is shown only as its outline.
 pub(super) fn preview(reply: &Value, sent: &[&[u8]]) -> String {
     let mut out = String::new();
     _ = write_lua(&mut out, reply, sent, 0);
@@ -55,7 +79,7 @@ fn write_lua(out: &mut String, reply: &Value, sent: &[&[u8]], depth: usize) -> f
             }
             out.write_char('}')
         }
-        _ => write!(out, "<{}>", outline(reply)),
+        _ => write!(out, "<{}>", Outline::of(reply)),
     }
 }
 

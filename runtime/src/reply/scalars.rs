@@ -1,6 +1,8 @@
 //! Replies that are one value.
 
+use std::rc::Rc;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use redis::Value;
 
@@ -68,6 +70,29 @@ impl FromReply for String {
     fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
         let bytes = Vec::from_reply(reply).map_err(|_| ReplyError::of::<Self>())?;
         Self::from_utf8(bytes).map_err(|why| ReplyError::of::<Self>().noting(why))
+    }
+}
+
+macro_rules! from_owned {
+    ($owned:ty => $($type:ty),*) => {$(
+        impl FromReply for $type {
+            fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
+                <$owned>::from_reply(reply).map(Self::from)
+            }
+        }
+    )*};
+}
+
+from_owned!(String => Box<str>, Rc<str>, Arc<str>);
+from_owned!(Vec<u8> => Box<[u8]>, Rc<[u8]>, Arc<[u8]>);
+
+impl<const N: usize> FromReply for [u8; N] {
+    fn from_reply(reply: &Value) -> Result<Self, ReplyError> {
+        let bytes = match View::of(reply) {
+            View::Text(bytes) => Self::try_from(&*bytes).ok(),
+            _ => None,
+        };
+        bytes.ok_or_else(ReplyError::of::<Self>)
     }
 }
 

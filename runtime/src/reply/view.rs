@@ -25,7 +25,7 @@ impl<'a> View<'a> {
             }
             Value::Okay => Self::Text(b"OK".into()),
             Value::Double(double) => Self::Text(double.to_string().into_bytes().into()),
-            // Its type depends on the `redis` crate's features; both write themselves as digits.
+            // It holds a `BigInt` or bytes, depending on the `redis` crate's features. Either writes its digits.
             Value::BigNumber(number) => Self::Text(number.to_redis_args().concat().into()),
             Value::Array(items) | Value::Set(items) => Self::Array(Items::Flat(items)),
             Value::Map(pairs) => Self::Array(Items::Pairs(pairs)),

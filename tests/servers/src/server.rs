@@ -94,7 +94,7 @@ impl Server {
         for words in [&["FLUSHALL"][..], &["SCRIPT", "FLUSH"], &["CONFIG", "RESETSTAT"]] {
             redis::Cmd::new().arg(words).exec(con).expect("the server is a primary");
         }
-        // Redis 6.2 has none.
+        // This fails on Redis 6.2, which has no functions.
         _ = redis::cmd("FUNCTION").arg("FLUSH").exec(con);
     }
 
@@ -129,7 +129,7 @@ impl Server {
             .spawn();
         let client = self.client();
         let process = self.process.insert(process.expect("the server's program runs"));
-        // Read from the log, so that nothing is sent to a stranger who took the port.
+        // The log tells when it is ready. A PING might reach another process that took the port.
         let (ready, log) = (format!("{}:", process.id()), self.folder.path().join("log"));
         let mut exited = false;
         wait_until("the server listens", || {
