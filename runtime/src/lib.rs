@@ -86,11 +86,11 @@ mod formats;
 pub mod library;
 #[cfg(feature = "once")]
 mod once;
+mod primaries;
 mod reply;
 pub mod scan;
 mod script;
 mod slot;
-mod topology;
 mod wrappers;
 
 /// A reply as the server sent it. It is the `redis` 1.x type, whichever client is in use.

@@ -118,6 +118,12 @@ impl Script {
         }
     }
 
+    /// The calls of `error` and `assert` on a line that the server reports.
+    pub(crate) fn raises_at(&self, line: u32) -> impl Iterator<Item = &Raise> {
+        let (file, line) = self.locate(line);
+        self.raises.iter().filter(move |raise| raise.file == file && raise.lines.contains(&line))
+    }
+
     /// What an error calls the key at `position`, counted from 0.
     pub(crate) fn key_name(&self, position: usize) -> String {
         format!("KEYS[{}] {}", position + 1, self.keys.label(position))

@@ -1,13 +1,13 @@
-//! A span for each call, batch and operation, named by OpenTelemetry's database conventions.
+//! A span for each call, batch and operation. Dashboards depend on its fields, so they never change.
 
-use crate::batch::Mode;
 use crate::command::Command;
 
 /// What a span is about. Nothing of a key or an argument goes into it.
 #[cfg_attr(not(feature = "tracing"), expect(dead_code))]
 pub(crate) enum Subject<'a> {
     Call(&'a Command),
-    Batch(Mode, &'a [Command]),
+    /// `PIPELINE` or `MULTI`, and the members.
+    Batch(&'static str, &'a [Command]),
     /// One of `cas` or `scan`.
     Operation(&'static str),
 }
@@ -46,7 +46,7 @@ pub(crate) mod spans {
     use tracing::Span;
     use tracing::field::{Empty, debug, display};
 
-    use super::{Command, Mode, Subject};
+    use super::{Command, Subject};
     use crate::{Error, Result};
 
     pub(crate) fn open(subject: &Subject<'_>) -> Span {
@@ -78,14 +78,11 @@ pub(crate) mod spans {
                 let name = command.words().next().and_then(|name| str::from_utf8(name).ok());
                 (name.unwrap_or_default(), command.name())
             }
-            Subject::Batch(mode, commands) => {
+            Subject::Batch(name, commands) => {
                 span.record("db.operation.batch.size", commands.len());
                 let script = commands.first().and_then(Command::name);
                 let is_shared = commands.iter().all(|command| command.name() == script);
-                (
-                    if mode == Mode::Atomic { "MULTI" } else { "PIPELINE" },
-                    script.filter(|_| is_shared),
-                )
+                (name, script.filter(|_| is_shared))
             }
             Subject::Operation(name) => (name, None),
         };

@@ -85,3 +85,55 @@ fn a_broken_connection_stays_an_io_error() {
     assert_eq!((error.kind(), error.code(), error.script()), (Connection, None, Some("fail")));
     assert!(RedisError::from(error).is_connection_dropped());
 }
+
+const RAISES: u32 = line!() + 3;
+#[redis_script(allow(warnings))]
+fn raise(how: &str, user: &str) {
+    "if ARGV[1] == 'error' then error('unknown user ' .. ARGV[2]) end
+    if ARGV[1] == 'assert' then assert(false, 'unknown user ' .. ARGV[2]) end
+    if ARGV[1] == 'table' then error({err = 'NOUSER ' .. ARGV[2]}) end
+    if ARGV[1] == 'level' then error('who is ' .. ARGV[2], 0) end
+    return {err = 'NOUSER ' .. ARGV[2]}"
+}
+
+const RAISES_ONCE: u32 = line!() + 3;
+#[redis_script(once, allow(warnings))]
+fn raise_once(#[key] key: &str, user: &str) {
+    "error('unknown user ' .. ARGV[1])"
+}
+
+#[test]
+fn a_raised_text_with_a_line_break_or_a_nul_keeps_its_kind_and_line() {
+    on_each_server(|server| {
+        for user in ["a\r\n+x\r\n+y", "a\0b", "a\nb"] {
+            for (line, how) in (RAISES..).zip(["error", "assert", "table", "level"]) {
+                let error = raise(how, user).invoke(&mut server.connect()).unwrap_err();
+                assert_eq!(error.kind(), Lua, "{how}: {error}");
+                // Redis 6.2 loses a table's text, and its line with it.
+                assert!(error.line() == Some(line) || (how == "table" && !server.has_shebangs()));
+            }
+            assert_eq!(
+                raise("return", user).invoke(&mut server.connect()).unwrap_err().kind(),
+                Server
+            );
+
+            let (call, con) = (raise_once("k", user), &mut server.connect());
+            for error in [call.invoke(con).unwrap_err(), call.invoke(con).unwrap_err()] {
+                assert_eq!((error.kind(), error.line()), (Lua, Some(RAISES_ONCE)), "{error}");
+            }
+            assert_eq!(
+                crate::append("log", 1).invoke(con).map(drop).map_err(|it| it.kind()),
+                Ok(())
+            );
+        }
+    });
+}
+
+/// The manual says to drop such a connection.
+#[test]
+fn redis_sends_the_rest_of_a_raised_text_as_further_replies() {
+    let server = any_server();
+    let con = &mut server.connect();
+    raise("error", "a\r\n:7\r\n+").invoke(con).unwrap_err();
+    assert_eq!(crate::append("log", 1).invoke(con).unwrap(), 7);
+}

@@ -40,7 +40,8 @@ pub fn cluster(builder: ClusterClientBuilder) -> ClusterClient {
     builder.min_retry_wait(1).max_retry_wait(20).build().expect("valid URLs")
 }
 
-/// A real connection that counts its round trips.
+/// A real connection that counts its round trips. It leaves out the question whether it is a cluster's,
+/// which only a wrapper is asked.
 pub struct Counted {
     con: redis::Connection,
     trips: usize,
@@ -57,7 +58,7 @@ impl Counted {
 
 impl ConnectionLike for Counted {
     fn req_packed_command(&mut self, command: &[u8]) -> RedisResult<Value> {
-        self.trips += 1;
+        self.trips += usize::from(!command.ends_with(b"CLUSTER\r\n$5\r\nSLOTS\r\n"));
         self.con.req_packed_command(command)
     }
 

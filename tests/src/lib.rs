@@ -5,4 +5,5 @@ pub mod app;
 pub mod connect;
 pub mod measure;
 mod no_network;
+mod opaque;
 pub mod proxy;

@@ -2,12 +2,44 @@
 
 use super::cached::Cached;
 use super::libraries;
-use crate::client::{Failure, Link, Reply, transaction};
+use crate::client::transaction::{self, Attempts};
+use crate::client::{Failure, Link, Reply, Topology};
 use crate::command::Command;
 use crate::slot::Clash;
 use crate::{Error, Result};
 
-pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Result<Vec<Reply>> {
+pub(super) async fn on_server(
+    commands: &mut [Command],
+    link: &mut impl Link,
+) -> Result<Vec<Reply>> {
+    prepare(commands)?;
+    send(commands, Attempts::One, link).await
+}
+
+pub(super) async fn on_cluster(
+    commands: &mut [Command],
+    link: &mut impl Link,
+) -> Result<Vec<Reply>> {
+    prepare(commands)?;
+    if let Err(clash) = require_one_slot(commands) {
+        // A transport that has only `is_cluster` says yes when in doubt.
+        *link.topology() = Topology::Unknown;
+        return match link.is_cluster().await {
+            Ok(false) => send(commands, Attempts::One, link).await,
+            _ => Err(clash),
+        };
+    }
+    // A sync connection routes by the first command, and `EVAL_RO` may go to a replica.
+    let only_reads = commands.iter().all(|one| one.runs().is_some_and(|one| one.read_only));
+    match commands {
+        [] => return unwatch(link).await,
+        [first, ..] if !only_reads => *first = first.for_primary().into_owned(),
+        _ => {}
+    }
+    send(commands, Attempts::Unknown, link).await
+}
+
+fn prepare(commands: &mut [Command]) -> Result<()> {
     if let Some(index) = commands.iter().position(|command| command.state_change().is_some()) {
         return Err(Error::argument(format!(
             "{} changes the connection's state, so it cannot be in an atomic batch; send it before \
@@ -17,26 +49,25 @@ pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Resul
     }
     // If the server refuses the member with the body, it runs none of the others.
     let mut cached = Cached::default();
-    for command in &mut *commands {
+    for command in commands {
         if command.runs().is_some_and(|script| !cached.contains(script)) {
             *command = command.with_body();
         }
         cached.record(command);
     }
-    if link.is_cluster() {
-        require_one_slot(commands)?;
-        // A sync connection routes by the first command, and `EVAL_RO` may go to a replica.
-        let only_reads = commands.iter().all(|one| one.runs().is_some_and(|one| one.read_only));
-        match commands {
-            [] => return unwatch(link).await,
-            [first, ..] if !only_reads => *first = first.for_primary().into_owned(),
-            _ => {}
-        }
-    }
+    Ok(())
+}
+
+async fn send(
+    commands: &[Command],
+    attempts: Attempts,
+    link: &mut impl Link,
+) -> Result<Vec<Reply>> {
     if let Some((_, error)) = libraries::missing(commands, link).await.into_iter().next() {
         return Err(error);
     }
-    link.send_transaction(commands).await.map_err(|failure| transaction::error(commands, failure))
+    let replies = link.send_transaction(commands).await;
+    replies.map_err(|failure| transaction::error(commands, failure, attempts))
 }
 
 /// An empty transaction ends a `WATCH`, but on a cluster it would reach only one of the nodes.

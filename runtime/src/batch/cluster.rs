@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 use crate::call::{is_miss, supply};
 use crate::client::{Failure, Link, Reply};
 use crate::command::Command;
+use crate::primaries::slots_by_primary;
 use crate::slot::slot;
-use crate::topology::slots_by_primary;
 use crate::{Error, Result, library};
 
 /// A member's place in the batch, and the slot of its keys if they have just one.

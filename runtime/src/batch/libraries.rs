@@ -16,8 +16,8 @@ pub(super) async fn missing(commands: &[Command], link: &mut impl Link) -> Vec<(
         let subject = function.library.suffix.unwrap_or(function.name);
         let at = asked.iter().position(|(known, _)| *known == subject).unwrap_or(asked.len());
         if at == asked.len() {
-            let key = link.is_cluster().then(|| commands.iter().find_map(Command::routing_key));
-            asked.push((subject, Box::pin(library::make_sure(command, key.flatten(), link)).await));
+            let key = commands.iter().find_map(Command::routing_key);
+            asked.push((subject, Box::pin(library::make_sure(command, key, link)).await));
         }
         if let Err(failure) = &asked[at].1 {
             errors.push((index, failed(command, failure.clone())));

@@ -19,9 +19,10 @@ use crate::BatchConnection;
 use crate::Result;
 use crate::call::Request;
 use crate::client::{
-    AsyncOperation, AsyncTransport, Awaiting, Blocking, Link, Native, Operation, Transport,
-    finish_now,
+    AsyncOperation, AsyncTransport, Awaiting, Blocking, Failure, Link, Operation, Redis, Reply,
+    Sealed, Transport, finish_now,
 };
+use crate::command::Command;
 use crate::trace::Subject;
 
 /// Groups calls, and plain [`redis::Cmd`]s, to be sent together.
@@ -57,7 +58,7 @@ pub struct Batch<M> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Mode {
+enum Mode {
     Plain,
     Atomic,
 }
@@ -79,8 +80,10 @@ impl<M: Members> Batch<M> {
     /// When the batch as a whole fails: the connection broke, or an atomic batch was refused. On a
     /// sync cluster connection the `redis` crate also reduces an atomic batch in which one member
     /// failed to that error, although the others ran.
+    #[expect(clippy::inline_always, reason = "`recognised` must end up in the caller")]
+    #[inline(always)]
     pub fn invoke(self, con: &mut dyn ConnectionLike) -> Result<M::Results> {
-        Native(con).run(self)
+        Redis(con).recognised().run(self)
     }
 
     /// Sends the batch on an async connection. Needs the feature `aio`.
@@ -93,15 +96,18 @@ impl<M: Members> Batch<M> {
         con: &mut C,
     ) -> impl Future<Output = Result<M::Results>> + Send {
         let (requests, mode) = (self.members.into_requests(), self.mode);
-        run_async::<M>(requests, mode, crate::client::native::Known(con))
+        run_async::<M>(requests, mode, crate::client::native::Cloning(Redis(con)))
     }
 }
+
+impl<M> Sealed for Batch<M> {}
 
 impl<M: Members> Operation for Batch<M> {
     type Output = M::Results;
 
     fn run_on(self, transport: impl Transport) -> Result<M::Results> {
-        let answers = finish_now(run(self.members.into_requests(), self.mode, Blocking(transport)));
+        let answers =
+            finish_now(run(self.members.into_requests(), self.mode, Blocking::new(transport)));
         Ok(M::results(&mut answers?))
     }
 }
@@ -121,7 +127,7 @@ async fn run_async<M: Members>(
     mode: Mode,
     transport: impl AsyncTransport,
 ) -> Result<M::Results> {
-    Ok(M::results(&mut run(requests, mode, Awaiting(transport)).await?))
+    Ok(M::results(&mut run(requests, mode, Awaiting::new(transport)).await?))
 }
 
 /// A plain batch goes on without the members that could not be encoded; an atomic one does not.
@@ -134,14 +140,21 @@ async fn run(requests: Vec<Request>, mode: Mode, mut link: impl Link) -> Result<
             command => unsent.push(command.map(|command| commands.push(command)).err()),
         }
     }
-    let replies = traced!(Subject::Batch(mode, &commands), {
-        match mode {
-            Mode::Atomic => atomic::run(&mut commands, &mut link).await,
-            Mode::Plain if link.is_cluster() => cluster::run(&commands, &mut link).await,
-            Mode::Plain => pipeline::run(&mut commands, &mut link).await,
-        }
-    })?;
+    let subject =
+        Subject::Batch(if mode == Mode::Atomic { "MULTI" } else { "PIPELINE" }, &commands);
+    let replies = traced!(subject, send(&mut commands, mode, &mut link).await)?;
     Ok(Answers::new(unsent, commands, replies))
+}
+
+async fn send(commands: &mut [Command], mode: Mode, link: &mut impl Link) -> Result<Vec<Reply>> {
+    let whole = |failure: Failure| failure.into_error(None);
+    link.vet(commands).map_err(whole)?;
+    match (mode, link.is_cluster().await.map_err(whole)?) {
+        (Mode::Atomic, true) => atomic::on_cluster(commands, link).await,
+        (Mode::Atomic, false) => atomic::on_server(commands, link).await,
+        (Mode::Plain, true) => cluster::run(commands, link).await,
+        (Mode::Plain, false) => pipeline::run(commands, link).await,
+    }
 }
 
 impl<M> fmt::Debug for Batch<M> {

@@ -11,7 +11,7 @@ use redis::{ConnectionLike, Pipeline};
 pub(crate) use send::{conclude, cross_slot, failed, is_miss, run, supply};
 use send::{exchange, exchange_async};
 
-use crate::client::{AsyncOperation, AsyncTransport, Link, Native, Operation, Transport};
+use crate::client::{AsyncOperation, AsyncTransport, Link, Operation, Redis, Sealed, Transport};
 use crate::command::Command;
 use crate::script::Script;
 use crate::trace::Subject;
@@ -106,7 +106,7 @@ impl<R: FromReply> Call<R> {
     /// See [`ErrorKind`](crate::ErrorKind). Redis keeps the writes that a script made before it failed.
     #[inline]
     pub fn invoke(&self, con: &mut dyn ConnectionLike) -> Result<R> {
-        Native(con).run(self)
+        Redis(con).run(self)
     }
 
     /// Runs the script on an async connection, as [`invoke`](Self::invoke) does.
@@ -124,13 +124,15 @@ impl<R: FromReply> Call<R> {
         C: redis::aio::ConnectionLike + Send + ?Sized,
     {
         let command = self.request.command().map(Command::copy_as_cmd);
-        Native(con).run_async(Self::new(Request(command)))
+        Redis(con).run_async(Self::new(Request(command)))
     }
 }
 
 /// Lets a transport run a call, or a reference to one.
 macro_rules! call_operation {
     ($($call:ty),*) => {$(
+        impl<R> Sealed for $call {}
+
         impl<R: FromReply> Operation for $call {
             type Output = R;
 

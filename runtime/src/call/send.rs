@@ -1,5 +1,7 @@
 //! Sends one command, and turns its reply into the caller's result.
 
+use std::cmp::Reverse;
+
 use redis::Value;
 
 use crate::client::{
@@ -8,8 +10,9 @@ use crate::client::{
 use crate::command::Command;
 use crate::error::OwnError;
 use crate::reply::{FromReply, ReplyError, nested_error};
+use crate::script::{Raise, RaisedForm};
 use crate::slot::Clash;
-use crate::{Error, Result, library};
+use crate::{Error, ErrorKind, Result, library};
 
 // What is generic over `R` is compiled again for each script's reply, so it is kept small.
 
@@ -24,7 +27,7 @@ pub(crate) async fn run<R: FromReply>(command: &Command, link: &mut impl Link) -
 pub(super) fn exchange(command: &Command, mut transport: impl Transport) -> Reply {
     match transport.send(command) {
         reply @ (Err(_) | Ok(Value::ServerError(_))) => {
-            finish_now(supply(command, lift_error(reply), &mut Blocking(transport)))
+            finish_now(supply(command, lift_error(reply), &mut Blocking::new(transport)))
         }
         reply => reply,
     }
@@ -35,7 +38,7 @@ pub(super) fn exchange(command: &Command, mut transport: impl Transport) -> Repl
 pub(super) async fn exchange_async(command: &Command, mut transport: impl AsyncTransport) -> Reply {
     let reply = transport.send(command).await;
     if matches!(reply, Err(_) | Ok(Value::ServerError(_))) {
-        return Box::pin(supply(command, lift_error(reply), &mut Awaiting(transport))).await;
+        return Box::pin(supply(command, lift_error(reply), &mut Awaiting::new(transport))).await;
     }
     reply
 }
@@ -91,10 +94,34 @@ fn own_error<'a>(command: &Command, failure: &'a Failure) -> Option<OwnError<'a>
 #[cold]
 pub(crate) fn failed(command: &Command, failure: Failure) -> Error {
     let advice = command.function().and_then(|it| library::explain(it.library, failure.text()?));
-    match (failure.code() == Some("CROSSSLOT")).then(|| cross_slot(command)).flatten() {
-        Some(detailed) => detailed.with_source(failure.into_source()),
-        None => advice.into_iter().fold(failure.into_error(command.script()), Error::with_message),
+    if failure.code() == Some("CROSSSLOT") && command.runs().is_some() {
+        return match cross_slot(command) {
+            Some(detailed) => detailed.with_source(failure.into_source()),
+            // The keys share a slot, so the script may have run and returned this.
+            None => failure.into_error(command.script()).with_kind(ErrorKind::Server),
+        };
     }
+    let raise = failure.text().and_then(|text| cut_at_line_break(command, text));
+    let error = advice.into_iter().fold(failure.into_error(command.script()), Error::with_message);
+    raise.filter(|_| error.kind() == ErrorKind::Server).into_iter().fold(error, Error::raised_by)
+}
+
+/// The `error({err = …})` or `error(…, 0)` that gave `text`, if a CRLF in a key or an argument cut off
+/// the end that says so. A returned error is never cut: the server turns its CRLF into spaces.
+fn cut_at_line_break(command: &Command, text: &str) -> Option<&'static Raise> {
+    let ends_text = |value: &[u8]| {
+        let line_break = value.windows(2).position(|pair| pair == b"\r\n");
+        line_break.is_some_and(|at| at > 0 && text.as_bytes().ends_with(&value[..at]))
+    };
+    let readings = [text, text.strip_prefix("ERR ").unwrap_or(text)];
+    let fits = |raise: &&Raise| {
+        !matches!(raise.form, RaisedForm::Positioned)
+            && readings.iter().any(|text| text.starts_with(raise.start))
+    };
+    let raises = command.runs()?.raises.iter().filter(fits);
+    raises
+        .min_by_key(|raise| Reverse(raise.start.len()))
+        .filter(|_| command.keys().chain(command.args()).any(ends_text))
 }
 
 #[cold]

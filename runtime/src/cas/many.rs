@@ -85,7 +85,8 @@ impl SetMany {
         #[cfg(feature = "once")]
         if let Some(token) = self.cas.token {
             let call = super::once::cas_set_many(keys, condition, rest);
-            return token.send(&self.cas, 0, call, link).await.map(Outcome::of);
+            let whole = crate::once::marker::claim(call.request.command()?);
+            return token.send(&self.cas, 0, call, whole, link).await.map(Outcome::of);
         }
         lessons.vet_msetex(link).await?;
         let native = lessons.attempt(

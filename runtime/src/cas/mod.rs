@@ -64,7 +64,9 @@ pub struct Cas {
 pub enum Outcome {
     /// The condition held, and the write was made.
     Applied,
-    /// The condition did not hold. Nothing changed.
+    /// The condition did not hold, so nothing changed.
+    ///
+    /// A write that a cluster client sends twice conflicts with itself, unless it is from `Cas::once()`.
     Conflict,
 }
 
@@ -86,7 +88,8 @@ impl Cas {
     ///
     /// A write that a client resends then does not conflict with itself. Each write has a random token,
     /// which its clones share, as an [`OnceCall`](crate::OnceCall) does. It always runs as a script, and
-    /// leaves a marker for 30 minutes.
+    /// leaves a marker for 30 minutes. A clone that is given other options and then sent too fails with
+    /// [`TokenReused`](crate::ErrorKind::TokenReused).
     #[cfg(feature = "once")]
     #[must_use]
     pub fn once() -> Self {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use redis::{Cmd, Value};
 
 use super::Outcome;
-use crate::client::Link;
+use crate::client::{Link, Topology};
 use crate::command::Command;
 use crate::{Call, Error, FromReply, Result, call};
 
@@ -81,9 +81,10 @@ impl Lessons {
     /// Rules `MSETEX` out where it could lose keys. A node of Valkey 9.1.0 runs it whatever the keys'
     /// slots, and stores them where nobody finds them.
     pub(super) async fn vet_msetex(&self, link: &mut impl Link) -> Result<()> {
+        let is_cluster = *link.topology() == Topology::Cluster;
         if self.contains(Lesson::NoMSetEx)
             || self.contains(Lesson::ClusterRedirectsMSetEx)
-            || (self.contains(Lesson::SingleServer) && !link.is_cluster())
+            || (self.contains(Lesson::SingleServer) && !is_cluster)
         {
             return Ok(());
         }
@@ -97,7 +98,7 @@ impl Lessons {
         // Valkey can be told to call itself Redis, but then gives version 7.
         let major = field("version").and_then(|text| text.split('.').next()?.parse::<u32>().ok());
         self.insert(match (field("mode").as_deref(), field("server").as_deref(), major) {
-            (Some("standalone"), ..) if !link.is_cluster() => Lesson::SingleServer,
+            (Some("standalone"), ..) if !is_cluster => Lesson::SingleServer,
             (_, Some("redis"), Some(8..)) => Lesson::ClusterRedirectsMSetEx,
             _ => Lesson::NoMSetEx,
         });

@@ -7,8 +7,8 @@ use super::write::{Change, Write};
 use super::{Cas, Outcome, read};
 use crate::call::Request;
 use crate::client::Link;
-use crate::once::marker::{self, Token};
-use crate::{Call, FromReply, OnceCall, Result, redis_script};
+use crate::once::marker::{self, Claim, Token};
+use crate::{Call, ErrorKind, FromReply, OnceCall, Result, redis_script};
 
 #[redis_script("src/cas/write_once.lua", crate = crate, redis = "6.2", cluster, once, deny(warnings))]
 fn cas_write();
@@ -25,18 +25,25 @@ impl WriteToken {
         Self(marker::random_token())
     }
 
-    /// The claim is always the same. A repeated attempt may have read another value, and must still
-    /// get the first reply.
+    /// `whole` is the claim: it tells this write from another that was made from its clone.
     pub(super) async fn send<R: FromReply>(
         self,
         cas: &Cas,
         attempt: u32,
         call: OnceCall<R>,
+        whole: Claim,
         link: &mut impl Link,
     ) -> Result<R> {
         let token = [&self.0[..], &attempt.to_be_bytes()].concat();
-        let command = marker::attach(call.request.command()?, &token, marker::claim_of(0));
-        cas.lessons.fall_back(&Call::new(Request(Ok(command))), link).await
+        let command = call.request.command()?;
+        let claiming = |claim| Call::new(Request(Ok(marker::attach(command, &token, claim))));
+        match cas.lessons.fall_back(&claiming(whole), link).await {
+            // In stored markers of format 2, every write has the same claim.
+            Err(error) if error.kind() == ErrorKind::TokenReused => {
+                cas.lessons.fall_back(&claiming(marker::claim_of(0)), link).await
+            }
+            reply => reply,
+        }
     }
 }
 
@@ -103,12 +110,15 @@ impl Write<'_> {
             Test::Missing => ("missing", &[][..]),
             Test::Refused => ("refused", &[][..]),
         };
-        let set = match self.change {
+        let set: Vec<_> = match self.change {
             Change::Set { value, options } => {
                 std::iter::once(value).chain(options.iter().map(String::as_bytes)).collect()
             }
             Change::Delete => Vec::new(),
         };
-        token.send(self.cas, attempt, cas_write(self.key, test, operand, set), link).await
+        // A clone may differ only in what it sets. The test is left out, since a repeat may have read
+        // another value, and must still get the first reply.
+        let whole = marker::claim(cas_write(self.key, "", &[], &set).request.command()?);
+        token.send(self.cas, attempt, cas_write(self.key, test, operand, set), whole, link).await
     }
 }

@@ -59,7 +59,7 @@ impl<T: FromReply + Arg, F: FnMut(Option<T>) -> T> Update<T, F> {
                 return Ok(new);
             }
         }
-        let message = format!("another client wrote first in each of {} attempts", self.attempts);
+        let message = format!("the value changed under each of {} attempts", self.attempts);
         Err(Error::new(ErrorKind::Contended, message))
     }
 }

@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use redis::Value;
 
-use super::{AsyncTransport, Command, Failure, Reply, Transport};
+use super::{AsyncTransport, Command, Failure, Reply, Topology, Transport};
 use crate::Error;
 
 /// A transport of either kind. An error reply is always an `Err`, and each command has one reply.
@@ -17,13 +17,48 @@ pub(crate) trait Link {
     async fn send_transaction(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure>;
     async fn send_unordered(&mut self, commands: &[&Command]) -> Vec<Reply>;
     fn concurrency(&self) -> usize;
-    fn is_cluster(&self) -> bool;
+    fn vet(&self, commands: &[Command]) -> Result<(), Failure>;
+
+    /// What the transport says of itself, until the server has been asked.
+    fn topology(&mut self) -> &mut Topology;
+
+    /// The one place that decides it. The server is asked if the transport does not know.
+    async fn is_cluster(&mut self) -> Result<bool, Failure> {
+        if *self.topology() == Topology::Unknown {
+            // Every cluster client must be allowed to send this.
+            let slots = self.send(&Command::plain(redis::cmd("CLUSTER").arg("SLOTS"))).await;
+            *self.topology() = match slots {
+                Ok(Value::Array(_)) => Topology::Cluster,
+                Err(failure) if !matches!(failure.code(), Some("ERR" | "NOPERM")) => {
+                    return Err(failure);
+                }
+                _ => Topology::Single,
+            };
+        }
+        Ok(*self.topology() == Topology::Cluster)
+    }
 }
 
 /// A future that awaits nothing but this is for [`finish_now`].
-pub(crate) struct Blocking<T>(pub(crate) T);
+pub(crate) struct Blocking<T>(T, Topology);
 
-pub(crate) struct Awaiting<T>(pub(crate) T);
+pub(crate) struct Awaiting<T>(T, Topology);
+
+impl<T: Transport> Blocking<T> {
+    #[inline]
+    pub(crate) fn new(transport: T) -> Self {
+        let topology = transport.topology();
+        Self(transport, topology)
+    }
+}
+
+impl<T: AsyncTransport> Awaiting<T> {
+    #[inline]
+    pub(crate) fn new(transport: T) -> Self {
+        let topology = transport.topology();
+        Self(transport, topology)
+    }
+}
 
 #[inline]
 pub(crate) fn finish_now<T>(future: impl Future<Output = T>) -> T {
@@ -55,8 +90,12 @@ impl<T: Transport> Link for Blocking<T> {
         1
     }
 
-    fn is_cluster(&self) -> bool {
-        self.0.is_cluster()
+    fn vet(&self, _: &[Command]) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn topology(&mut self) -> &mut Topology {
+        &mut self.1
     }
 }
 
@@ -82,8 +121,12 @@ impl<T: AsyncTransport> Link for Awaiting<T> {
         self.0.concurrency()
     }
 
-    fn is_cluster(&self) -> bool {
-        self.0.is_cluster()
+    fn vet(&self, commands: &[Command]) -> Result<(), Failure> {
+        self.0.vet(commands)
+    }
+
+    fn topology(&mut self) -> &mut Topology {
+        &mut self.1
     }
 }
 

@@ -5,6 +5,7 @@
 //!
 //! | Client | Wrapper |
 //! |---|---|
+//! | `redis` 1.x, in code that takes any [`Operation`] | [`Redis`] |
 //! | `redis` 0.21 to 2.x | the type that [`redis_client!`](crate::redis_client) defines |
 //! | `fred` 10 | `Fred`, with the feature `fred-10` |
 //! | any other, or a fake for tests | your own [`Transport`] or [`AsyncTransport`] |
@@ -21,6 +22,7 @@ mod failure;
 mod fred;
 mod link;
 pub(crate) mod native;
+mod topology;
 pub(crate) mod transaction;
 mod transport;
 
@@ -29,8 +31,10 @@ pub use self::fred::{Fred, FredClient};
 pub use failure::Failure;
 pub(crate) use failure::Reply;
 pub(crate) use link::{Awaiting, Blocking, Link, finish_now, lift_error};
-pub(crate) use native::Native;
-pub(crate) use operation::{AsyncOperation, Operation};
+pub use native::Redis;
+pub(crate) use operation::Sealed;
+pub use operation::{AsyncOperation, Operation};
+pub use topology::{Assume, Topology};
 pub use transport::{AsyncTransport, Transport};
 
 pub use crate::command::Command;

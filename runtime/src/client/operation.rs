@@ -1,14 +1,31 @@
-//! What a transport can run. Users cannot name these traits, which seals them.
+//! What a transport can run.
 
 use super::{AsyncTransport, Transport};
 use crate::Result;
 
-/// A call, a reference to one, a batch, or an operation of `cas` or `scan`.
+/// Users cannot name it, which seals [`Operation`].
+pub trait Sealed {}
+
+/// What a transport runs: a call, a reference to one, a batch, or an operation of `cas`, `scan` or
+/// `library`. The trait is sealed.
+///
+/// ```no_run
+/// use redis_script::client::{Operation, Redis, Transport};
+/// use redis_script::{ErrorKind, Result};
+///
+/// /// For what may run twice: a read, or a call with `once`.
+/// fn retry<O: Operation + Clone>(operation: O, client: &mut redis::Client) -> Result<O::Output> {
+///     match Redis(&mut *client).run(operation.clone()) {
+///         Err(error) if error.kind() == ErrorKind::Connection => Redis(client).run(operation),
+///         result => result,
+///     }
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a transport cannot run `{Self}`",
     note = "pass a script's call, a batch, or an operation of `cas` or `scan`"
 )]
-pub trait Operation {
+pub trait Operation: Sealed {
     /// What it gives when it succeeds.
     type Output;
 
@@ -39,7 +56,7 @@ macro_rules! operation {
         impl<$($generics)*> $type {
             $(#[$doc])*
             pub fn invoke(self, con: &mut dyn redis::ConnectionLike) -> $crate::Result<$output> {
-                $crate::client::Transport::run($crate::client::Native(con), self)
+                $crate::client::Transport::run($crate::client::Redis(con), self)
             }
 
             /// Does what [`invoke`](Self::invoke) does, on an async connection. Needs the feature `aio`.
@@ -52,22 +69,24 @@ macro_rules! operation {
                 C: redis::aio::ConnectionLike + Send + ?Sized,
                 $($($send: Send,)+)?
             {
-                $crate::client::AsyncTransport::run_async($crate::client::Native(con), self)
+                $crate::client::AsyncTransport::run_async($crate::client::Redis(con), self)
             }
         }
+
+        impl<$($generics)*> $crate::client::Sealed for $type {}
 
         impl<$($generics)*> $crate::client::Operation for $type {
             type Output = $output;
 
             fn run_on(self, transport: impl $crate::client::Transport) -> $crate::Result<$output> {
-                let link = &mut $crate::client::Blocking(transport);
+                let link = &mut $crate::client::Blocking::new(transport);
                 traced!(blocking $crate::trace::Subject::Operation($name), $crate::client::finish_now(self.run(link)))
             }
         }
 
         impl<$($generics)*> $crate::client::AsyncOperation for $type $(where $($send: Send),+)? {
             async fn run_on_async(self, transport: impl $crate::client::AsyncTransport) -> $crate::Result<$output> {
-                let link = &mut $crate::client::Awaiting(transport);
+                let link = &mut $crate::client::Awaiting::new(transport);
                 traced!($crate::trace::Subject::Operation($name), self.run(link).await)
             }
         }

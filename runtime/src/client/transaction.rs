@@ -1,7 +1,8 @@
 //! What the replies to a transaction prove.
 //!
 //! `EXECABORT` alone does not show that nothing ran. A user who may send neither `MULTI` nor `EXEC`
-//! gets it too, after the members have run one by one.
+//! gets it too, after the members have run one by one. And a client that sends a transaction again, because
+//! its reply was lost, reports only the last attempt.
 
 use redis::Value;
 
@@ -11,6 +12,8 @@ use crate::{Error, ErrorKind};
 
 /// Only an `EXEC` that is inside a transaction gives this.
 const DISCARDED: &str = "EXECABORT Transaction discarded because of previous errors";
+
+const NOTHING_RAN: &str = "nothing ran, because ";
 
 /// The members' results, from the replies to `MULTI`, to each member and to `EXEC`.
 ///
@@ -45,9 +48,31 @@ pub fn results<V>(
     }))
 }
 
-/// The error of an atomic batch. Some clients give only the first of a transaction's errors, and do
-/// not say which command it answered.
-pub(crate) fn error(commands: &[Command], failure: Failure) -> Error {
+/// How often the client has sent a transaction.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Attempts {
+    One,
+    Unknown,
+}
+
+/// The error of an atomic batch.
+pub(crate) fn error(commands: &[Command], failure: Failure, attempts: Attempts) -> Error {
+    let error = of_last_attempt(commands, failure);
+    // A `WATCH` does not outlive its connection, so only a first attempt can be aborted by one.
+    match error.message().strip_prefix(NOTHING_RAN).filter(|_| attempts == Attempts::Unknown) {
+        Some(refusal) if error.kind() == ErrorKind::Aborted => {
+            let message = format!(
+                "{refusal} (this client resends a transaction whose reply is lost, so an earlier \
+                 attempt may have run)"
+            );
+            error.with_kind(ErrorKind::Server).with_message(message)
+        }
+        _ => error,
+    }
+}
+
+/// Some clients give only the first of a transaction's errors, and do not say which command it answered.
+fn of_last_attempt(commands: &[Command], failure: Failure) -> Error {
     let Some(text) = failure.text() else { return failure.into_error(None) };
     if text.starts_with(DISCARDED) {
         return discarded(failure);
@@ -79,7 +104,7 @@ fn discarded(refusal: Failure) -> Error {
 fn aborted(what: &str, why: &Failure, source: Option<crate::error::ClientError>) -> Error {
     // The text may go on to quote the arguments.
     let why = why.text().and_then(|text| text.split(", with args").next()).unwrap_or_default();
-    let message = format!("nothing ran, because the server refused {what}: {why}");
+    let message = format!("{NOTHING_RAN}the server refused {what}: {why}");
     Error::new(ErrorKind::Aborted, message).with_code("EXECABORT").with_source(source)
 }
 

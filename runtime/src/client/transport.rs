@@ -3,7 +3,7 @@
 use redis::Value;
 
 use super::link::{Awaiting, Blocking, finish_now, in_turn};
-use super::{AsyncOperation, Command, Failure, Operation, Reply};
+use super::{AsyncOperation, Command, Failure, Operation, Reply, Topology};
 use crate::{Error, Result};
 
 /// A blocking client. Implement [`send`](Self::send), and call [`run`](Self::run).
@@ -47,7 +47,7 @@ pub trait Transport {
         &mut self,
         commands: &[Command],
     ) -> Result<Vec<Result<Value, Failure>>, Failure> {
-        finish_now(in_turn(commands, Blocking(self)))
+        finish_now(in_turn(commands, Blocking::new(self)))
     }
 
     /// Sends the members of an atomic batch between `MULTI` and `EXEC`, and returns a result for each.
@@ -64,9 +64,15 @@ pub trait Transport {
         Err(no_transactions())
     }
 
-    /// Whether the client spreads commands over the nodes of a cluster. By default it does not.
+    /// Whether the client may spread commands over the nodes of a cluster. By default it does not.
     fn is_cluster(&self) -> bool {
         false
+    }
+
+    /// What [`is_cluster`](Self::is_cluster) says. Override it where the answer can be
+    /// [`Unknown`](Topology::Unknown), as in a transport that wraps another.
+    fn topology(&self) -> Topology {
+        if self.is_cluster() { Topology::Cluster } else { Topology::Single }
     }
 
     /// Runs a call, a reference to one, a batch, or an operation of `cas` or `scan`.
@@ -103,7 +109,7 @@ pub trait AsyncTransport: Send {
         &mut self,
         commands: &[Command],
     ) -> impl Future<Output = Result<Vec<Result<Value, Failure>>, Failure>> + Send {
-        in_turn(commands, Awaiting(self))
+        in_turn(commands, Awaiting::new(self))
     }
 
     /// As [`Transport::send_transaction`]. By default it refuses, and sends nothing.
@@ -139,9 +145,22 @@ pub trait AsyncTransport: Send {
         1
     }
 
-    /// Whether the client spreads commands over the nodes of a cluster. By default it does not.
+    /// Refuses, before any of it is sent, a batch that cannot work on this client.
+    #[doc(hidden)]
+    fn vet(&self, commands: &[Command]) -> Result<(), Failure> {
+        _ = commands;
+        Ok(())
+    }
+
+    /// Whether the client may spread commands over the nodes of a cluster. By default it does not.
     fn is_cluster(&self) -> bool {
         false
+    }
+
+    /// What [`is_cluster`](Self::is_cluster) says. Override it where the answer can be
+    /// [`Unknown`](Topology::Unknown), as in a transport that wraps another.
+    fn topology(&self) -> Topology {
+        if self.is_cluster() { Topology::Cluster } else { Topology::Single }
     }
 
     /// Runs a call, a reference to one, a batch, or an operation of `cas` or `scan`.
@@ -184,6 +203,10 @@ impl<T: Transport + ?Sized> Transport for &mut T {
     fn is_cluster(&self) -> bool {
         T::is_cluster(self)
     }
+
+    fn topology(&self) -> Topology {
+        T::topology(self)
+    }
 }
 
 impl<T: AsyncTransport + ?Sized> AsyncTransport for &mut T {
@@ -207,7 +230,15 @@ impl<T: AsyncTransport + ?Sized> AsyncTransport for &mut T {
         T::concurrency(self)
     }
 
+    fn vet(&self, commands: &[Command]) -> Result<(), Failure> {
+        T::vet(self, commands)
+    }
+
     fn is_cluster(&self) -> bool {
         T::is_cluster(self)
+    }
+
+    fn topology(&self) -> Topology {
+        T::topology(self)
     }
 }

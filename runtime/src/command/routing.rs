@@ -4,7 +4,8 @@ use super::{Command, Packed, Purpose, Storage};
 
 impl Command {
     /// A copy of a command without keys that a cluster client must send to the primary of `key`.
-    pub(crate) fn routed_by(&self, key: &[u8]) -> Self {
+    pub(crate) fn routed_by(&self, key: Option<&[u8]>) -> Self {
+        let Some(key) = key else { return self.clone() };
         let packed = Packed::from_cmd(&self.to_cmd());
         Self { purpose: self.purpose, storage: Storage::Routed(Box::new((packed, key.to_vec()))) }
     }

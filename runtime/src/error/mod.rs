@@ -11,7 +11,7 @@ use redis::{RedisError, ServerErrorKind};
 pub use own::OwnError;
 pub(crate) use server::server_error;
 
-use crate::script::Script;
+use crate::script::{Raise, Script};
 
 /// The result of everything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -37,6 +37,10 @@ struct Details {
 pub(crate) type ClientError = Arc<Box<dyn std::error::Error + Send + Sync>>;
 
 /// The kind of an [`Error`], which also says whether the script ran.
+///
+/// A cluster client sends a command again when its reply is lost, and reports only the last attempt. So
+/// there, a script may have run in full before it gave a [`Lua`](Self::Lua) or a [`Server`](Self::Server)
+/// error. The option `once` makes that harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -53,8 +57,12 @@ pub enum ErrorKind {
     /// The connection failed. The script may or may not have run.
     Connection,
     /// The server discarded an atomic batch: a watched key changed, or it refused a member. Nothing ran.
+    ///
+    /// Where the client may have sent the batch twice, a refused member is a [`Server`](Self::Server) error.
     Aborted,
-    /// An [`update`](crate::cas::Cas::update) met a conflict on every attempt, and wrote nothing.
+    /// An [`update`](crate::cas::Cas::update) met a conflict on every attempt.
+    ///
+    /// It wrote nothing, unless a cluster client sent a write twice, which then conflicted with itself.
     Contended,
     /// The servers changed under a [`Cursor`](crate::scan::Cursor); the scan must start again.
     StaleCursor,
@@ -63,9 +71,9 @@ pub enum ErrorKind {
     /// The server refused an atomic batch's `MULTI`, so the members may have run one by one.
     NotAtomic,
     /// A `once` call's token was used with other arguments, or with another script or version of it.
-    /// Nothing ran this time.
+    /// This call has not run since that use.
     TokenReused,
-    /// A `once` call has run before, but its reply was not kept. Nothing ran this time.
+    /// A `once` call has run once, but its reply was not kept.
     ReplyLost,
 }
 
@@ -145,6 +153,16 @@ impl Error {
 
     pub(crate) fn in_script(mut self, script: &Script) -> Self {
         self.0.script = Some(script.name);
+        self
+    }
+
+    pub(crate) fn raised_by(mut self, raise: &Raise) -> Self {
+        self.0.position = Some((raise.file, *raise.lines.start()));
+        self.with_kind(ErrorKind::Lua)
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
         self
     }
 

@@ -23,11 +23,10 @@ impl<'a> OwnError<'a> {
     /// A raised error is the script's only if it comes from a line that raises, in that line's form. A
     /// returned one looks like a refusal by the server, so no case may start like one of those.
     pub(crate) fn of(reply: &'a str, script: &Script) -> Option<Self> {
-        let Some(raised) = Raised::of(reply) else { return Some(Self::as_table(reply)) };
-        let (file, line) = script.locate(raised.line?);
-        let mut on_line =
-            script.raises.iter().filter(|it| it.file == file && it.lines.contains(&line));
-        on_line.find_map(|raise| Self::raised_by(raise, &raised))
+        let Some(raised) = Raised::of(reply, Some(script)) else {
+            return Some(Self::as_table(reply));
+        };
+        script.raises_at(raised.line?).find_map(|raise| Self::raised_by(raise, &raised))
     }
 
     /// The first case whose words are the whole text, or begin it and are followed by a space.

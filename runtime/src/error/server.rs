@@ -19,9 +19,12 @@ const COMMAND_CODES: [&str; 11] = [
     "INVALIDOBJ",
 ];
 
+/// Kvrocks puts this before a command's error inside a script, even before its code.
+const KVROCKS_REFUSAL: &str = "Invalid argument: ";
+
 /// The error for an error reply. `script` maps a line of the sent text back to its file.
 pub(crate) fn server_error(text: &str, script: Option<&'static Script>) -> Error {
-    let parts = Parts::of(text);
+    let parts = Parts::of(text, script);
     let mut error = Error::new(parts.kind, parts.message).with_code(parts.code);
     error.0.position = script.zip(parts.line).map(|(script, line)| script.locate(line));
     error
@@ -36,16 +39,32 @@ pub(super) struct Raised<'a> {
 }
 
 impl<'a> Raised<'a> {
-    pub(super) fn of(text: &'a str) -> Option<Self> {
-        Self::on_6(text).or_else(|| Self::since_7(text))
+    pub(super) fn of(text: &'a str, script: Option<&Script>) -> Option<Self> {
+        let whole = Self::on_6(text, script).or_else(|| Self::since_7(text));
+        whole.or_else(|| Self::cut_short(text, script?))
     }
 
-    /// `ERR Error running script (call to f_<sha>): @<chunk>:<line>: <error>`
-    fn on_6(text: &'a str) -> Option<Self> {
-        let (_, rest) = text.strip_prefix("ERR Error running script (")?.split_once("): ")?;
+    /// `ERR Error running script (call to f_<sha>): @<chunk>:<line>: <error>`. Kvrocks has the same form.
+    fn on_6(text: &'a str, script: Option<&Script>) -> Option<Self> {
+        let starts = ["ERR Error running script (", "ERR running script ("];
+        let (_, rest) = starts.iter().find_map(|it| text.strip_prefix(it))?.split_once("): ")?;
         let (_, error) = rest.split_once(' ')?;
         let line = split_position(rest).0.or(split_position(error).0);
-        Some(Self { line, error, has_code: false })
+        // Redis 6.2 takes no shebang, and Kvrocks does not count its line.
+        let uncounted = u32::from(script.is_some_and(|script| script.source.starts_with("#!")));
+        let error = error.strip_prefix(KVROCKS_REFUSAL).unwrap_or(error);
+        Some(Self { line: line.map(|line| line.saturating_add(uncounted)), error, has_code: false })
+    }
+
+    /// `ERR <chunk>:<line>: <start of the error>`, from a line that raises. Redis sends a CRLF in a raised
+    /// text as it is, so the client takes the rest for the next reply.
+    fn cut_short(text: &'a str, script: &Script) -> Option<Self> {
+        let line = split_position(text.strip_prefix("ERR ")?).0?;
+        script.raises_at(line).next().map(|_| Self {
+            line: Some(line),
+            error: text,
+            has_code: true,
+        })
     }
 
     /// `<error> script: <sha>, on @user_script:<line>.`, on Valkey without the hash. A library has
@@ -65,9 +84,9 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn of(text: &'a str) -> Self {
-        let Some(Raised { line, error, has_code }) = Raised::of(text) else {
-            return Self::returned(text);
+    fn of(text: &'a str, script: Option<&Script>) -> Self {
+        let Some(Raised { line, error, has_code }) = Raised::of(text, script) else {
+            return Self::returned(text.strip_prefix(KVROCKS_REFUSAL).unwrap_or(text));
         };
         let (code, message) = if has_code {
             let (code, error) = split_code(error);

@@ -4,8 +4,8 @@ use super::refusal::cannot_load;
 use crate::Result;
 use crate::client::{Failure, Link, Reply};
 use crate::command::Command;
+use crate::primaries::primaries_for;
 use crate::script::LibraryText;
-use crate::topology::key_of_each_primary;
 
 /// A request to load a library. [`Library::load`](super::Library::load) makes one.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,8 @@ impl Load {
             Command::plain(redis::cmd("FUNCTION").arg(&["LOAD", "REPLACE", library.source]));
         let mut loaded = on_each_primary(&command, link).await;
         // Routing needs rights to a key. Most cluster clients can do without, for this command.
-        if link.is_cluster() && loaded.as_ref().is_err_and(|why| why.code() == Some("NOPERM")) {
+        let is_denied = loaded.as_ref().is_err_and(|why| why.code() == Some("NOPERM"));
+        if is_denied && matches!(link.is_cluster().await, Ok(true)) {
             loaded = link.send(&command).await.map(drop);
         }
         loaded.map_err(|failure| cannot_load(library, failure))
@@ -48,18 +49,12 @@ pub(super) async fn if_absent(
     link: &mut impl Link,
 ) -> Result<LoadedBy, Failure> {
     let command = Command::plain(redis::cmd("FUNCTION").arg("LOAD").arg(library.source));
-    match key {
-        _ if !link.is_cluster() => outcome(link.send(&command).await),
-        Some(key) => outcome(link.send(&command.routed_by(key)).await),
-        None => {
-            let mut outcomes = Vec::new();
-            for key in key_of_each_primary(link).await? {
-                outcomes.push(outcome(link.send(&command.routed_by(&key)).await));
-            }
-            let worse = |all, one| Ok(if one? == LoadedBy::ByUs { all } else { LoadedBy::Before });
-            outcomes.into_iter().try_fold(LoadedBy::ByUs, worse)
-        }
+    let mut outcomes = Vec::new();
+    for key in primaries_for(key, link).await? {
+        outcomes.push(outcome(link.send(&command.routed_by(key.as_deref())).await));
     }
+    let worse = |all, one| Ok(if one? == LoadedBy::ByUs { all } else { LoadedBy::Before });
+    outcomes.into_iter().try_fold(LoadedBy::ByUs, worse)
 }
 
 fn outcome(reply: Reply) -> Result<LoadedBy, Failure> {
@@ -74,12 +69,9 @@ fn outcome(reply: Reply) -> Result<LoadedBy, Failure> {
 
 /// One primary's failure does not keep the command from the others.
 async fn on_each_primary(command: &Command, link: &mut impl Link) -> Result<(), Failure> {
-    if !link.is_cluster() {
-        return link.send(command).await.map(drop);
-    }
     let mut result = Ok(());
-    for key in key_of_each_primary(link).await? {
-        result = result.and(link.send(&command.routed_by(&key)).await.map(drop));
+    for key in primaries_for(None, link).await? {
+        result = result.and(link.send(&command.routed_by(key.as_deref())).await.map(drop));
     }
     result
 }

@@ -6,8 +6,8 @@ use super::load::{self, LoadedBy};
 use super::refusal::{NOT_FOUND, has_no_functions, missing_and_refused};
 use crate::client::{Failure, Link, Reply};
 use crate::command::Command;
+use crate::primaries::primaries_for;
 use crate::script::Function;
-use crate::topology::key_of_each_primary;
 
 /// Another client can delete the library between the load and the call, and a replica can lag.
 const ATTEMPTS: usize = 32;
@@ -25,11 +25,12 @@ pub(crate) async fn recover(command: &Command, mut miss: Reply, link: &mut impl 
     let Some(function) = command.function() else { return miss };
     let has_fixed_names = function.library.suffix.is_none();
     let may_have_run = has_fixed_names && may_say_not_found(function, command);
+    let is_cluster = link.is_cluster().await?;
     for attempt in 0..ATTEMPTS {
         // After a second miss, the call may be going to another node than the load did.
         let key = command.routing_key().filter(|_| attempt != 1);
         let loaded = load::if_absent(function.library, key, link).await;
-        let is_one_node = key.is_some() || !link.is_cluster();
+        let is_one_node = key.is_some() || !is_cluster;
         match loaded {
             // After a timeout, the load's late reply could be taken for the call's.
             Err(failure) if may_have_run || (failure.is_connection() && is_one_node) => {
@@ -40,7 +41,7 @@ pub(crate) async fn recover(command: &Command, mut miss: Reply, link: &mut impl 
             _ => {}
         }
         // Even after a refusal: another client may have loaded it by now.
-        let is_replica_behind = attempt > 0 && link.is_cluster();
+        let is_replica_behind = attempt > 0 && is_cluster;
         let again = if is_replica_behind { command.for_primary() } else { Cow::Borrowed(command) };
         miss = link.send(&again).await;
         if may_have_run || !is_missing(command, &miss) {
@@ -65,12 +66,8 @@ pub(crate) async fn make_sure(
     key: Option<&[u8]>,
     link: &mut impl Link,
 ) -> Result<(), Failure> {
-    if key.is_some() || !link.is_cluster() {
-        return probe(command, key, link).await;
-    }
-    // Without a key, the commands may go to any node.
-    for key in key_of_each_primary(link).await? {
-        probe(command, Some(&key), link).await?;
+    for key in primaries_for(key, link).await? {
+        probe(command, key.as_deref(), link).await?;
     }
     Ok(())
 }

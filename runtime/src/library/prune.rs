@@ -7,8 +7,8 @@ use redis::Value;
 use super::refusal::cannot_prune;
 use crate::client::{Failure, Link};
 use crate::command::Command;
+use crate::primaries::primaries_for;
 use crate::script::LibraryText;
-use crate::topology::key_of_each_primary;
 use crate::{Error, FromReply, Result};
 
 /// A request to delete a library's other versions. [`Library::prune`](super::Library::prune) makes one.
@@ -41,12 +41,8 @@ impl Prune {
     async fn run(self, link: &mut impl Link) -> Result<Vec<String>> {
         let (library, mut deleted) = (self.0.0, BTreeSet::new());
         let refused = |failure| cannot_prune(library, failure);
-        if link.is_cluster() {
-            for key in key_of_each_primary(link).await.map_err(refused)? {
-                deleted.extend(on_node(library, Some(&key), link).await.map_err(refused)?);
-            }
-        } else {
-            deleted.extend(on_node(library, None, link).await.map_err(refused)?);
+        for key in primaries_for(None, link).await.map_err(refused)? {
+            deleted.extend(on_node(library, key.as_deref(), link).await.map_err(refused)?);
         }
         Ok(deleted.into_iter().collect())
     }
@@ -65,10 +61,8 @@ async fn on_node(
     key: Option<&[u8]>,
     link: &mut impl Link,
 ) -> Result<Vec<String>, Failure> {
-    let function = |words: &[&str]| {
-        let command = Command::plain(redis::cmd("FUNCTION").arg(words));
-        key.map(|key| command.routed_by(key)).unwrap_or(command)
-    };
+    let function =
+        |words: &[&str]| Command::plain(redis::cmd("FUNCTION").arg(words)).routed_by(key);
     let listing =
         link.send(&function(&["LIST", "LIBRARYNAME", &format!("{}_*", library.own_name)])).await?;
     let listing = Vec::<Listed>::from_reply(&listing)

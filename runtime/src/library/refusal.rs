@@ -26,8 +26,8 @@ pub(crate) fn explain(library: &LibraryText, text: &str) -> Option<String> {
              `{module}::LIBRARY.load()` replaces; or the function ran, and returned these words"
         )),
         (NOT_FOUND, Some(_)) => Some(format!(
-            "Function not found, so it did not run: the server lost the library `{name}` or could not \
-             load it, or the library registers no such name"
+            "Function not found, so the last attempt did not run: the server lost the library `{name}` \
+             or could not load it, or the library registers no such name"
         )),
         _ => has_no_functions(text).then(|| TOO_OLD.to_owned()),
     }

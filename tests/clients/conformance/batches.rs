@@ -76,9 +76,8 @@ fn a_failed_member_of_a_transaction_is_not_called_aborted() {
 fn a_refused_member_stops_a_transaction() {
     everywhere(|server, client, con| {
         let error = con.run(batch((append("log", 1), command("GET"))).atomic()).unwrap_err();
-        // `fred` gives the last error, which is the proof; the others give the first.
-        let is_proven = keeps_results(client.name) || client.name.starts_with("fred");
-        let kind = if is_proven { ErrorKind::Aborted } else { ErrorKind::Server };
+        // `fred` may have sent it twice, and the others give only the first error.
+        let kind = if keeps_results(client.name) { ErrorKind::Aborted } else { ErrorKind::Server };
         assert_eq!(error.kind(), kind, "{error}");
         assert_eq!(server.run::<u8>("LLEN log"), 0);
         assert_eq!(con.run(append("log", 1)).unwrap(), 1);
@@ -88,12 +87,14 @@ fn a_refused_member_stops_a_transaction() {
 #[test]
 fn a_changed_key_aborts_a_transaction() {
     everywhere(|server, client, con| {
-        // A pool would send the two on different connections.
-        if client.name != "fred pool" {
-            con.run(batch((command("WATCH log"),))).unwrap().0.unwrap();
-            server.run::<()>("RPUSH log other");
-            let error = con.run(batch((append("log", 1),)).atomic()).unwrap_err();
-            assert_eq!((error.kind(), server.run("LLEN log")), (ErrorKind::Aborted, 1));
+        let watch = con.run(batch((command("WATCH log"), append("other", 1))));
+        if client.name == "fred pool" {
+            assert_eq!(watch.unwrap_err().kind(), ErrorKind::Argument);
+            return assert_eq!(server.calls("watch") + server.calls("eval"), 0);
         }
+        watch.unwrap().0.unwrap();
+        server.run::<()>("RPUSH log other");
+        let error = con.run(batch((append("log", 1),)).atomic()).unwrap_err();
+        assert_eq!((error.kind(), server.run("LLEN log")), (ErrorKind::Aborted, 1));
     });
 }

@@ -1,11 +1,11 @@
 //! The same on a cluster.
 
 use fred::prelude::LuaInterface;
-use redis_script::client::{AsyncTransport, Fred, Transport};
+use redis_script::client::{AsyncTransport, Fred, Topology, Transport};
 use redis_script::{ErrorKind, batch, redis_script};
-use test_servers::{Cluster, Program};
+use test_servers::{Cluster, Program, Server};
 
-use crate::clients::{Target, fred_pool};
+use crate::clients::{Target, fred_pool, v0_32};
 use crate::{append, length, modules};
 
 /// On the third, first and second primary.
@@ -93,4 +93,20 @@ async fn fred_runs_slots_side_by_side_and_each_in_order() {
     let task = tokio::spawn(async move { Fred(&pool).run_async(batch(calls)).await });
     let lengths = task.await.unwrap().unwrap().into_iter().map(Result::unwrap);
     assert!(lengths.eq((0..600).map(|turn| 1 + turn / 300)));
+}
+
+#[test]
+fn a_bridge_knows_its_own_connections_and_asks_about_a_wrapper() {
+    redis_script_tests::opaque_wrapper!(Wrapper for redis);
+
+    let cluster = Cluster::start(&Program::newest());
+    Target::Cluster(&cluster)
+        .with_each_client(|_, con| assert_eq!(con.topology(), Topology::Cluster));
+    let server = Server::start(&Program::newest());
+    Target::Resp2(&server).with_each_client(|_, con| assert_eq!(con.topology(), Topology::Single));
+
+    let urls: Vec<_> = cluster.nodes.iter().map(Server::url).collect();
+    let con = redis::cluster::ClusterClient::new(urls).unwrap().get_connection().unwrap();
+    let lengths = v0_32::Own(&mut Wrapper(con)).run(batch(KEYS.map(|key| append(key, 1))));
+    assert!(lengths.unwrap().into_iter().map(Result::unwrap).eq([1; 3]));
 }

@@ -2,7 +2,7 @@
 
 use fred::prelude::LuaInterface;
 use redis_script::client::{AsyncTransport, Fred, Transport};
-use redis_script::{ErrorKind, Value, redis_script};
+use redis_script::{ErrorKind, Value, batch, redis_script};
 use test_servers::{Cluster, Program, Server};
 
 use crate::clients::{Target, fred_pool};
@@ -53,6 +53,32 @@ fn a_dropped_future_leaves_the_connection_usable() {
                 let reply = con.run(evaluate(&format!("return {number}")));
                 assert_eq!(reply.unwrap(), Value::Int(number));
             }
+        });
+    }
+}
+
+/// It fills the server, so that a second attempt is refused.
+#[redis_script]
+fn fill_and_lose_reply(#[key] runs: &str, #[key] ballast: &str) -> Value {
+    "#!lua
+    redis.call('INCR', KEYS[1])
+    redis.call('SETRANGE', KEYS[2], 2^25, 'x')
+    return string.rep('x', 2^21)"
+}
+
+#[test]
+fn a_transaction_that_ran_is_never_called_aborted() {
+    let (server, cluster) = (Server::start(&Program::newest()), Cluster::start(&Program::newest()));
+    for (target, node) in
+        [(Target::Resp3(&server), &server), (Target::Cluster(&cluster), &cluster.nodes[0])]
+    {
+        node.limit_output();
+        node.run::<()>("CONFIG SET maxmemory 20mb");
+        target.with_each_client(|_, con| {
+            let members = (fill_and_lose_reply("{b}runs", "{b}ballast"),);
+            let error = con.run(batch(members).atomic()).unwrap_err();
+            assert_eq!(node.run::<u8>("GET {b}runs"), 1);
+            assert!(matches!(error.kind(), ErrorKind::Connection | ErrorKind::Server), "{error}");
         });
     }
 }

@@ -113,7 +113,7 @@ fn after_a_flush_inside_a_batch_only_its_last_calls_go_again() {
     let members =
         (flush(), old::append("log", 1), Cmd::rpush("log", "plain"), old::append("log", 2));
     let (_, stopped, _, last) = batch(members).invoke(&mut server.connect()).unwrap();
-    assert_says(&stopped.unwrap_err(), "so it did not run");
+    assert_says(&stopped.unwrap_err(), "did not run");
     assert_eq!(last.unwrap(), "old");
     assert_eq!(log(&server, "log"), ["plain", "old:2"]);
 }

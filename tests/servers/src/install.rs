@@ -52,7 +52,7 @@ impl Release {
 /// A server's executable.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// `None` for the system's own server, whose version may be any.
+    /// `None` for Kvrocks, and for the system's own server, whose version may be any.
     pub release: Option<Release>,
     /// Where it is.
     pub path: PathBuf,
@@ -61,10 +61,19 @@ pub struct Program {
 impl Program {
     /// One release from conda-forge. Without it, says that the test is skipped, or fails it in CI.
     pub fn of(release: Release) -> Option<Self> {
-        let program = Self::from_conda(release);
+        Self::or_skip(Self::from_conda(release), &format!("{release:?}"))
+    }
+
+    /// Kvrocks 2.14 from conda-forge, or else as for [`of`](Self::of).
+    pub fn kvrocks() -> Option<Self> {
+        let path = Self::install("kvrocks", "2.14");
+        Self::or_skip(path.map(|path| Self { release: None, path }), "Kvrocks")
+    }
+
+    fn or_skip(program: Option<Self>, name: &str) -> Option<Self> {
         if program.is_none() {
             skip(&format!(
-                "{release:?} is not installed, and micromamba, mamba or conda could not install it"
+                "{name} is not installed, and micromamba, mamba or conda could not install it"
             ));
         }
         program
@@ -89,8 +98,14 @@ impl Program {
 
     fn from_conda(release: Release) -> Option<Self> {
         let (product, version) = release.product_and_version();
+        let path = Self::install(&format!("{product}-server"), version)?;
+        Some(Self { release: Some(release), path })
+    }
+
+    /// Returns the package's program, which has its name.
+    fn install(package: &str, version: &str) -> Option<PathBuf> {
+        let product = package.trim_end_matches("-server");
         let prefix = folder().join(format!("{product}-{version}"));
-        let path = prefix.join(format!("bin/{product}-server"));
         // Written last, so that an interrupted installation is made again.
         let complete = prefix.join("complete");
         if !complete.exists() {
@@ -108,11 +123,11 @@ impl Program {
                     "--channel",
                     "conda-forge",
                 ]);
-                create.arg("--prefix").arg(&prefix).arg(format!("{product}-server={version}"));
+                create.arg("--prefix").arg(&prefix).arg(format!("{package}={version}"));
                 succeeds(&mut create).then(|| File::create(&complete).ok())??;
             }
         }
-        Some(Self { release: Some(release), path })
+        Some(prefix.join("bin").join(package))
     }
 
     fn from_system() -> Self {

@@ -1,8 +1,8 @@
 //! One server process.
 
-use std::fs;
+use std::fs::{self, File};
 use std::net::TcpListener;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use redis::{Client, Connection, FromRedisValue};
 use tempfile::TempDir;
@@ -120,25 +120,23 @@ impl Server {
     }
 
     fn launch(&mut self) -> bool {
+        let storage: &[&str] =
+            if self.program.path.ends_with("kvrocks") { &["--dir", "."] } else { &["--save", ""] };
+        let log = self.folder.path().join("log");
         let process = Command::new(&self.program.path)
-            .args(["--bind", "127.0.0.1", "--save", "", "--logfile", "log", "--port"])
-            .arg(self.port.to_string())
+            .args(["--bind", "127.0.0.1", "--port", &self.port.to_string()])
+            .args(storage)
             .args(&self.options)
             .current_dir(&self.folder)
-            .stdout(Stdio::null())
+            .stdout(File::create(&log).expect("the folder is writable"))
             .spawn();
         let client = self.client();
         let process = self.process.insert(process.expect("the server's program runs"));
         // The log tells when it is ready. A PING might reach another process that took the port.
-        let (ready, log) = (format!("{}:", process.id()), self.folder.path().join("log"));
         let mut exited = false;
         wait_until("the server listens", || {
             exited = process.try_wait().is_ok_and(|status| status.is_some());
-            let log = fs::read_to_string(&log).unwrap_or_default();
-            exited
-                || log
-                    .lines()
-                    .any(|line| line.starts_with(&ready) && line.contains("Ready to accept"))
+            exited || fs::read_to_string(&log).is_ok_and(|log| log.contains("Ready to accept"))
         });
         !exited && client.get_connection().is_ok()
     }

@@ -4,10 +4,13 @@
 -- The runtime appends one key and one argument, which the body must not see.
 local marker, claim = KEYS[#KEYS], ARGV[#ARGV]
 KEYS[#KEYS], ARGV[#ARGV] = nil, nil
-local command, locate_error = redis.pcall, __redis__err__handler
+local command, pack = redis.pcall, cmsgpack.pack
+
+-- Not every server has this handler, `replicate_commands`, `setresp` or `set_repl`.
+local locate_error = rawget(_G, '__redis__err__handler') or tostring
 
 -- Redis 6.2 may be set to replicate scripts as text. After a write, the body could not change that.
-redis.replicate_commands()
+pcall(redis.replicate_commands)
 
 local claimed = command('SET', marker, claim, 'NX', 'PX', lifetime)
 if not (claimed and claimed.ok) then
@@ -23,7 +26,7 @@ if not (claimed and claimed.ok) then
 
     local shape, leaves, is_resp3 = cmsgpack.unpack(stored:sub(#claim + 1))
     if not leaves then return shape end
-    if is_resp3 then redis.setresp(3) end
+    if is_resp3 then pcall(redis.setresp, 3) end
     local position, used = 0, 0
     -- Gives nil for `,` and `)`, which end a table's items and its fields.
     local function read()
@@ -54,20 +57,24 @@ if not (claimed and claimed.ok) then
 end
 
 local succeeded, reply = xpcall(body, locate_error)
-redis.set_repl(redis.REPL_ALL)
+pcall(redis.set_repl, redis.REPL_ALL)
 
 -- A raised error is returned in the server's own words, so that it can be stored like any reply.
-if not succeeded and type(reply) == 'table' then
-    local text, source, line = rawget(reply, 'err'), rawget(reply, 'source'), rawget(reply, 'line')
-    if type(text) ~= 'string' and type(text) ~= 'number' then text = 'ERR unknown error' end
-    reply = {err = text .. ' script: on ' .. tostring(source) .. ':' .. tostring(line) .. '.'}
-elseif not succeeded then
-    reply = {err = 'ERR Error running script (call to f_once): ' .. tostring(reply)}
+if not succeeded then
+    -- A NUL would end the text before its line number, and Kvrocks would send a CRLF as it is.
+    local function clean(text) return (tostring(text):match('^%Z*'):gsub('[\r\n]', ' ')) end
+    if type(reply) == 'table' then
+        local text, source, line = rawget(reply, 'err'), rawget(reply, 'source'), rawget(reply, 'line')
+        if type(text) ~= 'string' and type(text) ~= 'number' then text = 'ERR unknown error' end
+        reply = {err = clean(text) .. ' script: on ' .. tostring(source) .. ':' .. tostring(line) .. '.'}
+    else
+        reply = {err = 'ERR Error running script (call to f_once): ' .. clean(reply)}
+    end
 end
 
 local kind = type(reply)
 if kind == 'number' or kind == 'string' or kind == 'nil' then
-    command('SET', marker, claim .. cmsgpack.pack(reply), 'PX', lifetime)
+    command('SET', marker, claim .. pack(reply), 'PX', lifetime)
     return reply
 end
 
@@ -127,6 +134,6 @@ if pcall(write, reply, 0) then
     -- The first SET succeeds if the body deleted the marker.
     local function reclaim() return command('SET', marker, claim, 'NX', 'PX', lifetime) end
     local is_resp3 = has_boolean and (reclaim() and reclaim()) == nil
-    command('SET', marker, claim .. cmsgpack.pack(table.concat(shape), leaves, is_resp3), 'PX', lifetime)
+    command('SET', marker, claim .. pack(table.concat(shape), leaves, is_resp3), 'PX', lifetime)
 end
 return reply

@@ -45,6 +45,7 @@ macro_rules! __redis_bridge {
 
         #[allow(dead_code, unused_imports, unreachable_patterns, clippy::all, clippy::pedantic)]
         const _: () = {
+            use ::std::any::TypeId;
             use ::std::prelude::rust_2021::*;
             use ::std::result::Result;
             use $crate::__private::bridge;
@@ -164,8 +165,8 @@ macro_rules! __redis_bridge {
             impl __Until022 for own::Cmd {}
 
             #[inline]
-            fn to_cmd(command: &seam::Command, is_cluster: impl FnOnce() -> bool) -> own::Cmd {
-                let command = bridge::routable(command, || is_before_1() && is_cluster());
+            fn to_cmd(command: &seam::Command, topology: seam::Topology) -> own::Cmd {
+                let command = bridge::routable(command, is_before_1(), topology);
                 let (words, bytes) = bridge::size(&command);
                 let mut cmd = own::Cmd::with_capacity(words, bytes);
                 command.words().for_each(|word| own::RedisWrite::write_arg(&mut cmd, word));
@@ -174,13 +175,13 @@ macro_rules! __redis_bridge {
 
             impl<C: own::ConnectionLike + ?Sized> seam::Transport for $name<'_, C> {
                 fn send(&mut self, command: &seam::Command) -> bridge::Reply {
-                    let reply = if self.0.supports_pipelining() {
-                        self.0.req_packed_command(&bridge::bytes(command))
-                    } else if let Some(routed) = bridge::routed(command, is_before_1()) {
+                    if let Some(routed) = bridge::routed(command, is_before_1()) {
                         let replies = self.0.req_packed_commands(&bridge::pipeline(&routed), 0, routed.len());
                         return bridge::last(replies.map_err(failure)?.into_iter().map(read));
-                    } else {
-                        self.0.req_command(&to_cmd(command, || true))
+                    }
+                    let reply = match seam::Transport::topology(self) {
+                        seam::Topology::Cluster => self.0.req_command(&to_cmd(command, seam::Topology::Cluster)),
+                        _ => self.0.req_packed_command(&bridge::bytes(command)),
                     };
                     read(reply.map_err(failure)?)
                 }
@@ -194,22 +195,26 @@ macro_rules! __redis_bridge {
                 }
 
                 fn send_transaction(&mut self, commands: &[seam::Command]) -> Result<Vec<bridge::Reply>, seam::Failure> {
-                    let misroutes = is_before_1() && !self.0.supports_pipelining();
-                    let sent = commands.iter().map(|one| bridge::routable(one, || misroutes));
+                    let topology = seam::Transport::topology(self);
+                    let sent = commands.iter().map(|one| bridge::routable(one, is_before_1(), topology));
                     let replies = self.0.req_packed_commands(&bridge::multi_exec(sent), 0, commands.len() + 2);
                     bridge::results(commands, replies.map_err(failure)?, read, items)
                 }
 
                 fn is_cluster(&self) -> bool {
-                    !self.0.supports_pipelining()
+                    seam::Transport::topology(self) != seam::Topology::Single
+                }
+
+                fn topology(&self) -> seam::Topology {
+                    bridge::blocking_topology::<C>(TypeId::of::<own::Connection>(), self.0.supports_pipelining())
                 }
             }
 
             $(
-                fn to_pipeline(commands: &[seam::Command], is_cluster: bool) -> own::Pipeline {
+                fn to_pipeline(commands: &[seam::Command], topology: seam::Topology) -> own::Pipeline {
                     let mut pipeline = own::Pipeline::new();
                     for command in commands {
-                        pipeline.add_command(to_cmd(command, || is_cluster));
+                        pipeline.add_command(to_cmd(command, topology));
                     }
                     pipeline
                 }
@@ -217,33 +222,48 @@ macro_rules! __redis_bridge {
                 impl<C: own::$aio::ConnectionLike + Send + ?Sized> seam::AsyncTransport for $name<'_, C> {
                     async fn send(&mut self, command: &seam::Command) -> bridge::Reply {
                         // Boxed, so that it does not make every call's future larger.
-                        let routed = bridge::routed(command, false).map(|routed| (Box::new(to_pipeline(&routed, true)), routed.len()));
+                        let routed = bridge::routed(command, false).map(|routed| (Box::new(to_pipeline(&routed, seam::Topology::Cluster)), routed.len()));
                         if let Some((pipeline, length)) = routed {
                             let replies = self.0.req_packed_commands(&pipeline, 0, length).await;
                             return bridge::last(replies.map_err(failure)?.into_iter().map(read));
                         }
-                        let cmd = to_cmd(command, || seam::AsyncTransport::is_cluster(self));
+                        let cmd = to_cmd(command, seam::AsyncTransport::topology(self));
                         read(self.0.req_packed_command(&cmd).await.map_err(failure)?)
                     }
 
                     async fn send_pipeline(&mut self, commands: &[seam::Command]) -> Result<Vec<bridge::Reply>, seam::Failure> {
-                        // A cluster connection inside a wrapper would resend a pipeline as a whole.
-                        if !keeps_replies() || bridge::Topology::of::<C>() != bridge::Topology::Single {
+                        if !keeps_replies() {
                             return bridge::in_turn_async(self, commands).await;
                         }
-                        let pipeline = to_pipeline(commands, false);
+                        let pipeline = to_pipeline(commands, seam::Topology::Single);
                         let replies = self.0.req_packed_commands(&pipeline, 0, commands.len()).await;
                         Ok(replies.map_err(failure)?.into_iter().map(read).collect())
                     }
 
                     async fn send_transaction(&mut self, commands: &[seam::Command]) -> Result<Vec<bridge::Reply>, seam::Failure> {
-                        let mut pipeline = to_pipeline(commands, seam::AsyncTransport::is_cluster(self));
+                        let mut pipeline = to_pipeline(commands, seam::AsyncTransport::topology(self));
                         let replies = self.0.req_packed_commands(pipeline.atomic(), 0, commands.len() + 2).await;
                         bridge::results(commands, replies.map_err(failure)?, read, items)
                     }
 
                     fn is_cluster(&self) -> bool {
-                        bridge::Topology::of::<C>() == bridge::Topology::Cluster
+                        seam::AsyncTransport::topology(self) != seam::Topology::Single
+                    }
+
+                    fn topology(&self) -> seam::Topology {
+                        // These two depend on features of `redis`.
+                        struct ConnectionManager;
+                        mod cluster_async {
+                            pub struct ClusterConnection;
+                        }
+                        {
+                            use own::*;
+                            use own::$aio::*;
+                            seam::Topology::__of::<C>(
+                                &[TypeId::of::<MultiplexedConnection>(), TypeId::of::<ConnectionManager>()],
+                                &[TypeId::of::<cluster_async::ClusterConnection>()],
+                            )
+                        }
                     }
                 }
             )?

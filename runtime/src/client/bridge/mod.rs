@@ -6,7 +6,7 @@ mod definition;
 mod errors;
 mod values;
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId};
 use std::borrow::{Borrow, Cow};
 
 pub use errors::{failure, own_error};
@@ -15,30 +15,15 @@ pub use values::{big_number, unknown, verbatim};
 pub use super::failure::Reply;
 use super::link::{self, Awaiting, Blocking, finish_now};
 pub use super::transaction::results;
-use super::{AsyncTransport, Command, Failure, Transport};
+use super::{AsyncTransport, Command, Failure, Topology, Transport};
 
-/// What the name of an async connection's type says of it. The `redis` crate's trait says nothing.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Topology {
-    /// One server.
-    Single,
-    /// A cluster.
-    Cluster,
-    /// An application's own wrapper, which may hold either.
-    Unknown,
-}
-
-impl Topology {
-    /// That of the connection `C`.
-    pub fn of<C: ?Sized>() -> Self {
-        match type_name::<C>().split_once("::") {
-            Some(("redis" | "deadpool_redis", path)) if path.starts_with("cluster") => {
-                Self::Cluster
-            }
-            Some(("redis" | "deadpool_redis", _)) => Self::Single,
-            _ => Self::Unknown,
-        }
-    }
+/// The topology of the blocking connection `C`. `single` is that version's `Connection`.
+///
+/// Only a cluster connection refuses pipelines. But a wrapper need not pass that on, so the opposite
+/// proves nothing.
+#[inline]
+pub fn blocking_topology<C: ?Sized>(single: TypeId, supports_pipelining: bool) -> Topology {
+    if supports_pipelining { Topology::__of::<C>(&[single], &[]) } else { Topology::Cluster }
 }
 
 /// `Ok` if `T` and `U` are one type. The optimiser leaves nothing of it.
@@ -49,11 +34,12 @@ pub fn cast<T: 'static, U: 'static>(value: T) -> Result<U, Option<T>> {
     same.ok_or(value)
 }
 
-/// The command as it must be sent if `misroutes_reads`: before 1.0, a cluster connection may take an
-/// `EVALSHA_RO`'s hash for its key.
+/// The command as it must be sent. Before 1.0, a cluster connection may take an `EVALSHA_RO`'s hash for
+/// its key.
 #[inline]
-pub fn routable(command: &Command, misroutes_reads: impl FnOnce() -> bool) -> Cow<'_, Command> {
-    if command.script().is_some_and(|script| script.read_only) && misroutes_reads() {
+pub fn routable(command: &Command, is_before_1: bool, topology: Topology) -> Cow<'_, Command> {
+    let misroutes_reads = is_before_1 && topology == Topology::Cluster;
+    if misroutes_reads && command.script().is_some_and(|script| script.read_only) {
         command.for_primary()
     } else {
         Cow::Borrowed(command)
@@ -106,7 +92,7 @@ pub fn multi_exec(commands: impl IntoIterator<Item: Borrow<Command>>) -> Vec<u8>
 
 /// The default of [`Transport::send_pipeline`].
 pub fn in_turn(transport: impl Transport, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
-    finish_now(link::in_turn(commands, Blocking(transport)))
+    finish_now(link::in_turn(commands, Blocking::new(transport)))
 }
 
 /// The default of [`AsyncTransport::send_pipeline`].
@@ -114,5 +100,5 @@ pub fn in_turn_async(
     transport: impl AsyncTransport,
     commands: &[Command],
 ) -> impl Future<Output = Result<Vec<Reply>, Failure>> + Send {
-    link::in_turn(commands, Awaiting(transport))
+    link::in_turn(commands, Awaiting::new(transport))
 }

@@ -13,6 +13,7 @@ use fred::types::{ClusterHash, CustomCommand, Value};
 use futures_util::future::join_all;
 
 use super::link::refuse_multi;
+use super::transaction::{Attempts, error};
 use super::{AsyncTransport, CONCURRENT_SLOTS, Command, Failure, Reply};
 use crate::Error;
 
@@ -57,6 +58,12 @@ pub trait FredClient: ClientLike {
     /// The client for the next command or batch.
     #[doc(hidden)]
     fn next_client(&self) -> &Client;
+
+    /// How many clients take turns.
+    #[doc(hidden)]
+    fn client_count(&self) -> usize {
+        1
+    }
 }
 
 impl FredClient for Client {
@@ -69,16 +76,22 @@ impl FredClient for Pool {
     fn next_client(&self) -> &Client {
         self.next_connected()
     }
+
+    fn client_count(&self) -> usize {
+        self.size()
+    }
 }
 
 impl<C: FredClient> AsyncTransport for Fred<'_, C> {
     async fn send(&mut self, command: &Command) -> Reply {
+        self.vet(std::slice::from_ref(command))?;
         send(self.0.next_client(), command).await
     }
 
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
         // `fred` writes commands in the order of their first poll. Its own pipeline would blur replies.
         refuse_multi(commands)?;
+        self.vet(commands)?;
         let client = self.0.next_client();
         Ok(join_all(commands.iter().map(|command| send(client, command)).collect::<Vec<_>>()).await)
     }
@@ -97,7 +110,9 @@ impl<C: FredClient> AsyncTransport for Fred<'_, C> {
             let (custom, args) = to_custom(command, key)?;
             queue.custom_raw(custom, args).await.map_err(Failure::connection)?;
         }
+        // Even with one attempt, `fred` sends a transaction a second time.
         values::from_exec(transaction.exec(false).await)
+            .map_err(|failure| Failure::known(error(commands, failure, Attempts::Unknown)))
     }
 
     async fn send_unordered(&mut self, commands: &[&Command]) -> Vec<Reply> {
@@ -107,6 +122,16 @@ impl<C: FredClient> AsyncTransport for Fred<'_, C> {
 
     fn concurrency(&self) -> usize {
         CONCURRENT_SLOTS
+    }
+
+    fn vet(&self, commands: &[Command]) -> Result<(), Failure> {
+        if self.0.client_count() > 1 && commands.iter().any(|one| one.starts_with(&["WATCH"])) {
+            return Err(Failure::known(Error::argument(
+                "`WATCH` protects nothing on a pool, whose next operation takes another connection; \
+                 send it and the atomic batch through one `Client` that no other task uses",
+            )));
+        }
+        Ok(())
     }
 
     fn is_cluster(&self) -> bool {

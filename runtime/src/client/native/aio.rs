@@ -1,15 +1,17 @@
 //! The async connections of `redis` 1.x.
 
+use std::any::TypeId;
+
 use futures_util::future::join_all;
 use redis::aio::{ConnectionLike, ConnectionManager, MultiplexedConnection};
 use redis::{Pipeline, RedisResult, Value};
 
-use super::{Native, items};
-use crate::client::bridge::{self, Topology};
-use crate::client::{AsyncTransport, CONCURRENT_SLOTS, Command, Failure, Reply, transaction};
+use super::{Redis, items};
+use crate::client::{
+    AsyncTransport, CONCURRENT_SLOTS, Command, Failure, Reply, Topology, bridge, transaction,
+};
 
-/// Any connection, for single commands.
-impl<C: ConnectionLike + Send + ?Sized> AsyncTransport for Native<'_, C> {
+impl<C: ConnectionLike + Send + ?Sized> AsyncTransport for Redis<'_, C> {
     async fn send(&mut self, command: &Command) -> Reply {
         if let Some(routed) = command.as_routed_pipeline().map(|routed| Box::new(pipeline(&routed)))
         {
@@ -19,34 +21,54 @@ impl<C: ConnectionLike + Send + ?Sized> AsyncTransport for Native<'_, C> {
         self.0.req_packed_command(&command.to_cmd()).await.map_err(Failure::from_redis)
     }
 
-    fn is_cluster(&self) -> bool {
-        Topology::of::<C>() == Topology::Cluster
-    }
-}
-
-/// A connection whose kind is known, for batches.
-pub(crate) struct Known<'c, C>(pub(crate) &'c mut C);
-
-impl<C: BatchConnection> AsyncTransport for Known<'_, C> {
-    async fn send(&mut self, command: &Command) -> Reply {
-        Native(self.0).send(command).await
-    }
-
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
         let replies = self.0.req_packed_commands(&pipeline(commands), 0, commands.len()).await;
         Ok(replies.map_err(Failure::from_redis)?.into_iter().map(Ok).collect())
     }
 
     async fn send_transaction(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
-        let replies = self.0.transact(commands).await.map_err(Failure::from_redis)?;
+        let replies = multi_exec(self.0, commands).await.map_err(Failure::from_redis)?;
+        transaction::results(commands, replies, Ok, items)
+    }
+
+    fn is_cluster(&self) -> bool {
+        self.topology() != Topology::Single
+    }
+
+    #[inline]
+    fn topology(&self) -> Topology {
+        Topology::__of::<C>(
+            &[TypeId::of::<MultiplexedConnection>(), TypeId::of::<ConnectionManager>()],
+            &[
+                #[cfg(feature = "cluster-async")]
+                TypeId::of::<redis::cluster_async::ClusterConnection>(),
+            ],
+        )
+    }
+}
+
+/// As [`Redis`], but it runs a batch's slots side by side, on clones of the connection.
+pub(crate) struct Cloning<'c, C>(pub(crate) Redis<'c, C>);
+
+impl<C: BatchConnection> AsyncTransport for Cloning<'_, C> {
+    async fn send(&mut self, command: &Command) -> Reply {
+        self.0.send(command).await
+    }
+
+    async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
+        self.0.send_pipeline(commands).await
+    }
+
+    async fn send_transaction(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
+        let replies = self.0.0.transact(commands).await.map_err(Failure::from_redis)?;
         transaction::results(commands, replies, Ok, items)
     }
 
     async fn send_unordered(&mut self, commands: &[&Command]) -> Vec<Reply> {
         let mut sends = Vec::with_capacity(commands.len());
         for &command in commands {
-            let mut con = self.0.clone();
-            sends.push(async move { Native(&mut con).send(command).await });
+            let mut con = self.0.0.clone();
+            sends.push(async move { Redis(&mut con).send(command).await });
         }
         join_all(sends).await
     }
@@ -55,8 +77,8 @@ impl<C: BatchConnection> AsyncTransport for Known<'_, C> {
         CONCURRENT_SLOTS
     }
 
-    fn is_cluster(&self) -> bool {
-        C::IS_CLUSTER
+    fn topology(&self) -> Topology {
+        self.0.topology()
     }
 }
 
@@ -70,7 +92,7 @@ fn pipeline(commands: &[Command]) -> Pipeline {
 
 /// No reply is skipped: the `redis` crate's debug build panics on a skipped refusal of `MULTI`.
 async fn multi_exec(
-    con: &mut impl ConnectionLike,
+    con: &mut (impl ConnectionLike + ?Sized),
     commands: &[Command],
 ) -> RedisResult<Vec<Value>> {
     con.req_packed_commands(pipeline(commands).atomic(), 0, commands.len() + 2).await
@@ -78,10 +100,9 @@ async fn multi_exec(
 
 /// An async connection that can run a [`Batch`](crate::Batch).
 ///
-/// A batch is sent differently on a cluster, and the `redis` crate's async trait does not say
-/// whether it is one. So this sealed trait lists the types: `MultiplexedConnection`,
-/// `ConnectionManager` and, with the feature `cluster-async`, `ClusterConnection`. For a pooled
-/// connection, pass `&mut *con`.
+/// The trait is sealed. It holds for `MultiplexedConnection`, `ConnectionManager` and, with the feature
+/// `cluster-async`, `ClusterConnection`. For a pooled connection, pass `&mut *con`. For a wrapper of your
+/// own, use [`Redis`].
 #[diagnostic::on_unimplemented(
     message = "a batch cannot tell whether `{Self}` is a cluster connection",
     note = "for a pooled connection, pass `&mut *con`",
@@ -91,9 +112,6 @@ pub trait BatchConnection: ConnectionLike + Clone + Send + Sync + Sealed {}
 
 /// Users cannot name it, which seals [`BatchConnection`].
 pub trait Sealed: ConnectionLike + Send + Sized {
-    /// Whether the connection spreads commands over nodes.
-    const IS_CLUSTER: bool = false;
-
     /// The replies to `MULTI`, to each command and to `EXEC`.
     #[doc(hidden)]
     fn transact(
@@ -115,8 +133,6 @@ impl BatchConnection for redis::cluster_async::ClusterConnection {}
 
 #[cfg(feature = "cluster-async")]
 impl Sealed for redis::cluster_async::ClusterConnection {
-    const IS_CLUSTER: bool = true;
-
     async fn transact(&mut self, commands: &[Command]) -> RedisResult<Vec<Value>> {
         use redis::cluster_routing::{Route, SingleNodeRoutingInfo, SlotAddr};
 
@@ -126,7 +142,10 @@ impl Sealed for redis::cluster_async::ClusterConnection {
             Err(error) if error.code() == Some("CROSSSLOT") => {
                 let key = commands.iter().find_map(Command::routing_key);
                 let route = key.map_or(SingleNodeRoutingInfo::RandomPrimary, |key| {
-                    SingleNodeRoutingInfo::SpecificNode(Route::with_key(key, SlotAddr::Master))
+                    SingleNodeRoutingInfo::SpecificNode(Route::new(
+                        crate::slot::slot(key),
+                        SlotAddr::Master,
+                    ))
                 });
                 let mut pipeline = pipeline(commands);
                 pipeline.atomic();

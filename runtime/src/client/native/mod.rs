@@ -3,28 +3,48 @@
 #[cfg(feature = "aio")]
 mod aio;
 
-use redis::{ConnectionLike, Value};
+use std::any::TypeId;
+use std::{fmt, ptr};
+
+use redis::{Connection, ConnectionLike, Value};
 
 #[cfg(feature = "aio")]
 pub use aio::BatchConnection;
 #[cfg(feature = "aio")]
-pub(crate) use aio::Known;
+pub(crate) use aio::Cloning;
 
-use super::{Command, Failure, Reply, Transport, bridge, transaction};
+use super::{Assume, Command, Failure, Reply, Topology, Transport, bridge, transaction};
 
-pub(crate) struct Native<'c, C: ?Sized>(pub(crate) &'c mut C);
+/// A connection of `redis` 1.x as a transport: a blocking one or, with the feature `aio`, an async one.
+///
+/// `Redis(&mut con).run(call)` does what `call.invoke(&mut con)` does. It is for code that takes any
+/// [`Operation`](super::Operation), and for a batch on an async connection of a type of your own.
+pub struct Redis<'c, C: ?Sized>(pub &'c mut C);
 
-impl Transport for Native<'_, dyn ConnectionLike + '_> {
+impl<'c, 'a> Redis<'c, dyn ConnectionLike + 'a> {
+    /// Spares a plain `Connection` the question to the server, although `invoke` has erased its type.
+    ///
+    /// The type is known by its vtable. Each codegen unit may have its own copy of that, so this is
+    /// inlined into the caller's. If it misses all the same, the server is asked.
+    #[expect(clippy::inline_always, reason = "see above")]
+    #[inline(always)]
+    pub(crate) fn recognised(self) -> Assume<Self> {
+        let erased = ptr::from_ref(&*self.0);
+        let is_plain = ptr::eq(erased, erased.cast::<Connection>());
+        Assume(if is_plain { Topology::Single } else { self.topology() }, self)
+    }
+}
+
+impl<C: ConnectionLike + ?Sized> Transport for Redis<'_, C> {
     #[inline]
     fn send(&mut self, command: &Command) -> Reply {
-        // A cluster connection would parse the bytes again to route them.
-        let reply = if self.is_cluster() {
-            if let Some(routed) = command.as_routed_pipeline() {
-                return bridge::last(self.send_pipeline(&routed)?);
-            }
-            self.0.req_command(&command.to_cmd())
-        } else {
-            self.0.req_packed_command(&command.to_bytes())
+        if let Some(routed) = command.as_routed_pipeline() {
+            return bridge::last(self.send_pipeline(&routed)?);
+        }
+        let reply = match self.topology() {
+            // It would parse the bytes again to route them.
+            Topology::Cluster => self.0.req_command(&command.to_cmd()),
+            _ => self.0.req_packed_command(&command.to_bytes()),
         };
         reply.map_err(Failure::from_redis)
     }
@@ -42,10 +62,19 @@ impl Transport for Native<'_, dyn ConnectionLike + '_> {
         transaction::results(commands, replies.map_err(Failure::from_redis)?, Ok, items)
     }
 
-    /// Of the `redis` crate's sync connections, only the cluster's refuses pipelines.
-    #[inline]
     fn is_cluster(&self) -> bool {
-        !self.0.supports_pipelining()
+        self.topology() != Topology::Single
+    }
+
+    #[inline]
+    fn topology(&self) -> Topology {
+        bridge::blocking_topology::<C>(TypeId::of::<Connection>(), self.0.supports_pipelining())
+    }
+}
+
+impl<C: ?Sized> fmt::Debug for Redis<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Redis").finish_non_exhaustive()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use redis_script::client::{AsyncTransport, Command, Failure, Transport};
+use redis_script::client::{AsyncTransport, Command, Failure, Topology, Transport};
 use redis_script::{Call, Value};
 use tokio::runtime::Runtime;
 
@@ -30,8 +30,8 @@ impl<T: AsyncTransport> Transport for OnRuntime<'_, T> {
         self.0.block_on(self.1.send_transaction(commands))
     }
 
-    fn is_cluster(&self) -> bool {
-        self.1.is_cluster()
+    fn topology(&self) -> Topology {
+        self.1.topology()
     }
 }
 

@@ -29,8 +29,22 @@ pub(crate) async fn slots_by_primary(
     Ok(primaries.into_iter().map(|(_, slots)| slots).collect())
 }
 
-/// For each primary, a key that routes a command there.
-pub(crate) async fn key_of_each_primary(link: &mut impl Link) -> Result<Vec<[u8; 2]>, Failure> {
-    let primaries = slots_by_primary(link).await?;
-    Ok(primaries.iter().map(|slots| key_in(*slots[0].start())).collect())
+/// The primaries that a command with this `key` may reach, each as a key that routes there. Without a
+/// key that is all of them. One server needs no routing, so it is a single `None`.
+pub(crate) async fn primaries_for(
+    key: Option<&[u8]>,
+    link: &mut impl Link,
+) -> Result<Vec<Option<Vec<u8>>>, Failure> {
+    if !link.is_cluster().await? {
+        return Ok(vec![None]);
+    }
+    if let Some(key) = key {
+        return Ok(vec![Some(key.to_vec())]);
+    }
+    match slots_by_primary(link).await {
+        Ok(all) => Ok(all.iter().map(|slots| Some(key_in(*slots[0].start()).to_vec())).collect()),
+        // A transport that has only `is_cluster` says yes when in doubt.
+        Err(failure) if failure.code() == Some("ERR") => Ok(vec![None]),
+        Err(failure) => Err(failure),
+    }
 }
