@@ -61,7 +61,7 @@ pub(crate) mod spans {
             db.operation.batch.size = Empty,
             db.stored_procedure.name = Empty,
             db.response.status_code = Empty,
-            error.r#type = Empty,
+            "error.type" = Empty,
         );
         if !span.is_disabled() {
             describe(&span, subject);
