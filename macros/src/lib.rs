@@ -2,6 +2,7 @@
 
 mod derive;
 mod expand;
+mod features;
 #[cfg(test)]
 mod rustdoc;
 
@@ -9,8 +10,6 @@ use std::path::PathBuf;
 
 use proc_macro::TokenStream;
 use redis_script_analyzer::Location;
-
-const HAS_FEATURE_ONCE: bool = cfg!(feature = "once");
 
 /// Checks a Lua script at compile time, and turns a function declaration into a typed call of it.
 ///

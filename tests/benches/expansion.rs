@@ -11,7 +11,9 @@ use redis_script_analyzer::{Options, check_text};
 use redis_script_tests::measure::{long_script, row, seconds};
 
 /// `expand` reads it from its crate's root.
-const HAS_FEATURE_ONCE: bool = true;
+mod features {
+    pub const ONCE: bool = true;
+}
 
 /// Scripts whose middle part repeats, with `$` for its number.
 const REPEATED: [(&str, [&str; 3]); 8] = [

@@ -12,6 +12,7 @@ mod messages;
 mod package;
 mod properties;
 mod raised;
+mod recovery;
 mod released;
 mod sent;
 mod signature;

@@ -1,7 +1,7 @@
 //! `syntax` against `SCRIPT LOAD`, and input that is no script at all.
 
 use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::{Check, Options, check_file};
+use redis_script_analyzer::{Check, Diagnostic, Options, Span, check_file};
 use test_servers::{Program, Release, Server};
 
 use crate::{assert_says, check, check_with, names};
@@ -80,6 +80,10 @@ fn at_the_limits() -> Vec<String> {
         format!("return {{{}}}", list("", 1000)),
         format!("return {}1", "1+".repeat(20_000)),
         "do local a end ".repeat(300),
+        format!("local a return {}1", "-a^2 + #a * -1 + ".repeat(500)),
+        format!("local a return {}1", "a .. a or not a and ".repeat(500)),
+        format!("local a {}", "a = a .. -a:f'a' ".repeat(500)),
+        format!("local a {}", "a = a .. a .. a do end ".repeat(500)),
     ];
     scripts(0).into_iter().chain(scripts(1)).chain(long).collect()
 }
@@ -138,12 +142,30 @@ fn absurd_nesting_is_an_error_and_no_overflow() {
         "f(function() ",
         "repeat ",
         "a..-",
+        "a..a+",
+        "a.b:c''..",
+        "function() end..",
+        "{}^",
     ] {
         let start = if piece.starts_with(['d', 'i', 'r']) { "" } else { "return " };
         assert_says(
             &check(&format!("{start}{}", piece.repeat(100_000))),
             &["[syntax]", "200 syntax levels"],
         );
+    }
+}
+
+#[test]
+fn the_deepest_nesting_that_is_parsed_fits_the_stack() {
+    for (open, close, depth) in [
+        ("if a then ", "end ", 399),
+        ("for i = 1, 2 do ", "end ", 399),
+        ("a = function() ", "end ", 399),
+        ("repeat until function() ", "end ", 399),
+        ("a = {a = a or a and a < a + a * function() ", "end} ", 199),
+    ] {
+        let text = open.repeat(depth) + &close.repeat(depth);
+        assert_says(&check(&text), &["200 syntax levels"]);
     }
 }
 
@@ -180,4 +202,32 @@ fn files_that_are_not_scripts_get_a_clear_error() {
         &missing,
         &[&folder.path().join("scripts/b.lua").display().to_string(), "`Cargo.toml`"],
     );
+}
+
+#[test]
+fn a_message_names_what_is_missing_and_both_ends_of_what_is_open() {
+    for (text, title, place, opener) in [
+        ("if a then\nf()", "expected `end`, but the script ends", "2:3", "if a"),
+        ("repeat\nend", "expected `until`, but found `end`", "2:1", "repeat"),
+        ("f(1, g(2)\nlocal a", "expected `)`, but found `local`", "2:1", "f(1"),
+        ("f(\nlocal a", "expected `)`, but found `local`", "2:1", "f("),
+        ("return (1\nend", "expected `)`, but found `end`", "2:1", "return ("),
+        ("return {1,\nend", "expected `}`, but found `end`", "2:1", "return {"),
+        ("return a[1\n}", "expected `]`, but found `}`", "2:1", "return a["),
+        ("local a =\nlocal b", "expected a value, but found `local`", "2:1", ""),
+        ("a.\n'b'", "expected a name, but found a string", "2:1", ""),
+        ("if a\nf() end", "expected `then`, but found `f`", "2:1", ""),
+        ("do\n) end", "expected a statement, but found `)`", "2:1", ""),
+        ("return 1\nreturn 2", "expected the block to end after `return`", "2:1", ""),
+        ("while a do break\nf() end", "expected the block to end after `break`", "2:1", ""),
+    ] {
+        let report = check(text);
+        let is_syntax = |it: &&Diagnostic| it.check == Some(Check::Syntax);
+        let error = report.findings.iter().map(|(_, it)| it).find(is_syntax).unwrap();
+        assert_says(&report, &[title, &format!("test.lua:{place}\n")]);
+        let is_open = |(span, label): &(Span, String)| {
+            label == "this is still open" && span.start < opener.len()
+        };
+        assert_eq!(error.labels.iter().any(is_open), !opener.is_empty(), "{text}");
+    }
 }

@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod editor;
+mod half_typed;
 mod header;
 mod lsp;
 mod project;

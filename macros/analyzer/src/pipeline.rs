@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::checks::{self, Behaviour, Proposal};
 use crate::contract::{self, Contract, Line, Signature};
 use crate::library::{self, Library, RequestedFunction, is_library};
+use crate::parse::ast::BrokenLine;
 use crate::stack::on_large_stack;
 use crate::{
     Diagnostic, Level, Loaded, Loader, Options, Sent, Source, Span, lex, parse, report, rewrite,
@@ -34,6 +35,15 @@ pub struct Report {
 impl Report {
     fn failed(source: Source, failure: Diagnostic) -> Self {
         Self { source, findings: vec![(Level::Deny, failure)], ..Self::default() }
+    }
+
+    /// Leaves out what may change once a half-typed line is finished.
+    fn without_effects_of(mut self, broken_line: Option<BrokenLine>) -> Self {
+        if let Some(line) = broken_line {
+            self.findings.retain(|(_, finding)| !line.may_cause(finding));
+            self.proposals.clear();
+        }
+        self
     }
 }
 
@@ -85,9 +95,10 @@ fn library_report(
     if let Some(failure) = failure {
         return Report::failed(source, failure);
     }
-    let library::CheckedLibrary { library, sent, findings, statements, proposals } =
+    let library::CheckedLibrary { library, sent, findings, statements, proposals, broken_line } =
         library::check(&source, requests, options);
     Report { source, sent, library, findings, statements, proposals, ..Report::default() }
+        .without_effects_of(broken_line)
 }
 
 fn script_report(
@@ -115,20 +126,18 @@ fn script_report(
         below_header,
     };
 
-    let stages = || match parse::chunk(&source.text, &lexed) {
-        Ok(chunk) => {
-            let sent = rewrite::script(&source, &chunk, options, &mut found);
-            (checks::run(input, Some(&chunk)), sent)
-        }
-        Err(errors) => {
-            found.extend(errors);
-            (checks::run(input, None), Sent::default())
-        }
+    let stages = || {
+        let chunk = parse::leniently(&source.text, &lexed, &mut found);
+        let broken_line = chunk.as_ref().and_then(|chunk| chunk.broken_line);
+        let whole = chunk.as_ref().filter(|_| broken_line.is_none());
+        let sent = whole.map(|chunk| rewrite::script(&source, chunk, options, &mut found));
+        (checks::run(input, chunk.as_ref()), sent.unwrap_or_default(), broken_line)
     };
-    let (body, sent) = on_large_stack(&source, &lexed, stages).unwrap_or_else(|error| {
-        found.push(error);
-        Default::default()
-    });
+    let (body, sent, broken_line) =
+        on_large_stack(&source, &lexed, stages).unwrap_or_else(|error| {
+            found.push(error);
+            Default::default()
+        });
     found.extend(body.found);
     let allowed = report::allow_comments(&source, &lexed, &header, &body.statements, &mut found);
     let findings = report::apply_levels(found, &allowed, options);
@@ -137,6 +146,7 @@ fn script_report(
     let checks::Verdict { behaviour, statements, proposal, .. } = body;
     let proposals = Vec::from_iter(proposal);
     Report { source, sent, contract, behaviour, library: None, findings, statements, proposals }
+        .without_effects_of(broken_line)
 }
 
 fn not_a_script(source: &Source) -> Diagnostic {

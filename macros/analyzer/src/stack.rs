@@ -7,8 +7,9 @@ use std::thread;
 
 use crate::{Diagnostic, Source, lex};
 
-/// Parsing and analysis recurse on nesting. The share for each token is a margin for long chains.
+/// Enough for the deepest nesting that is parsed.
 const BASE_STACK: usize = 64 << 20;
+/// `a + b + c + …` has no limit, and makes a tree as deep as it is long.
 const STACK_PER_TOKEN: usize = 256;
 
 thread_local! {
@@ -35,7 +36,7 @@ fn bug(panic: &(dyn Any + Send)) -> String {
     format!("this is a bug in redis-script ({text})")
 }
 
-/// Runs the stages that recurse.
+/// Runs `work` on a stack that is large enough for this script. A panic in it becomes a finding.
 pub(crate) fn on_large_stack<T: Send>(
     source: &Source,
     lexed: &lex::Lexed,

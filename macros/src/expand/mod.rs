@@ -41,7 +41,7 @@ fn library(root: &Path, arguments: TokenStream, head: &ModuleHead) -> TokenStrea
     })
 }
 
-/// After an error or a panic, a stub keeps the compiler quiet about the uses of `name`.
+/// Runs `expand`. After an error or a panic, a stub keeps the compiler quiet about the uses of `name`.
 fn or_stub(
     root: &Path,
     visibility: &Visibility,

@@ -4,8 +4,8 @@ use super::reader::LineReader;
 use crate::Diagnostic;
 use crate::lex::literal;
 
-/// How an error starts that a server gives in place of the script's reply. It looks like one that the
-/// script returned, so a script's own errors must start otherwise.
+/// The first words of the errors that a server sends without a reply from the script. A client cannot
+/// tell them from an error that the script returned, so no `RETURN` case may start with them.
 #[rustfmt::skip]
 const NOT_THE_SCRIPTS: &[&str] = &[
     "ASK", "BUSY", "CLUSTERDOWN", "CROSSSLOT", "DENIED", "EXECABORT", "LOADING", "MASTERDOWN", "MISCONF",
@@ -69,7 +69,7 @@ pub(crate) fn starts_with_words(text: &str, words: &str) -> bool {
     text.strip_prefix(words).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
 
-/// For `{err = …}` anywhere but as the whole pattern of a named case.
+/// The error for `RETURN {err = …}`, which has no name, and for `{1, {err = …}}`.
 pub(super) fn misplaced(at: LineReader<'_>) -> Diagnostic {
     at.error("an error must be a whole case, with a name", FORM)
 }

@@ -30,7 +30,7 @@ pub(crate) fn lines_of<'a>(source: &'a Source, comment: &Comment) -> Vec<Line<'a
     for raw in source.text[comment.body.range()].split('\n') {
         let text = raw.trim_start_matches(|c: char| c == '-' || c == '*' || c.is_whitespace());
         let at = start + raw.len() - text.len();
-        // A box of stars has a right side too.
+        // In `* text *`, the last star is a part of the box too.
         let is_boxed = raw[..at - start].contains('*') && text.trim_end().ends_with(" *");
         let text = text.trim_end();
         let text = text[..text.len() - usize::from(is_boxed)].trim_end();
@@ -64,7 +64,7 @@ pub(super) struct Header<'a> {
 pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> {
     let mut header = Header::default();
     for line in lines {
-        // What a signature overrides still documents the script.
+        // An annotation that a signature overrides is kept as prose, for the function's docs.
         let is_prose = if let Some((table, numbered)) = entry(line) {
             header.entries[table].push(numbered);
             signature.entries.is_some()
@@ -78,7 +78,7 @@ pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> 
             !line.text.starts_with('@') && allowed_names(line.text).is_none()
         };
         if is_prose {
-            // A banner's rule separates paragraphs.
+            // A line such as `=====` becomes a blank one.
             let is_rule = !line.text.contains(char::is_alphanumeric);
             let text = match line.text.split_once(" --") {
                 Some((text, rest)) if allowed_names(rest).is_some() => text.trim_end(),
@@ -96,6 +96,6 @@ fn entry(line: &Line<'_>) -> Option<(TableName, Numbered)> {
         .into_iter()
         .find(|table| word.trim_end().eq_ignore_ascii_case(table.lua()))?;
     let numbered = annotation::parse(table, line);
-    // Another spelling counts only where the rest of the line is valid.
+    // `keys[1]` may be prose, so it counts only if the rest of the line is a valid annotation.
     (word == table.lua() || numbered.entry.is_ok()).then_some((table, numbered))
 }

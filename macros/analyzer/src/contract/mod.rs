@@ -126,9 +126,10 @@ pub struct Contract {
     pub reply_description: String,
     /// The header's other lines.
     pub prose: Vec<String>,
-    /// With a signature, what the header says about each table.
+    /// When a signature gives the parameters: what the header says of them, so that the two can be compared.
     pub(crate) described: Option<PerTable<Described>>,
-    /// If neither a header nor a Rust declaration says what the entries are, any prose about them.
+    /// Set when nothing declares the entries. It has the comments that describe them, such as
+    /// `-- KEYS[1] the wait list`.
     pub(crate) prose_entries: Option<Vec<Span>>,
 }
 
@@ -142,6 +143,7 @@ pub(crate) enum Described {
 }
 
 impl Contract {
+    /// Whether the keys, the arguments and the reply are all known.
     pub(crate) fn is_whole(&self) -> bool {
         self.reply.is_some() && !self.tables.keys.broken && !self.tables.argv.broken
     }

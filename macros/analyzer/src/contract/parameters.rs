@@ -1,4 +1,4 @@
-//! The function's parameters: keys or their holes by first appearance, then arguments.
+//! The function's parameters: the keys, then the arguments. A key with a template gives its holes.
 
 use super::{Entry, Form, PerTable, Piece, RustType, Shape, Table, TableName};
 use crate::{Diagnostic, Span};
@@ -8,9 +8,9 @@ use crate::{Diagnostic, Span};
 pub struct Parameter {
     /// Its name.
     pub name: String,
-    /// Never a template.
+    /// How many values it stands for. A template's holes are parameters of their own.
     pub form: Form,
-    /// The type of one value, or of a list's group.
+    /// The type of one value, or of a list's item, which may be a tuple.
     pub ty: Option<RustType>,
     /// The description of its own entry, if it has one.
     pub description: String,
@@ -48,7 +48,7 @@ pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>)
     }
     tables.keys.broken |= found.len() > errors_before;
 
-    // An argument that is also a hole may have its type there.
+    // After `KEYS[1] a = user:<id: u64>`, `ARGV[1] id` is a `u64` too.
     for entry in tables.argv.entries.iter_mut().filter(|entry| entry.ty.is_none()) {
         entry.ty = parameters
             .iter()
@@ -89,7 +89,7 @@ fn mentions(table: TableName, entry: &Entry) -> Vec<Parameter> {
 }
 
 impl Parameter {
-    /// Takes in a later mention of the same name.
+    /// Makes one parameter of two holes with the same name, or of a hole and an entry.
     fn merge(&mut self, later: Self) -> Result<(), Diagnostic> {
         let name = &self.name;
         if let (Some((table, first)), Some((later_table, _))) = (self.entry, later.entry)

@@ -97,7 +97,7 @@ impl<'a> LineReader<'a> {
     pub(super) fn error(mut self, title: &str, help: &str) -> Diagnostic {
         self.skip_blanks();
         let start = self.offset();
-        // Full-width punctuation and typographic dashes look right and are not.
+        // `：` and `–` are hard to tell from `:` and `-`, so the message names them.
         let odd = self.rest.chars().next().filter(|c| !c.is_ascii() && !c.is_alphanumeric());
         self.take_while(|c| !c.is_whitespace());
         let error = Diagnostic::syntax(self.since(start), title).help(help);

@@ -78,8 +78,9 @@ impl Pattern {
     }
 }
 
-/// Beside a signature the header may be prose, where `RETURN nothing` names no type. An error case
-/// was prose there before it had a meaning, and stays so.
+/// Reads `RETURN` lines that may be prose, such as `RETURN nothing`. Those declare no reply.
+///
+/// Nor do lines with an `{err = …}` case: the first release took them for prose, and code relies on that.
 pub(super) fn unless_prose(lines: &[Line<'_>]) -> DeclaredReply {
     match parse(lines) {
         Ok(DeclaredReply::Type(ty, _)) if ty.reads_as_prose() => DeclaredReply::Raw,

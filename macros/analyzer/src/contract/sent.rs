@@ -30,7 +30,7 @@ pub(crate) enum Content {
 impl Sent {
     pub(crate) const UNKNOWN: Self = Self { content: Content::Unknown, is_optional: false };
 
-    /// One for each field of a tuple, or else one.
+    /// The values that a `ty` sends: one, or one for each field of a tuple.
     pub(super) fn all_of(ty: &Type) -> Vec<Self> {
         match bare(ty) {
             Type::Tuple(tuple) => tuple.elems.iter().map(Self::of).collect(),

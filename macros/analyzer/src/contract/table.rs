@@ -20,7 +20,7 @@ pub struct Entry {
     pub name: String,
     /// How many values it stands for.
     pub form: Form,
-    /// The type of one value, or of a list's group.
+    /// The type of one value, or of a list's item, which may be a tuple.
     pub ty: Option<RustType>,
     /// Its annotation. A signature's entry has none.
     pub span: Option<Span>,

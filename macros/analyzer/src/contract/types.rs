@@ -4,7 +4,7 @@ use syn::{GenericArgument, PathArguments, Type};
 
 use super::Sent;
 
-/// Longer than any real type, and short enough that parsing it cannot overflow the stack.
+/// These exceed any real type, and keep `syn` from overflowing the stack.
 const LENGTH_LIMIT: usize = 1000;
 const NESTING_LIMIT: usize = 48;
 
@@ -51,7 +51,7 @@ impl RustType {
     /// A type from a header.
     #[must_use]
     pub fn parse(text: &str) -> Option<Self> {
-        // Other text could make the compiler's own lexer report errors, even from prose.
+        // `syn` passes the text to the compiler's lexer, which fails the build on prose such as `it's` or `1e`.
         let is_tame = text.chars().all(|c| {
             unicode_ident::is_xid_continue(c) || c.is_whitespace() || ":<>&[]();,+='".contains(c)
         }) && text
@@ -68,7 +68,7 @@ impl RustType {
         Some(Self::new(text, &ty))
     }
 
-    /// One word such as `nothing` or `OK`, where a type of the user's would be in camel case.
+    /// Whether it is a word such as `nothing` or `OK`. A type of the user's would be in camel case.
     pub(super) fn reads_as_prose(&self) -> bool {
         let is_camel_case =
             self.text.starts_with(char::is_uppercase) && self.text.contains(char::is_lowercase);
@@ -133,9 +133,9 @@ impl Shape {
     fn list(item: Self) -> Self {
         match item {
             Self::Integer(0, 255) => Self::Text,
-            // It may be an alias of `u8`.
+            // The item may be an alias of `u8`, which would make the list a string.
             Self::Unknown => Self::Unknown,
-            // Pairs may come flat.
+            // `Vec<(A, B)>` is read from `{{a, b}}` and from `{a, b}`, so an item has no one shape.
             Self::Tuple(fields) if fields.len() == 2 => Self::List(Box::new(Self::Unknown)),
             item => Self::List(Box::new(item)),
         }

@@ -26,7 +26,7 @@ pub struct ScriptAttribute {
     pub runtime: Option<Path>,
     /// More derives for the generated `Reply`.
     pub derives: Vec<Path>,
-    /// About names in `allow(…)` and its like. They only warn, as a later release may know them.
+    /// Unknown names in `allow(…)` and its like. They only warn, as a later release may know them.
     pub warnings: Vec<(Span, String)>,
 }
 

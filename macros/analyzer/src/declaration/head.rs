@@ -1,4 +1,4 @@
-//! The start of the declaration, which is all that a stub needs.
+//! A function's declaration up to its name. It is read first, so that the name exists even after an error.
 
 use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
@@ -15,7 +15,7 @@ pub struct Head {
     pub fn_token: Token![fn],
     /// Its name.
     pub name: Ident,
-    /// The generics, the parameters the return type, and the body or `;`.
+    /// The generics, the parameters, the return type, and the body or `;`.
     pub(super) rest: TokenStream,
 }
 

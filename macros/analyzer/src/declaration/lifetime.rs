@@ -5,7 +5,7 @@ use std::time::Duration;
 use syn::parse::ParseStream;
 use syn::{Error, LitStr};
 
-/// It outlasts the default retries of the `redis` crate's cluster connections, which sleep 22 minutes.
+/// Longer than the 22 minutes for which the `redis` crate's cluster connections retry by default.
 pub(super) const DEFAULT: Duration = Duration::from_secs(30 * 60);
 
 const DAY: u64 = 24 * 3_600_000;

@@ -53,7 +53,7 @@ impl Declaration {
         Ok(Self { head, lua, attribute, written })
     }
 
-    /// Reads the script. Only the caller can tell where in its Rust file a token stands.
+    /// Reads the script. `locate` gives the file and line of an inline script's literal.
     pub fn load(&self, loader: Loader<'_>, locate: impl Fn(Span) -> Location) -> Loaded {
         match &self.lua {
             Lua::File(path) => loader.file(&path.value()),
@@ -63,7 +63,7 @@ impl Declaration {
         }
     }
 
-    /// Where the compiler shows the script's findings. They bring their own excerpts of the Lua.
+    /// The Rust token that the compiler underlines for a finding in the Lua.
     #[must_use]
     pub fn span(&self) -> Span {
         match &self.lua {

@@ -8,7 +8,7 @@ use syn::{Attribute, Error, Ident, LitStr, Token, Visibility};
 use super::{Head, ItemKind, ScriptAttribute, WrittenSignature};
 use crate::{Options, RequestedFunction};
 
-/// A module up to its name, which is all that a stub needs.
+/// A module up to its name. It is read first, so that the name exists even after an error.
 #[derive(Clone)]
 pub struct ModuleHead {
     /// Its other attributes.
@@ -81,7 +81,7 @@ impl LibraryDeclaration {
         Ok(Self { head, path, attribute, inner_attributes, functions })
     }
 
-    /// What it asks of the library.
+    /// The functions that the library must register for it.
     #[must_use]
     pub fn requests(&self) -> Vec<RequestedFunction> {
         let request = |function: &DeclaredFunction| RequestedFunction {

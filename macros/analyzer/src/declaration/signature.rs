@@ -31,9 +31,9 @@ pub struct WrittenParameter {
     pub name: Ident,
     /// Its type.
     pub ty: Type,
-    /// Where it goes, by its mark.
+    /// `KEYS` if it has `#[key]` or `#[keys]`, and else `ARGV`.
     pub table: TableName,
-    /// How many values it stands for, by its mark.
+    /// How many values it stands for: `#[keys]` and `#[args]` make a list.
     pub form: Form,
 }
 
@@ -61,14 +61,14 @@ impl Parse for WrittenSignature {
 }
 
 impl WrittenSignature {
-    /// Takes a return type `name::Reply` for a request of the header's reply.
+    /// In `fn pop() -> pop::Reply`, the return type only asks for the header's reply.
     pub(super) fn of_function(mut self, name: &Ident) -> Self {
         let own = quote::quote!(#name::Reply).to_string().replace(' ', "");
         self.names_own_reply = self.reply.take_if(|reply| rust_type(reply).text == own).is_some();
         self
     }
 
-    /// Nothing may come after what has no fixed length.
+    /// Refuses a parameter after a list, or after an argument that may be left out: its index would vary.
     fn check_order(&self) -> syn::Result<()> {
         let mut last = PerTable::<Option<&WrittenParameter>>::default();
         for parameter in &self.parameters {

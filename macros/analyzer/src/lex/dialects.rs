@@ -2,7 +2,7 @@
 
 use crate::{Fix, Span};
 
-const OTHER_DIALECTS: [(&[&str], &str); 10] = [
+const OTHER_DIALECTS: [(&[&str], &str); 9] = [
     (&["!="], "write `~=`"),
     (&["&&", "||", "!"], "write `and`, `or` and `not`"),
     (
@@ -16,11 +16,11 @@ const OTHER_DIALECTS: [(&[&str], &str); 10] = [
         "Lua 5.1 has no `goto` or `continue`: put the rest of the block in an `if`",
     ),
     (&["<const>", "<close>"], "Lua 5.1 has no attributes on locals"),
-    (&["#!"], "a shebang must be the very first thing in the script"),
+    (&["#!", "!lua"], "a shebang must be the very first thing in the script"),
     (&["`", "\u{2018}", "\u{2019}", "\u{201c}", "\u{201d}"], "quote a string with `'` or `\"`"),
-    (&["!lua"], "a shebang must be the very first thing in the script"),
 ];
 
+/// What to write instead, if `text` starts with the syntax of another language.
 pub(crate) fn other_dialect(text: &str) -> Option<&'static str> {
     let lengths = OTHER_DIALECTS.iter().flat_map(|&(spellings, hint)| {
         let found = spellings

@@ -1,4 +1,7 @@
 //! Splits text into tokens and comments by Lua 5.1's rules.
+//!
+//! Includes, the header and the depth of nesting are read from these before anything is parsed.
+//! `full_moon`'s lexer could not serve: it differs from Lua's, and takes ten times as long in a macro.
 
 mod dialects;
 pub(crate) mod literal;
@@ -7,6 +10,9 @@ pub(crate) use dialects::other_dialect;
 
 use crate::{Diagnostic, Span};
 
+/// After this many invalid tokens, the rest of the text counts as one.
+const MOST_INVALID: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TokenKind {
     /// A name or a keyword.
@@ -14,6 +20,8 @@ pub(crate) enum TokenKind {
     Number,
     String,
     Symbol,
+    /// Such as a stray character, or a string that is not closed.
+    Invalid,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,20 +43,27 @@ pub(crate) struct Lexed {
     pub(crate) comments: Vec<Comment>,
     /// The first `[[` inside `[[ ]]`, which only Redis 6.2 refuses.
     pub(crate) nested_bracket: Option<Span>,
-    /// What stopped the lexer.
+    /// What is wrong with the first invalid token.
     pub(crate) error: Option<Diagnostic>,
 }
 
 pub(crate) fn lex(text: &str) -> Lexed {
     let mut lexed = Lexed::default();
-    lexed.error = lexed.read(text).err();
+    let mut at = if text.starts_with("#!") { line_end(text, 0) } else { 0 };
+    for count in 1..=MOST_INVALID {
+        let Err(error) = lexed.read(text, at) else { break };
+        let Span { start, end } = error.span().unwrap_or_default();
+        at = if count == MOST_INVALID { text.len() } else { end };
+        lexed.tokens.push(LuaToken { kind: TokenKind::Invalid, span: Span::new(start, at) });
+        lexed.error.get_or_insert(error);
+    }
     lexed
 }
 
 impl Lexed {
-    fn read(&mut self, text: &str) -> Result<(), Diagnostic> {
+    /// Reads from the byte `at` to the end, or to a mistake.
+    fn read(&mut self, text: &str, mut at: usize) -> Result<(), Diagnostic> {
         let bytes = text.as_bytes();
-        let mut at = if text.starts_with("#!") { line_end(text, 0) } else { 0 };
         while at < bytes.len() {
             if let b' ' | b'\t' | b'\n' | 0x0b | 0x0c = bytes[at] {
                 at += 1;

@@ -5,7 +5,7 @@ mod plan;
 use crate::checks::{self, Behaviour, Input, Proposal};
 use crate::contract::{self, Contract, Signature};
 use crate::lex::{self, Lexed};
-use crate::parse::ast::Chunk;
+use crate::parse::ast::{BrokenLine, Chunk};
 use crate::parse::{self, Shebang};
 use crate::stack::on_large_stack;
 use crate::{Diagnostic, Level, Options, Sent, Source, Span, analyse, report, rewrite};
@@ -65,6 +65,7 @@ pub(crate) struct CheckedLibrary {
     pub(crate) findings: Vec<(Level, Diagnostic)>,
     pub(crate) statements: Vec<Span>,
     pub(crate) proposals: Vec<Proposal>,
+    pub(crate) broken_line: Option<BrokenLine>,
 }
 
 /// `requests` is `None` for a library that no Rust declaration names.
@@ -111,15 +112,22 @@ impl<'a> Checker<'a> {
         let Self { source, lexed, options, .. } = self;
         let open = contract::build(&[], &Signature::open(), &mut found);
         let parsed = on_large_stack(source, lexed, || {
-            let chunk = parse::chunk(&source.text, lexed)?;
-            let loading = checks::run_loading(self.input(&open, self.shebang), &chunk);
+            let chunk = parse::leniently(&source.text, lexed, &mut found)?;
+            let mut loading = checks::run_loading(self.input(&open, self.shebang), &chunk);
+            if chunk.broken_line.is_some() {
+                loading.registered.is_complete = false;
+                return Some((chunk, loading, Sent::default()));
+            }
             // A library that no module declares may be loaded by other means, unchanged.
             let too_large = if requests.is_some() { &mut found } else { &mut Vec::new() };
             let name = self.shebang.name.unwrap_or_default();
             let sent = rewrite::library(source, &chunk, name, options, too_large);
-            Ok::<_, Vec<_>>((chunk, loading, sent))
+            Some((chunk, loading, sent))
         });
-        let (chunk, loading, sent) = parsed.map_err(|error| vec![error])??;
+        let Some((chunk, loading, sent)) = parsed.map_err(|error| vec![error])? else {
+            return Err(found);
+        };
+        let broken_line = chunk.broken_line;
         found.extend(loading.found);
 
         // Types go through `syn`, which inside a macro works only on the macro's own thread.
@@ -161,7 +169,7 @@ impl<'a> Checker<'a> {
         report::sort_and_merge(&mut findings);
         let library =
             is_whole.then(|| Library { name: parse::library_name(&source.text), functions });
-        Ok(CheckedLibrary { library, sent, findings, statements, proposals })
+        Ok(CheckedLibrary { library, sent, findings, statements, proposals, broken_line })
     }
 
     /// A name has several registrations when the library chooses one by the server's version.

@@ -62,7 +62,7 @@ impl File {
         self.spelling.is_some()
     }
 
-    /// How to write `lua` into this file. A raw string cannot hold every text.
+    /// `lua` with the escapes that this file needs. It is `None` if `lua` would end a raw string.
     #[must_use]
     pub fn spell(&self, lua: &str) -> Option<String> {
         match self.spelling.as_ref().map(|spelling| spelling.shown.trim_start()) {

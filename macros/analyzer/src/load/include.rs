@@ -29,7 +29,7 @@ impl<'a> Expander<'a> {
     pub(super) fn expand(mut self, file: File) -> Loaded {
         let path = canonical(&file.path);
         let failure = self.add(file, path).err();
-        // The server takes a shebang only on the first line, even if a header stands above its file.
+        // An included file's shebang moves to line 1, the only place where the server takes it.
         if let (Some((file, length)), None) = (self.shebang, &failure)
             && !self.source.text.starts_with("#!")
         {
@@ -54,7 +54,7 @@ impl<'a> Expander<'a> {
             copied = line.end;
             let before = self.source.text.len();
             self.include(file, line, target)?;
-            // The directive's own line end is needed only after a file that lacks a last one.
+            // If the included text ends its last line, the directive's line end would add a blank one.
             if self.source.text[before..].ends_with('\n') {
                 copied = self.source.files[file].text.len().min(copied + 1);
             }
@@ -102,7 +102,7 @@ impl<'a> Expander<'a> {
             return Ok(());
         }
         let tidied = tidy(&relative);
-        // `..` after a symbolic link cannot be tidied away.
+        // `link/../a.lua` is not `a.lua` when `link` is a symbolic link.
         let is_same = tidied == relative || canonical(&self.loader.root.join(&tidied)) == path;
         let name = if is_same { tidied } else { relative }.to_string_lossy().into_owned();
 

@@ -39,7 +39,7 @@ pub struct Loader<'a> {
 /// A script's text, as far as it could be read.
 #[derive(Debug)]
 pub struct Loaded {
-    /// After a failure, it holds enough to show that.
+    /// After a failure, it has the part that the failure's message quotes.
     pub source: Source,
     /// Why the text is not whole.
     pub failure: Option<Diagnostic>,
@@ -109,7 +109,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// The one path of a file, which an editor may not have saved yet.
+/// A file's path without links and `..`. The file need not exist: an editor may not have saved it yet.
 #[must_use]
 pub fn canonical(path: &Path) -> PathBuf {
     let by_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));

@@ -46,6 +46,15 @@ pub(crate) struct Chunk<'s> {
     pub(crate) top_level_vararg: Option<Span>,
     /// A little more code could pass one of Lua's limits, such as that on locals.
     pub(crate) is_near_a_limit: bool,
+    pub(crate) broken_line: Option<BrokenLine>,
+}
+
+/// A line that does not parse. In its place the tree has code that may do anything.
+#[derive(Clone, Copy)]
+pub(crate) struct BrokenLine {
+    pub(crate) span: Span,
+    /// It may be about to declare names that are not typed yet, as `local a,` is.
+    pub(crate) may_declare_more: bool,
 }
 
 pub(crate) type Block = Vec<StmtId>;
@@ -72,7 +81,7 @@ pub(crate) struct Variable<'s> {
 pub(crate) enum Assigned {
     Never,
     ByOwner,
-    /// So any call may change it.
+    /// An inner function does, so any call may change it.
     ByClosure,
 }
 

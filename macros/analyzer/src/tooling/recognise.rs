@@ -14,7 +14,7 @@ pub fn is_redis_script(bytes: &[u8]) -> bool {
     let lexed = lex(text);
     let mut words: Vec<_> = lexed.tokens.iter().map(|token| &text[token.span.range()]).collect();
     if let Some(error) = lexed.error.and_then(|error| error.span()) {
-        // The lexer stops at a mistake, and a broken script must be reported: search the rest as text.
+        // The tokens after a mistake may be wrong, and a broken script must be reported: search the rest as text.
         let rest = &text[error.start..];
         if ["redis.call", "redis.pcall", "KEYS[", "ARGV["].iter().any(|sign| rest.contains(sign)) {
             return true;

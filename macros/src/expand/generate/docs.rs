@@ -7,7 +7,7 @@ use redis_script_analyzer::declaration::Lua;
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, Lit};
 
-use super::Expansion;
+use super::expansion::Expansion;
 
 /// The description, then a table of the parameters and one of the reply.
 pub(super) fn function(input: &Expansion<'_>, prose: &str) -> TokenStream {
@@ -34,7 +34,7 @@ pub(super) fn key(entry: &Entry, pieces: &[Piece]) -> TokenStream {
     quote!(#[doc = #text])
 }
 
-/// Two blanks at a line's end keep the line break.
+/// The header's prose as Markdown, where two blanks at a line's end keep the line break.
 pub(super) fn prose(input: &Expansion<'_>) -> String {
     let lines: Vec<_> = input.contract.prose.iter().map(|line| escape(line)).collect();
     let paragraphs = lines
@@ -125,7 +125,7 @@ fn template(pieces: &[Piece]) -> String {
     code(&pieces.iter().map(spell).collect::<String>())
 }
 
-/// Unlike backticks, this holds any text, also in a table.
+/// `text` in a code font. Backticks would break on a backtick in it, or on a `|` in a table.
 pub(super) fn code(text: &str) -> String {
     format!("<code>{}</code>", escape(text))
 }

@@ -5,7 +5,8 @@ use quote::{quote, quote_spanned};
 use redis_script_analyzer::contract::{Entry, Form, Piece};
 use syn::{Ident, Type};
 
-use super::{Expansion, Parameters};
+use super::expansion::Expansion;
+use super::parameters::Parameters;
 
 pub(super) fn body(input: &Expansion<'_>, parameters: &Parameters) -> TokenStream {
     let (runtime, module) = (&input.runtime, &input.head.name);
@@ -54,7 +55,7 @@ fn step(
     }
     let parameter = parameters.named(&entry.name)?;
     let name = &parameter.name;
-    // A type that is not one argument is then reported at its parameter.
+    // With this span, the compiler blames the parameter if its type is no `Arg`.
     let borrowed = quote_spanned!(name.span()=> &#name);
     Some(match (&entry.form, &parameter.item) {
         (Form::List, Some(Type::Tuple(group))) => {

@@ -1,20 +1,20 @@
-//! Diagnostics as the compiler's errors and warnings.
+//! What the compiler is told: the errors, the warnings, and the files to watch.
 
 use std::collections::BTreeMap;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use redis_script_analyzer::declaration::ScriptAttribute;
-use redis_script_analyzer::{Check, Diagnostic, Level, Report};
+use redis_script_analyzer::{Check, Diagnostic, Level, Package, Report};
 
 /// How many of one check's findings get an excerpt. More would bury the other checks'.
 const ERRORS_SHOWN: usize = 50;
 const WARNINGS_SHOWN: usize = 5;
 
 pub(super) struct Findings {
-    /// Items.
+    /// `compile_error!` items.
     pub(super) errors: TokenStream,
-    /// Statements.
+    /// Statements, which must go inside a function or a block.
     pub(super) warnings: TokenStream,
 }
 
@@ -34,7 +34,7 @@ impl Findings {
             messages.into_iter().map(|message| warning(span, &message))
         });
         let in_options = attribute.warnings.iter().map(|(span, message)| warning(*span, message));
-        // A later set must not break a build that denies warnings.
+        // Findings of a set that the user has not asked for stay warnings, even under `#![deny(warnings)]`.
         let warnings =
             quote!(#(#in_options)* #(#asked_for)* #(#[warn(warnings, deprecated)] #later)*);
         Self { errors: errors.collect(), warnings }
@@ -75,4 +75,11 @@ fn warning(span: Span, message: &str) -> TokenStream {
         struct ScriptWarning;
         let _ = #name;
     })
+}
+
+/// Reading the files through the compiler makes it build again when one of them changes.
+pub(super) fn tracking(package: &Package, report: &Report) -> TokenStream {
+    let files = report.source.files.iter().filter(|file| !file.is_inline()).map(|file| &file.path);
+    let paths = files.chain(&package.manifests).filter_map(|path| path.to_str());
+    quote!(const _: &[&[u8]] = &[#(::core::include_bytes!(#paths)),*];)
 }

@@ -4,12 +4,13 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece};
 
+use super::docs;
+use super::expansion::Expansion;
 use super::names::{Aliases, ident, lifetime, name_lifetimes};
 use super::parameters::{ParameterCode, Parameters};
-use super::{Expansion, docs};
 use crate::expand::tokens::mentions;
 
-/// A guess at a hole's size. A larger one only makes the key grow.
+/// The bytes reserved for a hole's value. A longer value only costs a reallocation.
 const HOLE_ROOM: usize = 24;
 
 pub(super) fn module(
@@ -23,7 +24,7 @@ pub(super) fn module(
             _ => None,
         });
     let templates: Vec<_> = templates.collect();
-    // Templates may share a name, and `self` and `self_` have one Rust name.
+    // Two templates with one Rust name, such as `self` and `self_`, get no function.
     let is_unique = |name| templates.iter().filter(|other| other.2 == name).count() == 1;
     let functions: Vec<_> = templates
         .iter()

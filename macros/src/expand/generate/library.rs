@@ -9,9 +9,12 @@ use redis_script_analyzer::declaration::{
 use redis_script_analyzer::{Library, LibraryFunction, Package, Report};
 use syn::ext::IdentExt;
 
-use super::findings::Findings;
+use super::expansion::{Expansion, InLibrary, runtime};
+use super::findings::{Findings, tracking};
+use super::function::function;
 use super::names::ident;
-use super::{Expansion, InLibrary, function, reply, runtime, script, stub, tracking};
+use super::stub::stub;
+use super::{reply, script};
 
 pub(crate) fn items(
     declaration: &LibraryDeclaration,
@@ -23,7 +26,10 @@ pub(crate) fn items(
     let Findings { errors, warnings } = Findings::of(path.span(), attribute, report);
     let tracking = tracking(package, report);
     let messages = quote!(#errors #tracking const _: () = { #warnings };);
-    let Some(library) = &report.library else { return stub(visibility, name, &messages) };
+    // Nothing is sent for Lua that does not parse, and some of its functions may not have been found.
+    let Some(library) = report.library.as_ref().filter(|_| !report.sent.text().is_empty()) else {
+        return stub(visibility, name, &messages);
+    };
 
     let statics = statics(declaration, library, report);
     let functions = functions(declaration, library, report);

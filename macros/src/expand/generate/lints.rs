@@ -7,16 +7,16 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 
-use super::Expansion;
+use super::expansion::Expansion;
 
-/// Names that follow the script's, such as `jobId`, may stand in the declaration.
+/// Allows `jobId` and its like, which a declaration may copy from the Lua.
 pub(super) fn naming(input: &Expansion<'_>) -> Option<TokenStream> {
     let mut names = input.written.parameters.iter().map(|it| &it.name).chain([&input.head.name]);
     let is_odd = |name: String| name.contains(char::is_uppercase) || name.contains("__");
     names.any(|name| is_odd(name.unraw().to_string())).then(|| quote!(#[allow(non_snake_case)]))
 }
 
-/// `Params::call` uses the function, which may be deprecated or be allowed to use what is.
+/// Keeps `Params::call` from warning when the function is `#[deprecated]`, or allows deprecated types.
 pub(super) fn deprecation(input: &Expansion<'_>) -> Option<TokenStream> {
     let attributes = input.head.attributes.iter().filter(|it| !it.path().is_ident("doc"));
     let text: String = attributes.map(|it| it.to_token_stream().to_string()).collect();

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Lifetime, Type};
 
-use super::Expansion;
+use super::expansion::Expansion;
 
 const PRIMITIVES: [&str; 16] = [
     "bool", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
@@ -59,8 +59,10 @@ impl Expansion<'_> {
     }
 }
 
-/// A library's module imports all of its parent. This mends the paths that still differ there: relative
-/// ones, and those that the module of one of these functions hides.
+/// Makes a path mean inside a library's module what it means outside, by putting `super::` before it.
+///
+/// The module has `use super::*`, so only `self::…` and `super::…` need that, and `job::Id` if one of
+/// the library's functions, which this lists, is named `job`.
 struct Outward<'a>(&'a [Ident]);
 
 impl VisitMut for Outward<'_> {
@@ -122,7 +124,7 @@ impl<'a> Aliases<'a> {
         Self { function, items: Vec::new() }
     }
 
-    /// `ty` as the module must spell it. It mentions exactly these generic parameters.
+    /// `ty` as the module must spell it. The other arguments are the generic parameters that `ty` uses.
     pub(super) fn inside(
         &mut self,
         ty: Type,
@@ -180,7 +182,8 @@ impl<'a> Aliases<'a> {
         self.items
     }
 
-    /// Inside a function `super` cannot reach the alias, and the compiler then prints its name.
+    /// The name is a message: the compiler prints it if the macro is used inside a function's body,
+    /// where `super::` cannot reach the alias.
     fn next_name(&self) -> Ident {
         let (function, index) = (self.function.unraw(), self.items.len());
         ident(&format!("__{function}_must_be_declared_at_module_level_{index}"))

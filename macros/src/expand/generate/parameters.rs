@@ -7,8 +7,9 @@ use redis_script_analyzer::declaration::{WrittenParameter, item_type};
 use syn::ext::IdentExt;
 use syn::{Ident, Type, parse_quote};
 
+use super::docs;
+use super::expansion::Expansion;
 use super::names::{ident, lifetime, name_lifetimes};
-use super::{Expansion, docs};
 
 pub(super) struct Parameters {
     pub(super) generics: TokenStream,
@@ -16,7 +17,7 @@ pub(super) struct Parameters {
 }
 
 pub(super) struct ParameterCode {
-    /// As the contract spells it.
+    /// Its name in the contract, which may be no valid Rust name.
     pub(super) key: String,
     pub(super) name: Ident,
     pub(super) ty: Type,
@@ -53,7 +54,7 @@ fn from_signature(
     input: &Expansion<'_>,
 ) -> ParameterCode {
     let (key, ty) = (name.unraw().to_string(), input.resolved(ty.clone()));
-    // `impl Trait` cannot be named again in the body.
+    // The body spells the item's type, and Rust allows no `impl Trait` there.
     let item = item_type(&ty).filter(|item| {
         *form == Form::List && !item.to_token_stream().to_string().contains("impl ")
     });

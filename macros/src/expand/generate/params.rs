@@ -5,8 +5,10 @@ use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Type, parse_quote};
 
+use super::expansion::Expansion;
+use super::lints;
 use super::names::{Aliases, lifetime, name_lifetimes};
-use super::{Expansion, Parameters, lints};
+use super::parameters::Parameters;
 
 pub(super) struct ParamsCode {
     /// Goes inside the module.
@@ -59,7 +61,7 @@ pub(super) fn generate(
     }
 
     let Generics { names, bounds } = generics;
-    // A lifetime that only a list's items have is the method's, as the struct could not use it.
+    // If only a bound such as `I: IntoIterator<Item = &'a str>` has `'a`, the struct may not declare it.
     let on_struct = field_borrows.then(|| quote!(#lifetime,));
     let on_method = (borrows && !field_borrows).then_some(&lifetime);
     let arguments = parameters.list.iter().map(|parameter| &parameter.name);

@@ -6,8 +6,9 @@ use redis_script_analyzer::contract::{self, Case, Pattern};
 use redis_script_analyzer::declaration::ScriptAttribute;
 use syn::Ident;
 
+use super::docs;
+use super::expansion::Expansion;
 use super::names::{Aliases, ident};
-use super::{Expansion, docs};
 
 /// What a `Reply` has without being asked, so `derive(…)` may name it to no effect.
 const STANDARD: [&str; 4] = ["Debug", "Clone", "PartialEq", "Eq"];
@@ -35,7 +36,7 @@ struct Variant<'a> {
 
 pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> ReplyCode {
     let (runtime, module) = (&input.runtime, &input.head.name);
-    // A library's other functions may have a `Reply`.
+    // `derive(…)` without a `Reply` is reported for a library as a whole, not for each function.
     let items =
         || input.member.is_none().then(|| nothing_to_derive(input.attribute)).into_token_stream();
     let plain = |ty| ReplyCode { ty, items: items() };
@@ -202,7 +203,8 @@ fn pattern(written: &Pattern, resp3: bool) -> TokenStream {
 
 /// `Debug`, `Clone`, `PartialEq` and `Eq`, each if the holes' types have it.
 ///
-/// A derive would demand them all. Under `for<'a>`, a bound that does not hold disables the impl instead.
+/// `#[derive(Eq)]` would not compile with an `f64` hole. An impl with `where for<'a> f64: Eq` does,
+/// and just never applies.
 fn standard_traits(variants: &[Variant<'_>]) -> TokenStream {
     // A bound costs build time, and an integer needs none.
     let is_plain = |ty: &&TokenStream| INTEGERS.contains(&ty.to_string().as_str());

@@ -6,7 +6,8 @@ use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
 use redis_script_analyzer::{LineRun, Raise, Sent, Source};
 use syn::ext::IdentExt;
 
-use super::{Expansion, InLibrary, once};
+use super::expansion::{Expansion, InLibrary};
+use super::once;
 
 pub(super) fn items(input: &Expansion<'_>) -> TokenStream {
     let Expansion { runtime, source, contract, behaviour, attribute, .. } = input;

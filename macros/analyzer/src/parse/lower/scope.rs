@@ -1,7 +1,10 @@
 //! Resolves names, and counts what Lua limits in each function.
 
-use super::ast::{Assigned, Chunk, ExprId, ExprKind, FunctionId, VarId, Variable};
-use super::parser::Parser;
+use full_moon::tokenizer::TokenReference;
+
+use super::Lowering;
+use crate::parse::Word;
+use crate::parse::ast::{Assigned, Chunk, ExprId, ExprKind, FunctionId, VarId, Variable};
 use crate::{Diagnostic, Span};
 
 const MAX_LOCALS: usize = 200;
@@ -19,7 +22,7 @@ impl Chunk<'_> {
     }
 }
 
-/// The function being parsed.
+/// The function being lowered.
 pub(super) struct FunctionScope {
     pub(super) id: FunctionId,
     pub(super) loops: usize,
@@ -36,21 +39,17 @@ impl FunctionScope {
     }
 }
 
-impl<'s> Parser<'s, '_> {
-    /// Runs `parse`, then forgets the variables that it declared.
-    pub(super) fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+impl<'s> Lowering<'s, '_> {
+    /// Runs `lower`, then forgets the variables that it declared.
+    pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let (scope, locals) = (self.scope.len(), self.frame.locals);
-        let parsed = parse(self);
+        let lowered = lower(self);
         self.scope.truncate(scope);
         self.frame.locals = locals;
-        parsed
+        lowered
     }
 
-    pub(super) fn declare(&mut self, span: Span) -> VarId {
-        self.declare_as(&self.text[span.start..span.end], span)
-    }
-
-    pub(super) fn declare_as(&mut self, name: &'s str, span: Span) -> VarId {
+    pub(super) fn declare(&mut self, Word { text: name, span, .. }: Word<'s>) -> VarId {
         let id = VarId(self.chunk.variables.len());
         let owner = self.frame.id;
         self.chunk.variables.push(Variable {
@@ -72,8 +71,8 @@ impl<'s> Parser<'s, '_> {
         id
     }
 
-    pub(super) fn resolve(&mut self, span: Span) -> ExprId {
-        let name = &self.text[span.start..span.end];
+    pub(super) fn resolve(&mut self, name: &TokenReference) -> ExprId {
+        let Word { text: name, span, .. } = self.take(name);
         let Some(&(_, id)) =
             self.scope.iter().rfind(|known| known.0.len() == name.len() && known.0 == name)
         else {
@@ -107,7 +106,7 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// Notes that the value of `id` stays in a register until the surrounding list is complete.
+    /// Counts the register in which `id` waits, as `a` does in `f(a, b)` while `b` is evaluated.
     pub(super) fn hold(&mut self, id: ExprId) {
         self.frame.pending += 1;
         if !self.chunk.is_within(self.frame.locals + self.frame.pending, MAX_REGISTERS) {
@@ -136,10 +135,7 @@ impl<'s> Parser<'s, '_> {
             ExprKind::Index(..) | ExprKind::Global(_) => {}
             _ => {
                 let help = "only a name, `t.name` or `t[key]` can stand before `=`";
-                self.errors.push(
-                    Diagnostic::syntax(self.chunk[id].span, "this cannot be assigned to")
-                        .help(help),
-                );
+                self.report(self.chunk[id].span, "this cannot be assigned to", help);
             }
         }
     }

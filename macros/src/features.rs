@@ -1,0 +1,3 @@
+//! This crate's Cargo features. The benchmark that includes `expand` has a module of its own for them.
+
+pub(crate) const ONCE: bool = cfg!(feature = "once");
