@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
+use redis_script_analyzer::project::{Files, FoundDeclaration, Place, package_root, shown};
 use redis_script_analyzer::tooling::is_redis_script;
-use redis_script_analyzer::{
-    Level, Loader, Location, Options, Report, check, check_library, check_undeclared, guarded,
-};
+use redis_script_analyzer::{Level, Options, Report, check_undeclared, guarded};
 
-use crate::files::Files;
 use crate::finding::{Finding, name_files};
 use crate::flags::Flags;
-use crate::place::{Place, package_root, shown};
-use crate::project::{DeclaredAs, FoundDeclaration, LuaText, Script, WhatToCheck};
+use crate::project::Script;
 
 /// What the checks say about a script.
 #[derive(Default)]
@@ -48,20 +45,8 @@ impl Script<'_> {
 
 fn check_declared(declared: &FoundDeclaration, files: &Files<'_>, flags: &Flags) -> Checked {
     let mut checked = declared.meaning.as_ref().map_or_else(Checked::default, |meaning| {
-        let WhatToCheck { root, text, subject, options } = meaning;
-        let loader = Loader { root, ..files.loader };
-        let lua = match text {
-            LuaText::File(name) => loader.file(name),
-            &LuaText::Inline(ref literal, (line, column)) => {
-                let file = declared.at.path.strip_prefix(root).unwrap_or(&declared.at.path);
-                loader.inline(literal, Location { file: file.display().to_string(), line, column })
-            }
-        };
-        let options = flags.lay_over(options.clone());
-        let report = match subject {
-            DeclaredAs::Script(signature) => check(lua, signature, &options),
-            DeclaredAs::Library(requests) => check_library(lua, requests, &options),
-        };
+        let lua = meaning.load(&declared.at.path, files);
+        let report = meaning.check(lua, &flags.lay_over(meaning.options.clone()));
         Checked::of(report, &declared.at)
     });
     let mistakes = declared.mistakes.iter().cloned();

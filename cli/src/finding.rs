@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use redis_script_analyzer::project::{Place, shown};
 use redis_script_analyzer::{Diagnostic, Level, Location, Source, canonical};
-
-use crate::place::{Place, shown};
 
 /// An error or a warning.
 pub(crate) struct Finding {

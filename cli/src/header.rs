@@ -3,10 +3,10 @@
 use std::io;
 use std::path::Path;
 
+use redis_script_analyzer::project::Files;
 use redis_script_analyzer::{Check, Level, Proposal, Report, canonical};
 
 use crate::check::{check_input, status};
-use crate::files::Files;
 use crate::finding::Finding;
 use crate::flags::Flags;
 use crate::project::Script;

@@ -4,12 +4,10 @@
 
 mod check;
 mod checked;
-mod files;
 mod finding;
 mod flags;
 mod header;
 mod lsp;
-mod place;
 mod project;
 
 use std::io::{self, Write};

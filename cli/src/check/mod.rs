@@ -7,16 +7,15 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use redis_script_analyzer::project::{Files, HERE, is_rust, walk};
 use redis_script_analyzer::{Level, Loader, canonical};
 
 pub(crate) use output::Format;
 
 use crate::Status;
 use crate::checked::{Checked, check_alone};
-use crate::files::Files;
 use crate::flags::Flags;
-use crate::place::HERE;
-use crate::project::{Project, is_rust, walk};
+use crate::project::Project;
 
 pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Result<Status> {
     let files = &Files::on_disk();

@@ -6,12 +6,12 @@ use std::{env, io};
 
 use clap::ValueEnum;
 use rayon::prelude::*;
+use redis_script_analyzer::project::{Place, checkout_root, is_checkout, shown};
 use redis_script_analyzer::{Check, Level, canonical};
 use serde_json::json;
 
 use crate::checked::Checked;
 use crate::finding::{Finding, once_each};
-use crate::place::{Place, checkout_root, is_checkout, shown};
 use crate::{print, say};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]

@@ -7,11 +7,11 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Location, TextEdit,
     WorkspaceEdit,
 };
+use redis_script_analyzer::project::Place;
 use redis_script_analyzer::tooling::AllowFixes;
 use redis_script_analyzer::{Fix, Proposal, Report, Source};
 
 use super::session::{Locator, Session, diagnostic, path_of};
-use crate::place::Place;
 
 /// The fixes of the findings on the requested lines, and each header that the file lacks.
 pub(super) fn at(session: &Session, request: &CodeActionParams) -> Vec<CodeActionOrCommand> {

@@ -2,10 +2,10 @@
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position, Url};
 use redis_script_analyzer::contract::{Entry, Form, Table, TableName};
+use redis_script_analyzer::project::Place;
 use redis_script_analyzer::{Callback, Report, Span};
 
 use super::session::{Locator, Session, path_of};
-use crate::place::Place;
 
 pub(super) fn at(session: &Session, uri: &Url, cursor: Position) -> Option<Hover> {
     let path = path_of(uri);

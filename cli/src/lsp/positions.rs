@@ -1,8 +1,7 @@
 //! The protocol counts from 0 and in UTF-16 units; findings count from 1 and in characters.
 
 use lsp_types::{Position, Range};
-
-use crate::place::Place;
+use redis_script_analyzer::project::Place;
 
 /// What it takes to convert the places of one file.
 pub(super) struct Lines {

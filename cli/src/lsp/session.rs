@@ -9,15 +9,14 @@ use lsp_types::{
     PublishDiagnosticsParams, TextDocumentItem, Url,
 };
 use rayon::prelude::*;
+use redis_script_analyzer::project::{Files, HERE, Place, is_lua, is_rust};
 use redis_script_analyzer::{Level, Source, canonical};
 
 use super::positions::Lines;
 use crate::checked::Checked;
-use crate::files::Files;
 use crate::finding::{Finding, once_each};
 use crate::flags::Flags;
-use crate::place::{HERE, Place};
-use crate::project::{Project, Script, is_lua, is_rust};
+use crate::project::{Project, Script};
 
 #[derive(Default)]
 pub(super) struct Session {

@@ -16,6 +16,8 @@ mod options;
 mod package;
 mod parse;
 mod pipeline;
+#[cfg(feature = "project")]
+pub mod project;
 mod report;
 mod rewrite;
 mod server;

@@ -2,21 +2,14 @@
 //!
 //! A Lua file does not say who includes or declares it, so this reads the whole project around it.
 
-mod attributes;
-mod declarations;
-mod walk;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use redis_script_analyzer::project::{
+    Files, FoundDeclaration, Place, declarations_in, is_rust, surroundings,
+};
 use redis_script_analyzer::{canonical, includes};
-
-pub(crate) use declarations::{DeclaredAs, FoundDeclaration, LuaText, WhatToCheck};
-pub(crate) use walk::{is_lua, is_rust, walk};
-
-use crate::files::Files;
-use crate::place::Place;
 
 /// Something to check.
 #[derive(Clone, Copy)]
@@ -58,7 +51,7 @@ impl Project {
         files: &Files<'_>,
     ) -> Self {
         let mut project = Self::default();
-        project.read(walk::surroundings(paths, files), files);
+        project.read(surroundings(paths, files), files);
         project
     }
 
@@ -111,7 +104,7 @@ impl Project {
 
 fn links(path: &Path, files: &Files<'_>) -> Links {
     if is_rust(path) {
-        let declarations = declarations::read(path, files);
+        let declarations = declarations_in(path, files);
         let uses = declarations.iter().flat_map(|declared| declared.uses.clone()).collect();
         return Links { uses, declarations };
     }

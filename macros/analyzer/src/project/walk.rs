@@ -4,24 +4,29 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use redis_script_analyzer::canonical;
 
-use crate::files::Files;
-use crate::place::{HERE, checkout_root, package_root};
+use super::files::Files;
+use super::place::{HERE, checkout_root, package_root};
+use crate::canonical;
 
 /// In rising order of precedence.
 const IGNORE_FILES: [&str; 3] = [".git/info/exclude", ".gitignore", ".ignore"];
 
-pub(crate) fn is_rust(path: &Path) -> bool {
+/// Whether it ends in `.rs`.
+#[must_use]
+pub fn is_rust(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "rs")
 }
 
-pub(crate) fn is_lua(path: &Path) -> bool {
+/// Whether it ends in `.lua`.
+#[must_use]
+pub fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }
 
 /// The files under `folder` and under the folders that it links to, without hidden and ignored ones.
-pub(crate) fn walk(folder: &Path, files: &Files<'_>) -> Vec<Result<PathBuf, ignore::Error>> {
+#[must_use]
+pub fn walk(folder: &Path, files: &Files<'_>) -> Vec<Result<PathBuf, ignore::Error>> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
@@ -72,7 +77,7 @@ fn walker(folder: &Path, files: &Files<'_>) -> WalkBuilder {
 }
 
 /// These files, and all that could include or declare one of them.
-pub(super) fn surroundings<'a>(
+pub fn surroundings<'a>(
     paths: impl IntoIterator<Item = &'a PathBuf>,
     files: &Files<'_>,
 ) -> BTreeSet<PathBuf> {

@@ -3,23 +3,27 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use redis_script_analyzer::{Loader, PackageReader};
-
-use crate::place::HERE;
+use super::place::HERE;
+use crate::{Loader, PackageReader};
 
 /// The files as one round of checks sees them. A later round needs a new one, to see edited manifests.
-pub(crate) struct Files<'a> {
-    pub(crate) loader: Loader<'a>,
-    pub(crate) packages: PackageReader,
+pub struct Files<'a> {
+    /// Reads Lua files.
+    pub loader: Loader<'a>,
+    /// Reads manifests.
+    pub packages: PackageReader,
 }
 
 impl<'a> Files<'a> {
-    pub(crate) fn on_disk() -> Self {
+    /// The files as they are saved.
+    #[must_use]
+    pub fn on_disk() -> Self {
         Self { loader: Loader::new(&HERE), packages: PackageReader::default() }
     }
 
     /// An editor's texts take the place of the files on disk.
-    pub(crate) fn with_unsaved(texts: &'a HashMap<PathBuf, String>) -> Self {
+    #[must_use]
+    pub fn with_unsaved(texts: &'a HashMap<PathBuf, String>) -> Self {
         Self { loader: Loader { root: &HERE, unsaved: Some(texts) }, ..Self::on_disk() }
     }
 }

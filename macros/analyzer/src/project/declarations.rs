@@ -4,57 +4,90 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proc_macro2::Span;
-use redis_script_analyzer::contract::Signature;
-use redis_script_analyzer::declaration::{Declaration, LibraryDeclaration, Lua};
-use redis_script_analyzer::{Level, Options, Package, RequestedFunction, canonical, includes};
+use syn::ext::IdentExt;
 
 use super::attributes::{AnnotatedItem, MACRO, annotated_items};
-use crate::files::Files;
-use crate::place::{Place, package_root};
+use super::files::Files;
+use super::place::{Place, package_root};
+use crate::contract::Signature;
+use crate::declaration::{Declaration, LibraryDeclaration, Lua};
+use crate::{
+    Level, Loaded, Loader, Location, Options, Package, Report, RequestedFunction, canonical, check,
+    check_library, includes,
+};
 
 /// One declaration, as plain data that can go to another thread.
-pub(crate) struct FoundDeclaration {
+pub struct FoundDeclaration {
+    /// What errors call it. It is empty if the declaration could not be read.
+    pub name: String,
     /// Where it is.
-    pub(crate) at: Place,
+    pub at: Place,
     /// The Lua files that it names.
-    pub(super) uses: Vec<PathBuf>,
+    pub uses: Vec<PathBuf>,
     /// What is wrong with its Rust, or with its package's manifest.
-    pub(crate) mistakes: Vec<(Level, Place, String)>,
+    pub mistakes: Vec<(Level, Place, String)>,
     /// Absent if the declaration could not be read.
-    pub(crate) meaning: Option<WhatToCheck>,
+    pub meaning: Option<WhatToCheck>,
 }
 
 impl FoundDeclaration {
     fn unchecked(level: Level, at: Place, why: String) -> Self {
         let mistakes = vec![(level, at.clone(), why)];
-        Self { at, uses: Vec::new(), mistakes, meaning: None }
+        Self { name: String::new(), at, uses: Vec::new(), mistakes, meaning: None }
     }
 }
 
 /// What a declaration asks to have checked.
-pub(crate) struct WhatToCheck {
+pub struct WhatToCheck {
     /// Its package's folder.
-    pub(crate) root: PathBuf,
-    pub(crate) text: LuaText,
-    pub(crate) subject: DeclaredAs,
-    pub(crate) options: Options,
+    root: PathBuf,
+    text: LuaText,
+    subject: DeclaredAs,
+    /// Its options, and its package's.
+    pub options: Options,
+}
+
+impl WhatToCheck {
+    /// Reads its Lua. `rust_file` is the file that declares it.
+    #[must_use]
+    pub fn load(&self, rust_file: &Path, files: &Files<'_>) -> Loaded {
+        let loader = Loader { root: &self.root, ..files.loader };
+        match &self.text {
+            LuaText::File(name) => loader.file(name),
+            &LuaText::Inline(ref literal, (line, column)) => {
+                let file = rust_file.strip_prefix(&self.root).unwrap_or(rust_file);
+                loader.inline(literal, Location { file: file.display().to_string(), line, column })
+            }
+        }
+    }
+
+    /// Checks its Lua as the build does, but with these options.
+    #[must_use]
+    pub fn check(&self, lua: Loaded, options: &Options) -> Report {
+        match &self.subject {
+            DeclaredAs::Script(signature) => check(lua, signature, options),
+            DeclaredAs::Library(requests) => check_library(lua, requests, options),
+        }
+    }
 }
 
 /// What a declaration takes its Lua to be.
-pub(crate) enum DeclaredAs {
+enum DeclaredAs {
     Script(Signature),
     Library(Vec<RequestedFunction>),
 }
 
 /// Where a declaration's Lua is.
-pub(crate) enum LuaText {
+enum LuaText {
     /// The path as it is written.
     File(String),
     /// The literal with its quotes, and its line and column.
     Inline(String, (usize, usize)),
 }
 
-pub(super) fn read(path: &Path, files: &Files<'_>) -> Vec<FoundDeclaration> {
+/// The declarations of the Rust file at this canonical path.
+#[must_use]
+pub fn declarations_in(path: &Path, files: &Files<'_>) -> Vec<FoundDeclaration> {
     let failed = |at, why| vec![FoundDeclaration::unchecked(Level::Deny, at, why)];
     let unsaved = files.loader.unsaved.and_then(|unsaved| unsaved.get(path)).cloned();
     let text = match unsaved.map_or_else(|| saved(path), Ok) {
@@ -117,15 +150,22 @@ impl AnnotatedItem {
     }
 
     fn parse(self, path: &Path, package: &Package) -> syn::Result<FoundDeclaration> {
-        let (span, lua, subject, attribute) = if let Ok(head) = syn::parse2(self.item.clone()) {
+        let (name, span, lua, subject, attribute) = if let Ok(head) = syn::parse2(self.item.clone())
+        {
             let module = LibraryDeclaration::parse(self.arguments, head, &package.options)?;
             let subject = DeclaredAs::Library(module.requests());
-            (module.path.span(), Lua::File(module.path), subject, module.attribute)
+            (
+                module.head.name.clone(),
+                module.path.span(),
+                Lua::File(module.path),
+                subject,
+                module.attribute,
+            )
         } else {
             let function =
                 Declaration::parse(self.arguments, syn::parse2(self.item)?, &package.options)?;
             let subject = DeclaredAs::Script(function.written.signature());
-            (function.span(), function.lua, subject, function.attribute)
+            (function.head.name.clone(), function.span(), function.lua, subject, function.attribute)
         };
         let (text, uses) = match lua {
             Lua::File(name) => (LuaText::File(name.value()), vec![name.value()]),
@@ -137,6 +177,7 @@ impl AnnotatedItem {
         let (root, options) = (package.root.clone(), attribute.options);
         let warning = |(span, text)| (Level::Warn, place(path, span), text);
         Ok(FoundDeclaration {
+            name: name.unraw().to_string(),
             at: place(path, span),
             uses: uses.iter().map(|name| canonical(&root.join(name))).collect(),
             mistakes: attribute.warnings.into_iter().map(warning).collect(),

@@ -1,0 +1,12 @@
+//! Finds a project's declarations in its source files, for programs that run outside the compiler.
+
+mod attributes;
+mod declarations;
+mod files;
+mod place;
+mod walk;
+
+pub use declarations::{FoundDeclaration, WhatToCheck, declarations_in};
+pub use files::Files;
+pub use place::{HERE, Place, checkout_root, is_checkout, package_root, shown};
+pub use walk::{is_lua, is_rust, surroundings, walk};
