@@ -9,9 +9,11 @@ use std::marker::PhantomData;
 use redis::{ConnectionLike, Pipeline};
 
 pub(crate) use send::{conclude, cross_slot, failed, is_miss, run, supply};
-use send::{exchange, exchange_async};
 
-use crate::client::{AsyncOperation, AsyncTransport, Link, Operation, Redis, Sealed, Transport};
+use crate::client::{
+    AsyncOperation, AsyncTransport, Awaiting, Blocking, Link, Operation, Redis, Sealed, Transport,
+    finish_now,
+};
 use crate::command::Command;
 use crate::script::Script;
 use crate::trace::Subject;
@@ -124,7 +126,10 @@ impl<R: FromReply> Call<R> {
         C: redis::aio::ConnectionLike + Send + ?Sized,
     {
         let command = self.request.command().map(Command::copy_as_cmd);
-        Redis(con).run_async(Self::new(Request(command)))
+        async move {
+            let command = command.as_ref().map_err(Error::clone)?;
+            traced!(Subject::Call(command), run(command, &mut Awaiting::new(Redis(con))).await)
+        }
     }
 }
 
@@ -139,14 +144,14 @@ macro_rules! call_operation {
             #[inline]
             fn run_on(self, transport: impl Transport) -> Result<R> {
                 let command = self.request.command()?;
-                traced!(blocking Subject::Call(command), conclude(command, exchange(command, transport)))
+                traced!(blocking Subject::Call(command), finish_now(run(command, &mut Blocking::new(transport))))
             }
         }
 
         impl<R: FromReply> AsyncOperation for $call {
             async fn run_on_async(self, transport: impl AsyncTransport) -> Result<R> {
                 let command = self.request.command()?;
-                traced!(Subject::Call(command), conclude(command, exchange_async(command, transport).await))
+                traced!(Subject::Call(command), run(command, &mut Awaiting::new(transport)).await)
             }
         }
     )*};

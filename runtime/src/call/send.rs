@@ -4,9 +4,7 @@ use std::cmp::Reverse;
 
 use redis::Value;
 
-use crate::client::{
-    AsyncTransport, Awaiting, Blocking, Failure, Link, Reply, Transport, finish_now, lift_error,
-};
+use crate::client::{Failure, Link, Reply, lift_error};
 use crate::command::Command;
 use crate::error::OwnError;
 use crate::reply::{FromReply, ReplyError, nested_error};
@@ -16,31 +14,15 @@ use crate::{Error, ErrorKind, Result, library};
 
 // What is generic over `R` is compiled again for each script's reply, so it is kept small.
 
-/// Sends the command as a step of an operation.
+/// Sends a call, or a step of an operation.
+#[inline]
 pub(crate) async fn run<R: FromReply>(command: &Command, link: &mut impl Link) -> Result<R> {
-    let reply = link.send(command).await;
-    conclude(command, supply(command, reply, link).await)
-}
-
-/// Sends a user's call. Each future costs it time, so only the rare second step goes through a `Link`.
-#[inline]
-pub(super) fn exchange(command: &Command, mut transport: impl Transport) -> Reply {
-    match transport.send(command) {
-        reply @ (Err(_) | Ok(Value::ServerError(_))) => {
-            finish_now(supply(command, lift_error(reply), &mut Blocking::new(transport)))
-        }
-        reply => reply,
+    let reply = link.send_raw(command).await;
+    if !matches!(reply, Err(_) | Ok(Value::ServerError(_))) {
+        return conclude(command, reply);
     }
-}
-
-/// As [`exchange`]. A future is copied whole when it is moved, so the second step goes into a box.
-#[inline]
-pub(super) async fn exchange_async(command: &Command, mut transport: impl AsyncTransport) -> Reply {
-    let reply = transport.send(command).await;
-    if matches!(reply, Err(_) | Ok(Value::ServerError(_))) {
-        return Box::pin(supply(command, lift_error(reply), &mut Awaiting::new(transport))).await;
-    }
-    reply
+    // A future is copied whole when it is moved, so the rare second step goes into a box.
+    conclude(command, Box::pin(supply(command, lift_error(reply), link)).await)
 }
 
 /// If `reply` says that the server lacks the script or the library, the reply once it has that.
@@ -62,28 +44,20 @@ pub(crate) fn is_miss(command: &Command, reply: &Reply) -> bool {
 
 #[inline]
 pub(crate) fn conclude<R: FromReply>(command: &Command, reply: Reply) -> Result<R> {
-    match value_of(command, reply) {
-        Ok(value) => match R::from_owned_reply(value) {
-            Ok(decoded) => Ok(decoded),
-            Err(refusal) => Err(misfit(command, refusal)),
-        },
-        Err(failure) => match R::from_own_error(own_error(command, &failure).as_ref()) {
-            Some(case) => Ok(case),
-            None => Err(failed(command, failure)),
-        },
-    }
-}
-
-#[inline]
-fn value_of(command: &Command, reply: Reply) -> Reply {
-    let value = reply?;
-    match nested_error(&value) {
-        // An error inside the reply is no case of it.
-        Some(error) => Err(Failure::known(failed(command, Failure::from_reply(error.clone())))),
+    let value = match reply {
         // `SCRIPT LOAD` answers with the hash, which the caller has already.
-        None if command.is_load() => Ok(Value::Okay),
-        None => Ok(value),
+        Ok(_) if command.is_load() => Value::Okay,
+        Ok(value) => value,
+        Err(failure) => {
+            let case = R::from_own_error(own_error(command, &failure).as_ref());
+            return case.ok_or_else(|| failed(command, failure));
+        }
+    };
+    // An error inside the reply is no case of it.
+    if let Some(error) = nested_error(&value) {
+        return Err(failed(command, Failure::from_reply(error.clone())));
     }
+    R::from_owned_reply(value).map_err(|refusal| misfit(command, refusal))
 }
 
 #[cold]

@@ -12,7 +12,13 @@ use crate::Error;
 
 /// A transport of either kind. An error reply is always an `Err`, and each command has one reply.
 pub(crate) trait Link {
-    async fn send(&mut self, command: &Command) -> Reply;
+    /// As [`send`](Self::send), but an error reply may still be an `Ok`.
+    fn send_raw(&mut self, command: &Command) -> impl Future<Output = Reply>;
+
+    async fn send(&mut self, command: &Command) -> Reply {
+        lift_error(self.send_raw(command).await)
+    }
+
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure>;
     async fn send_transaction(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure>;
     async fn send_unordered(&mut self, commands: &[&Command]) -> Vec<Reply>;
@@ -40,23 +46,21 @@ pub(crate) trait Link {
 }
 
 /// A future that awaits nothing but this is for [`finish_now`].
-pub(crate) struct Blocking<T>(T, Topology);
+pub(crate) struct Blocking<T>(T, Option<Topology>);
 
-pub(crate) struct Awaiting<T>(T, Topology);
+pub(crate) struct Awaiting<T>(T, Option<Topology>);
 
 impl<T: Transport> Blocking<T> {
     #[inline]
     pub(crate) fn new(transport: T) -> Self {
-        let topology = transport.topology();
-        Self(transport, topology)
+        Self(transport, None)
     }
 }
 
 impl<T: AsyncTransport> Awaiting<T> {
     #[inline]
     pub(crate) fn new(transport: T) -> Self {
-        let topology = transport.topology();
-        Self(transport, topology)
+        Self(transport, None)
     }
 }
 
@@ -70,8 +74,8 @@ pub(crate) fn finish_now<T>(future: impl Future<Output = T>) -> T {
 
 impl<T: Transport> Link for Blocking<T> {
     #[inline]
-    async fn send(&mut self, command: &Command) -> Reply {
-        lift_error(self.0.send(command))
+    async fn send_raw(&mut self, command: &Command) -> Reply {
+        self.0.send(command)
     }
 
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
@@ -95,14 +99,14 @@ impl<T: Transport> Link for Blocking<T> {
     }
 
     fn topology(&mut self) -> &mut Topology {
-        &mut self.1
+        self.1.get_or_insert_with(|| self.0.topology())
     }
 }
 
 impl<T: AsyncTransport> Link for Awaiting<T> {
     #[inline]
-    async fn send(&mut self, command: &Command) -> Reply {
-        lift_error(self.0.send(command).await)
+    fn send_raw(&mut self, command: &Command) -> impl Future<Output = Reply> {
+        self.0.send(command)
     }
 
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
@@ -126,7 +130,7 @@ impl<T: AsyncTransport> Link for Awaiting<T> {
     }
 
     fn topology(&mut self) -> &mut Topology {
-        &mut self.1
+        self.1.get_or_insert_with(|| self.0.topology())
     }
 }
 

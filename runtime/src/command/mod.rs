@@ -206,6 +206,12 @@ impl Command {
         Self { purpose: self.purpose, storage: Storage::Cmd(self.to_cmd().into_owned()) }
     }
 
+    #[cfg(feature = "aio")]
+    #[inline]
+    pub(crate) fn as_cmd(&self) -> Option<&Cmd> {
+        if let Storage::Cmd(cmd) = &self.storage { Some(cmd) } else { None }
+    }
+
     /// The command in the wire format.
     #[inline]
     pub(crate) fn to_bytes(&self) -> Cow<'_, [u8]> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use redis::Cmd;
+use redis::{Cmd, RedisWrite};
 
 use crate::script::Script;
 
@@ -55,10 +55,11 @@ impl Packed {
         words_of(self.as_bytes())
     }
 
+    #[inline]
     pub(crate) fn to_cmd(&self) -> Cmd {
         let mut cmd = Cmd::with_capacity(self.len, self.as_bytes().len());
         for word in self.words() {
-            cmd.arg(word);
+            cmd.write_arg(word);
         }
         cmd
     }
@@ -90,20 +91,19 @@ impl<'a> Iterator for Strings<'a> {
 fn split_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
     // Nearly all have one digit or two.
     match *bytes {
-        [_, ones, b'\r', _, ref rest @ ..] => return Some((usize::from(ones - b'0'), rest)),
+        [] => None,
+        [_, ones, b'\r', _, ref rest @ ..] => Some((usize::from(ones - b'0'), rest)),
         [_, tens, ones, b'\r', _, ref rest @ ..] => {
-            return Some((usize::from((tens - b'0') * 10 + (ones - b'0')), rest));
+            Some((usize::from((tens - b'0') * 10 + (ones - b'0')), rest))
         }
-        _ => {}
+        [_, ref digits @ ..] => split_long_number(digits),
     }
-    let mut number = 0;
-    for (at, &byte) in bytes.iter().enumerate().skip(1) {
-        if byte == b'\r' {
-            return Some((number, &bytes[at + 2..]));
-        }
-        number = number * 10 + usize::from(byte - b'0');
-    }
-    None
+}
+
+#[cold]
+fn split_long_number(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    let end = bytes.iter().position(|&byte| byte == b'\r')?;
+    Some((str::from_utf8(&bytes[..end]).ok()?.parse().ok()?, &bytes[end + 2..]))
 }
 
 /// Builds the [`Packed`] `EVALSHA` of a script, or `FCALL` of a function.
@@ -158,6 +158,7 @@ impl Packer {
     #[expect(clippy::inline_always, reason = "the guess is then a constant")]
     #[inline(always)]
     pub(crate) fn close(&mut self, Mark { start, guess }: Mark) {
+        self.len += 1;
         let (length, last) = (self.buffer.len() - start, start - b"0\r\n".len());
         match (guess, u8::try_from(length)) {
             (Digits::One, Ok(length @ 0..10)) => self.buffer[last] += length,
@@ -169,7 +170,6 @@ impl Packer {
             (Digits::Two, _) => self.correct(last - 1..last + 1, length),
         }
         self.buffer.extend_from_slice(b"\r\n");
-        self.len += 1;
     }
 
     fn correct(&mut self, guessed: Range<usize>, length: usize) {

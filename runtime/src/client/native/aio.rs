@@ -12,13 +12,13 @@ use crate::client::{
 };
 
 impl<C: ConnectionLike + Send + ?Sized> AsyncTransport for Redis<'_, C> {
+    #[inline]
     async fn send(&mut self, command: &Command) -> Reply {
-        if let Some(routed) = command.as_routed_pipeline().map(|routed| Box::new(pipeline(&routed)))
-        {
-            let replies = self.0.req_packed_commands(&routed, 0, routed.len()).await;
-            return bridge::last(replies.map_err(Failure::from_redis)?.into_iter().map(Ok));
+        match command.as_cmd() {
+            Some(cmd) => self.0.req_packed_command(cmd).await.map_err(Failure::from_redis),
+            // Boxed, so that it does not make every call's future larger.
+            None => Box::pin(convert_and_send(self.0, command)).await,
         }
-        self.0.req_packed_command(&command.to_cmd()).await.map_err(Failure::from_redis)
     }
 
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
@@ -80,6 +80,14 @@ impl<C: BatchConnection> AsyncTransport for Cloning<'_, C> {
     fn topology(&self) -> Topology {
         self.0.topology()
     }
+}
+
+async fn convert_and_send(con: &mut (impl ConnectionLike + ?Sized), command: &Command) -> Reply {
+    if let Some(routed) = command.as_routed_pipeline() {
+        let replies = con.req_packed_commands(&pipeline(&routed), 0, routed.len()).await;
+        return bridge::last(replies.map_err(Failure::from_redis)?.into_iter().map(Ok));
+    }
+    con.req_packed_command(&command.to_cmd()).await.map_err(Failure::from_redis)
 }
 
 fn pipeline(commands: &[Command]) -> Pipeline {
