@@ -126,5 +126,7 @@ pub mod __private {
     pub use crate::once::once;
     pub use crate::reply::derived;
     pub use crate::reply::pattern::{Pattern, decode, from_redis_value};
-    pub use crate::script::{Function, Labels, LibraryText, LineRun, Raise, RaisedForm, Script};
+    pub use crate::script::{
+        Code, Function, Labels, LibraryText, LineRun, Lua, Raise, RaisedForm, Script, ScriptText,
+    };
 }

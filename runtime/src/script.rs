@@ -9,13 +9,7 @@ pub struct Script {
     pub name: &'static str,
     /// The path as the declaration spells it or, for inline Lua, the Rust file.
     pub path: &'static str,
-    /// The text that is sent. A function has none of its own.
-    pub source: &'static str,
-    /// The SHA-1 of `source`, in hex.
-    pub sha1: &'static str,
-    /// With the option `once`, the SHA-1 of the script inside the wrapper.
-    pub body_sha1: Option<&'static str>,
-    /// Where each stretch of `source` came from. Empty when it is all from `path`.
+    /// Where each stretch of the sent text came from. Empty when it is all from `path`.
     pub line_runs: &'static [LineRun],
     /// The declared `KEYS`.
     pub keys: Labels,
@@ -27,10 +21,39 @@ pub struct Script {
     pub read_only: bool,
     /// The `cluster` option.
     pub one_slot: bool,
-    /// The file on disk is `source`, so `redis-cli --eval` can run it.
+    /// What the server runs.
+    pub code: Code,
+}
+
+/// The two kinds of Lua that can be called.
+#[derive(Debug)]
+pub enum Code {
+    /// A script, for `EVALSHA` and `EVAL`.
+    Text(ScriptText),
+    /// A library's function, for `FCALL`.
+    Function(Function),
+}
+
+/// How a script is sent.
+#[derive(Debug)]
+pub struct ScriptText {
+    /// Its `SOURCE` and `SHA1`.
+    pub lua: Lua,
+    /// With the feature `fred-10`, what that client sends instead. A script at Lua's limits has none.
+    pub boxed: Option<Lua>,
+    /// With the option `once`, the SHA-1 of the script inside the wrapper.
+    pub body_sha1: Option<&'static str>,
+    /// The file on disk is the sent text, so `redis-cli --eval` can run it.
     pub self_contained: bool,
-    /// Set for a function of a library.
-    pub function: Option<Function>,
+}
+
+/// A text for the server's script cache.
+#[derive(Debug)]
+pub struct Lua {
+    /// The text.
+    pub source: &'static str,
+    /// Its SHA-1, in hex.
+    pub sha1: &'static str,
 }
 
 /// How a library's function is called.
@@ -107,7 +130,20 @@ impl Script {
     /// What a command names it by: its hash, or its name as a function.
     #[inline]
     pub(crate) fn handle(&self) -> &'static str {
-        self.function.as_ref().map_or(self.sha1, |function| function.name)
+        match &self.code {
+            Code::Text(text) => text.lua.sha1,
+            Code::Function(function) => function.name,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn text(&self) -> Option<&ScriptText> {
+        if let Code::Text(text) = &self.code { Some(text) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn function(&self) -> Option<&Function> {
+        if let Code::Function(function) = &self.code { Some(function) } else { None }
     }
 
     /// The file and line behind a line number that the server reports.

@@ -12,6 +12,7 @@ use redis_script_tests::measure::{long_script, row, seconds};
 
 /// `expand` reads it from its crate's root.
 mod features {
+    pub(crate) const FRED: bool = false;
     pub const ONCE: bool = true;
 }
 

@@ -131,7 +131,8 @@ fn every_form_of_import_is_seen() {
 fn no_import_goes_against_the_flow() {
     let page = fs::read_to_string(workspace().join("docs/architecture.md")).unwrap();
     let orders = orders(&page);
-    for folder in ["macros/analyzer/src", "macros/src", "macros/src/expand/generate"] {
+    for folder in ["macros/analyzer/src", "macros/src", "macros/src/expand/generate", "runtime/src"]
+    {
         assert!(orders.contains_key(folder), "docs/architecture.md has no table for {folder}");
     }
     for (folder, order) in orders {

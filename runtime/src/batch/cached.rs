@@ -12,7 +12,7 @@ pub(super) struct Cached(Vec<&'static Script>);
 impl Cached {
     /// A library's function needs nothing from the script cache.
     pub(super) fn contains(&self, script: &Script) -> bool {
-        script.function.is_some() || self.0.iter().any(|&cached| std::ptr::eq(cached, script))
+        script.function().is_some() || self.0.iter().any(|&cached| std::ptr::eq(cached, script))
     }
 
     /// Records what the command does to the server's script cache, if it runs.

@@ -86,7 +86,8 @@ fn attach_bodies(commands: &mut [Command], cached: &Cached, limit: usize) -> usi
             Some(script) if cached.contains(script) && !is_flushed => {}
             Some(script) if attached.contains(script) && index >= tail => {}
             Some(script) => {
-                repeated += if attached.contains(script) { script.source.len() } else { 0 };
+                let again = script.text().filter(|_| attached.contains(script));
+                repeated += again.map_or(0, |text| text.lua.source.len());
                 if repeated > limit {
                     return index;
                 }

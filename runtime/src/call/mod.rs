@@ -126,40 +126,32 @@ impl<R: FromReply> Call<R> {
         C: redis::aio::ConnectionLike + Send + ?Sized,
     {
         let command = self.request.command().map(Command::copy_as_cmd);
-        async move {
-            let command = command.as_ref().map_err(Error::clone)?;
-            traced!(Subject::Call(command), run(command, &mut Awaiting::new(Redis(con))).await)
-        }
+        let call = Self::new(Request(command));
+        async move { (&call).run_on_async(Redis(con)).await }
     }
 }
 
-/// Lets a transport run a call, or a reference to one.
-macro_rules! call_operation {
-    ($($call:ty),*) => {$(
-        impl<R> Sealed for $call {}
+impl<R> Sealed for &Call<R> {}
 
-        impl<R: FromReply> Operation for $call {
-            type Output = R;
+impl<R: FromReply> Operation for &Call<R> {
+    type Output = R;
 
-            #[inline]
-            fn run_on(self, transport: impl Transport) -> Result<R> {
-                let command = self.request.command()?;
-                traced!(blocking Subject::Call(command), finish_now(run(command, &mut Blocking::new(transport))))
-            }
-        }
-
-        impl<R: FromReply> AsyncOperation for $call {
-            async fn run_on_async(self, transport: impl AsyncTransport) -> Result<R> {
-                let command = self.request.command()?;
-                traced!(Subject::Call(command), run(command, &mut Awaiting::new(transport)).await)
-            }
-        }
-    )*};
+    #[inline]
+    fn run_on(self, transport: impl Transport) -> Result<R> {
+        let (command, link) = (self.request.command()?, &mut Blocking::new(transport));
+        traced!(blocking Subject::Call(command), finish_now(run(command, link)))
+    }
 }
 
-call_operation!(Call<R>, &Call<R>);
-#[cfg(feature = "once")]
-call_operation!(crate::OnceCall<R>, &crate::OnceCall<R>);
+impl<R: FromReply> AsyncOperation for &Call<R> {
+    #[inline]
+    async fn run_on_async(self, transport: impl AsyncTransport) -> Result<R> {
+        let (command, link) = (self.request.command()?, &mut Awaiting::new(transport));
+        traced!(Subject::Call(command), run(command, link).await)
+    }
+}
+
+operation_like_a_call!(Call<R>);
 
 /// Has no implementations. It turns "no method named `invoke_async`" into advice.
 #[cfg(not(feature = "aio"))]
@@ -175,8 +167,8 @@ impl<R> Call<R> {
 }
 
 /// The call behind a script's `load()`.
-pub fn load(script: &'static Script) -> Call<()> {
-    Call::new(Request(Ok(Command::load(script))))
+pub fn load(script: &'static Script, source: &str) -> Call<()> {
+    Call::new(Request(Ok(Command::load(script, source))))
 }
 
 impl<R> Clone for Call<R> {
@@ -191,7 +183,7 @@ impl<R> fmt::Debug for Call<R> {
         call.field("script", &self.name());
         if let Some(script) = self.request.0.as_ref().ok().and_then(Command::script) {
             call.field(
-                if script.function.is_some() { "function" } else { "sha1" },
+                if script.function().is_some() { "function" } else { "sha1" },
                 &script.handle(),
             );
         }

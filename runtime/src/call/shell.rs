@@ -23,7 +23,7 @@ fn by_file(script: &Script, command: &Command) -> Option<Vec<String>> {
     // redis-cli ends the keys at the first comma, and takes a leading dash for an option.
     let misread =
         keys.contains(&&b","[..]) || keys.first().is_some_and(|key| key.starts_with(b"-"));
-    if misread || !script.self_contained {
+    if misread || !script.text()?.self_contained {
         return None;
     }
     let comma = (!args.is_empty()).then_some(&b","[..]);

@@ -92,3 +92,25 @@ macro_rules! operation {
         }
     };
 }
+
+/// Makes operations of types that a `&Call<R>` can be had from.
+macro_rules! operation_like_a_call {
+    ($($type:ty),*) => {$(
+        impl<R> $crate::client::Sealed for $type {}
+
+        impl<R: $crate::FromReply> $crate::client::Operation for $type {
+            type Output = R;
+
+            #[inline]
+            fn run_on(self, transport: impl $crate::client::Transport) -> $crate::Result<R> {
+                <&$crate::Call<R>>::run_on(&self, transport)
+            }
+        }
+
+        impl<R: $crate::FromReply> $crate::client::AsyncOperation for $type {
+            async fn run_on_async(self, transport: impl $crate::client::AsyncTransport) -> $crate::Result<R> {
+                <&$crate::Call<R>>::run_on_async(&self, transport).await
+            }
+        }
+    )*};
+}

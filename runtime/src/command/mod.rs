@@ -16,7 +16,7 @@ pub(crate) use packed::words_of;
 pub(crate) use packed::{Digits, Packed, Packer};
 pub(crate) use state::StateChange;
 
-use crate::script::{Function, Script};
+use crate::script::{Function, Script, ScriptText};
 
 /// The command's name, the script's hash or body, and the number of keys.
 const WORDS_BEFORE_KEYS: usize = 3;
@@ -113,8 +113,8 @@ impl Command {
         Self { purpose, storage: Storage::Packed(packer.finish(script, key_count)) }
     }
 
-    pub(crate) fn load(script: &'static Script) -> Self {
-        let load = Self::plain(redis::cmd("SCRIPT").arg("LOAD").arg(script.source));
+    pub(crate) fn load(script: &'static Script, source: &str) -> Self {
+        let load = Self::plain(redis::cmd("SCRIPT").arg("LOAD").arg(source));
         Self { purpose: Purpose::Load(script), ..load }
     }
 
@@ -126,7 +126,13 @@ impl Command {
     /// The library's function that it calls or asks for.
     #[inline]
     pub(crate) fn function(&self) -> Option<&'static Function> {
-        self.script()?.function.as_ref()
+        self.script()?.function()
+    }
+
+    /// The text of the script that it runs.
+    #[inline]
+    pub(crate) fn text(&self) -> Option<&'static ScriptText> {
+        self.runs()?.text()
     }
 
     /// The script or the function that it runs.
@@ -175,12 +181,13 @@ impl Command {
 
     /// The same call by `EVAL`. It has the same keys, so it goes to the same node.
     pub(crate) fn with_body(&self) -> Self {
-        let (Purpose::Run { script, key_count, .. }, None) = (self.purpose, self.function()) else {
+        let (Purpose::Run { script, key_count, .. }, Some(text)) = (self.purpose, self.text())
+        else {
             return self.clone();
         };
         let name = if script.read_only { "EVAL_RO" } else { "EVAL" };
         let purpose = Purpose::Run { script, key_count, has_body: true };
-        Self { purpose, ..self.starting_with(&[name.as_bytes(), script.source.as_bytes()]) }
+        Self { purpose, ..self.starting_with(&[name.as_bytes(), text.lua.source.as_bytes()]) }
     }
 
     /// The same call of a `once` script, with another last key and last argument.
@@ -252,7 +259,7 @@ impl Command {
     /// How many keys, and as many arguments, are for the wrapper of `once` and not for the script.
     #[inline]
     fn extras(&self) -> usize {
-        usize::from(self.runs().is_some_and(|script| script.body_sha1.is_some()))
+        usize::from(self.text().is_some_and(|text| text.body_sha1.is_some()))
     }
 
     /// A copy whose first words are replaced.

@@ -15,7 +15,7 @@ const HEADER_ROOM: usize = 120;
 /// A function's name may be longer than a hash.
 #[inline]
 fn header_room(script: &Script) -> usize {
-    HEADER_ROOM + script.function.as_ref().map_or(0, |function| function.name.len())
+    HEADER_ROOM + script.function().map_or(0, |function| function.name.len())
 }
 
 /// A guess at one value's size. A larger one only makes the buffer grow.
@@ -191,11 +191,11 @@ impl Packer {
         header.number(digits);
         header.put(b"\r\n$");
         header.put(script.handle().as_bytes());
-        if let Some(function) = &script.function {
+        if let Some(function) = script.function() {
             header.put(b"\r\n");
             header.number(function.name.len());
         }
-        match (&script.function, script.read_only) {
+        match (script.function(), script.read_only) {
             (None, false) => header.put(b"\r\n$7\r\nEVALSHA\r\n$40\r\n"),
             (None, true) => header.put(b"\r\n$10\r\nEVALSHA_RO\r\n$40\r\n"),
             (Some(_), false) => header.put(b"\r\n$5\r\nFCALL\r\n$"),

@@ -51,7 +51,9 @@ impl<'a> Raised<'a> {
         let (_, error) = rest.split_once(' ')?;
         let line = split_position(rest).0.or(split_position(error).0);
         // Redis 6.2 takes no shebang, and Kvrocks does not count its line.
-        let uncounted = u32::from(script.is_some_and(|script| script.source.starts_with("#!")));
+        let uncounted = u32::from(
+            script.and_then(Script::text).is_some_and(|it| it.lua.source.starts_with("#!")),
+        );
         let error = error.strip_prefix(KVROCKS_REFUSAL).unwrap_or(error);
         Some(Self { line: line.map(|line| line.saturating_add(uncounted)), error, has_code: false })
     }

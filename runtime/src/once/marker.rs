@@ -24,7 +24,7 @@ pub(crate) fn random_token() -> Token {
 
 /// The wrapper has no part in it, so a later release of this crate makes the same claim.
 pub(crate) fn claim(command: &Command) -> Claim {
-    let body_sha1 = command.runs().and_then(|script| script.body_sha1).unwrap_or_default();
+    let body_sha1 = command.text().and_then(|text| text.body_sha1).unwrap_or_default();
     let mut bytes = Vec::with_capacity(command.size().1);
     _ = write!(bytes, "{body_sha1} {}", command.keys().count());
     for word in command.keys().chain(command.args()) {

@@ -60,6 +60,8 @@ pub fn once<R>(call: Call<R>) -> OnceCall<R> {
     OnceCall(call).token(&marker::random_token()[..])
 }
 
+operation_like_a_call!(OnceCall<R>, &OnceCall<R>);
+
 impl<R> Deref for OnceCall<R> {
     type Target = Call<R>;
 

@@ -9,6 +9,7 @@ mod faults;
 mod functions;
 mod modules;
 mod replies;
+mod stray_replies;
 
 use clients::{Client, Connected, Target};
 use redis_script::{Value, redis_script};

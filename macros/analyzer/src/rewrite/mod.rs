@@ -1,7 +1,7 @@
 //! Makes the text that is sent. Each feature that changes the user's Lua gives a list of edits.
 
-mod once;
 mod versioned;
+mod wrappers;
 
 use crate::load::{Edit, Edited};
 use crate::parse::ast::{Chunk, ExprKind};
@@ -11,6 +11,9 @@ use crate::{CheckSet, Diagnostic, LineRun, Options, Source, Span, lex, parse};
 #[derive(Debug, Default)]
 pub struct Sent {
     edited: Edited,
+    edits: Vec<Edit>,
+    /// It is so far from Lua's limits that one more wrapper surely fits.
+    has_room: bool,
     /// The text again, if a Rust string spells a line end with `\r`.
     with_own_line_ends: Option<String>,
     /// With the option `once`, the SHA-1 that the script would have without it.
@@ -20,10 +23,10 @@ pub struct Sent {
 }
 
 impl Sent {
-    fn new(source: &Source, edits: &[Edit]) -> Self {
+    fn new(source: &Source, edits: Vec<Edit>) -> Self {
         let with_own_line_ends = (!source.line_ends.is_empty())
             .then(|| Edited::new(source, edits.iter().chain(&source.line_ends)).text);
-        Self { edited: Edited::new(source, edits), with_own_line_ends, ..Self::default() }
+        Self { edited: Edited::new(source, &edits), edits, with_own_line_ends, ..Self::default() }
     }
 
     /// The text for `EVAL` or `FUNCTION LOAD`.
@@ -36,6 +39,15 @@ impl Sent {
     #[must_use]
     pub fn sha1(&self) -> String {
         sha1(self.text())
+    }
+
+    /// The script as `fred` sends it, with its reply in an array. Its lines keep their numbers.
+    #[must_use]
+    pub fn boxed(&self, source: &Source) -> Option<Self> {
+        self.has_room.then(|| {
+            let [opening, closing] = wrappers::boxed(&source.text, &self.sha1());
+            Self::new(source, [&[opening], &self.edits[..], &[closing]].concat())
+        })
     }
 
     /// The map from the server's line numbers to the files'. It is empty if they are those of one Lua file.
@@ -60,11 +72,11 @@ pub(crate) fn script(
     options: &Options,
     found: &mut Vec<Diagnostic>,
 ) -> Sent {
-    let plain = Sent::new(source, &[]);
-    let Some(lifetime) = options.once else { return plain };
-    let edits = |layout| once::edits(&source.text, chunk, lifetime, layout);
+    let (plain, has_room) = (Sent::new(source, Vec::new()), !chunk.is_near_a_limit);
+    let Some(lifetime) = options.once else { return Sent { has_room, ..plain } };
+    let edits = |layout| wrappers::once(&source.text, chunk, lifetime, layout);
     let sent = within_limits(source, chunk, edits, "`once` puts the script in a function", found);
-    Sent { body_sha1: Some(plain.sha1()), ..sent }
+    Sent { body_sha1: Some(plain.sha1()), has_room, ..sent }
 }
 
 /// `name` is the `shop` of `#!lua name=shop`. It may parse, and so needs a large stack.
@@ -76,7 +88,7 @@ pub(crate) fn library(
     found: &mut Vec<Diagnostic>,
 ) -> Sent {
     if options.fixed_names {
-        return Sent::new(source, &[]);
+        return Sent::new(source, Vec::new());
     }
     let suffix = versioned::suffix(&source.text, chunk);
     let edits = |layout| versioned::edits(&source.text, chunk, name, &suffix, layout);
@@ -93,13 +105,13 @@ fn within_limits(
     why: &str,
     found: &mut Vec<Diagnostic>,
 ) -> Sent {
-    let usual = Sent::new(source, &edits(Layout::Usual));
+    let usual = Sent::new(source, edits(Layout::Usual));
     if !chunk.is_near_a_limit {
         return usual;
     }
     let Edited { text, .. } = &usual.edited;
     let Err(errors) = parse::chunk(text, &lex::lex(text)) else { return usual };
-    let tight = Sent::new(source, &edits(Layout::Tight));
+    let tight = Sent::new(source, edits(Layout::Tight));
     if is_sound(&tight.edited) {
         return tight;
     }

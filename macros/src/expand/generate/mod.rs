@@ -9,7 +9,6 @@ mod keys;
 pub(super) mod library;
 mod lints;
 mod names;
-mod once;
 mod parameters;
 mod params;
 mod reply;

@@ -1,13 +1,13 @@
 //! The module's constants, and the description of the script that the runtime works from.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
 use redis_script_analyzer::{LineRun, Raise, Sent, Source};
 use syn::ext::IdentExt;
 
 use super::expansion::{Expansion, InLibrary};
-use super::once;
+use crate::features;
 
 pub(super) fn items(input: &Expansion<'_>) -> TokenStream {
     let Expansion { runtime, source, contract, behaviour, attribute, .. } = input;
@@ -49,12 +49,15 @@ struct Code {
 }
 
 fn own_text(Expansion { runtime, source, sent, attribute, .. }: &Expansion<'_>) -> Code {
-    let is_wrapped = attribute.options.once.is_some();
-    let text = sent.text().to_owned() + &is_wrapped.then(once::wrapper).unwrap_or_default();
-    let sha1 = sha1_smol::Sha1::from(&text).digest().to_string();
-    let body_sha1 = option(sent.body_sha1.as_deref());
+    let (text, sha1, body_sha1) = (sent.text(), sent.sha1(), option(sent.body_sha1.as_deref()));
     let line_runs = line_runs(sent, source, runtime);
-    let self_contained = !is_wrapped && matches!(&source.files[..], [file] if file.verbatim);
+    let self_contained =
+        attribute.options.once.is_none() && matches!(&source.files[..], [file] if file.verbatim);
+    let boxed = features::FRED.then(|| sent.boxed(source)).flatten().map(|boxed| {
+        let (source, sha1) = (boxed.text(), boxed.sha1());
+        quote!(#runtime::__private::Lua { source: #source, sha1: #sha1 })
+    });
+    let boxed = option(boxed);
     let items = quote! {
         /// The SHA-1 of [`SOURCE`], by which the server knows the script.
         pub const SHA1: &str = #sha1;
@@ -62,16 +65,17 @@ fn own_text(Expansion { runtime, source, sent, attribute, .. }: &Expansion<'_>) 
         pub const SOURCE: &str = #text;
         /// A call that sends `SCRIPT LOAD`. It is never required.
         pub fn load() -> #runtime::Call<()> {
-            #runtime::__private::load(&SCRIPT)
+            #runtime::__private::load(&SCRIPT, SOURCE)
         }
     };
     let fields = quote! {
-        source: SOURCE,
-        sha1: SHA1,
-        body_sha1: #body_sha1,
         line_runs: &[#(#line_runs),*],
-        self_contained: #self_contained,
-        function: ::core::option::Option::None,
+        code: #runtime::__private::Code::Text(#runtime::__private::ScriptText {
+            lua: #runtime::__private::Lua { source: SOURCE, sha1: SHA1 },
+            boxed: #boxed,
+            body_sha1: #body_sha1,
+            self_contained: #self_contained,
+        }),
     };
     Code { items, fields }
 }
@@ -83,12 +87,8 @@ fn in_library(input: &Expansion<'_>, InLibrary { loaded_name, .. }: InLibrary<'_
         pub const NAME: &str = #loaded_name;
     };
     let fields = quote! {
-        source: "",
-        sha1: "",
-        body_sha1: ::core::option::Option::None,
         line_runs: &super::__LINE_RUNS,
-        self_contained: false,
-        function: ::core::option::Option::Some(#runtime::__private::Function {
+        code: #runtime::__private::Code::Function(#runtime::__private::Function {
             library: &super::__TEXT,
             name: NAME,
             quotes_not_found: #quotes_not_found,
@@ -97,7 +97,7 @@ fn in_library(input: &Expansion<'_>, InLibrary { loaded_name, .. }: InLibrary<'_
     Code { items, fields }
 }
 
-pub(super) fn option(text: Option<&str>) -> TokenStream {
+pub(super) fn option(text: Option<impl ToTokens>) -> TokenStream {
     text.map_or_else(
         || quote!(::core::option::Option::None),
         |text| quote!(::core::option::Option::Some(#text)),

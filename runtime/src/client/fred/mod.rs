@@ -43,6 +43,11 @@ const FOR_ALL_PRIMARIES: [&[&str]; 6] = [
 ///
 /// `fred` resends a command whose reply was lost. This wrapper turns that off, except on a cluster,
 /// where `fred` needs the same attempts to follow a redirect. It always resends a transaction once.
+///
+/// `fred` takes a reply such as `["message", a, b]` for a published message, and then hands each later
+/// reply to the wrong caller. So this wrapper sends a script with a few more lines, which put its reply into
+/// an array. It cannot do that for a library's function or a plain command: the manual lists what they must
+/// not return.
 pub struct Fred<'c, C: FredClient>(pub &'c C);
 
 /// What [`Fred`] wraps: a `Client` or a `Pool`. Use it as a bound in code that takes either.
@@ -111,8 +116,9 @@ impl<C: FredClient> AsyncTransport for Fred<'_, C> {
             queue.custom_raw(custom, args).await.map_err(Failure::connection)?;
         }
         // Even with one attempt, `fred` sends a transaction a second time.
-        values::from_exec(transaction.exec(false).await)
-            .map_err(|failure| Failure::known(error(commands, failure, Attempts::Unknown)))
+        let results = values::from_exec(transaction.exec(false).await, &client.protocol_version())
+            .map_err(|failure| Failure::known(error(commands, failure, Attempts::Unknown)))?;
+        Ok(commands.iter().zip(results).map(|(one, value)| values::unboxed(one, value)).collect())
     }
 
     async fn send_unordered(&mut self, commands: &[&Command]) -> Vec<Reply> {
@@ -140,6 +146,16 @@ impl<C: FredClient> AsyncTransport for Fred<'_, C> {
 }
 
 async fn send(client: &Client, command: &Command) -> Reply {
+    // Calls use the boxed text, and the application's own `EVALSHA` may use the other.
+    if let Some(script) = command.script().filter(|_| command.is_load())
+        && let Some(boxed) = script.text().and_then(|text| text.boxed.as_ref())
+    {
+        Box::pin(route(client, &Command::load(script, boxed.source))).await?;
+    }
+    route(client, command).await
+}
+
+async fn route(client: &Client, command: &Command) -> Reply {
     let is_for_all = || {
         FOR_ALL_PRIMARIES.iter().any(|name| command.starts_with(name))
             && command.routing_key().is_none()
@@ -160,7 +176,8 @@ async fn send_to(client: &Client, command: &Command, cluster_node: Option<Server
     let (custom, args) = to_custom(command, is_cluster.then(|| command.routing_key()).flatten())?;
     let max_attempts = (!is_cluster).then_some(1);
     let client = client.with_options(&Options { max_attempts, cluster_node, ..Options::default() });
-    values::from_frame(client.custom_raw(custom, args).await.map_err(Failure::connection)?)
+    let frame = client.custom_raw(custom, args).await.map_err(Failure::connection)?;
+    values::unboxed(command, values::from_frame(frame)?)
 }
 
 fn to_custom(
@@ -175,6 +192,10 @@ fn to_custom(
         name.ok_or_else(|| Failure::known(Error::argument("the command's name is not text")))?;
     let mut args = Vec::with_capacity(command.size().0);
     args.extend(words.map(Value::Bytes));
+    if let Some(boxed) = command.text().and_then(|text| text.boxed.as_ref()) {
+        let handle = if command.needs_cache() { boxed.sha1 } else { boxed.source };
+        args[0] = Value::from_static_str(handle);
+    }
     // Without a key, `fred` hashes the first argument, which is the key of most modules' commands.
     let hash = key.map_or(ClusterHash::FirstKey, ClusterHash::from);
     Ok((CustomCommand::new(name, hash, false), args))

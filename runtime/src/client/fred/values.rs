@@ -1,10 +1,10 @@
 //! `fred`'s replies and errors, as this crate's.
 
 use fred::error::{Error, ErrorKind};
-use fred::types::{Resp3Frame as Frame, Value as FredValue};
+use fred::types::{Resp3Frame as Frame, RespVersion, Value as FredValue};
 use redis::Value;
 
-use crate::client::{Failure, Reply, bridge};
+use crate::client::{Command, Failure, Reply, bridge};
 
 pub(super) fn from_frame(frame: Frame) -> Reply {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
@@ -15,6 +15,8 @@ pub(super) fn from_frame(frame: Frame) -> Reply {
         Frame::SimpleString { data, .. } if data == "OK" => Value::Okay,
         Frame::SimpleString { data, .. } => Value::SimpleString(text(&data)),
         Frame::Array { data, .. } => Value::Array(each(data)?),
+        // `fred` makes this of an array that looks like a published message, and puts `pubsub` first.
+        Frame::Push { data, .. } => Value::Array(each(data.into_iter().skip(1))?),
         Frame::Set { data, .. } => Value::Set(each(data)?),
         Frame::Map { data, .. } => {
             let pairs =
@@ -35,6 +37,23 @@ pub(super) fn from_frame(frame: Frame) -> Reply {
     })
 }
 
+/// Takes a script's reply out of the array that `boxed.lua` has put it in.
+pub(super) fn unboxed(command: &Command, reply: Value) -> Reply {
+    let is_boxed = command.text().is_some_and(|text| text.boxed.is_some());
+    let Value::Array(mut items) = reply else { return Ok(reply) };
+    match &items[..] {
+        [Value::BulkString(tag), ..] if is_boxed && tag == b"\0boxed" => {
+            Ok(items.drain(1..).next().unwrap_or(Value::Nil))
+        }
+        [Value::BulkString(tag), Value::BulkString(text)]
+            if is_boxed && tag == b"\0boxed error" =>
+        {
+            Err(error_reply(&String::from_utf8_lossy(text)))
+        }
+        _ => Ok(Value::Array(items)),
+    }
+}
+
 fn each(frames: impl IntoIterator<Item = Frame>) -> Result<Vec<Value>, Failure> {
     frames.into_iter().map(from_frame).collect()
 }
@@ -44,13 +63,14 @@ fn error_reply(text: &str) -> Failure {
 }
 
 /// A transaction gives no frames. Its errors are of one type whether the server or `fred` made them.
-pub(super) fn from_exec(result: Result<FredValue, Error>) -> Result<Vec<Reply>, Failure> {
+pub(super) fn from_exec(
+    result: Result<FredValue, Error>,
+    version: &RespVersion,
+) -> Result<Vec<Value>, Failure> {
     use ErrorKind::{Auth, Cluster, InvalidArgument, InvalidCommand, Unknown};
 
     match result {
-        Ok(FredValue::Array(items)) => {
-            Ok(items.into_iter().map(|item| Ok(from_value(item))).collect())
-        }
+        Ok(FredValue::Array(items)) => Ok(from_items(items, version)),
         Ok(_) => Err(Failure::aborted()),
         Err(error) => Err(match (error.kind(), error.details()) {
             (_, "Max attempts exceeded" | "Max redirections exceeded") => {
@@ -78,7 +98,16 @@ impl From<crate::Error> for Error {
     }
 }
 
-fn from_value(value: FredValue) -> Value {
+/// Over RESP2, `fred` puts `pubsub` before each array that looks like a published message.
+fn from_items(items: Vec<FredValue>, version: &RespVersion) -> Vec<Value> {
+    let word = |index: usize| items.get(index).and_then(FredValue::as_bytes).unwrap_or_default();
+    let is_marked = *version == RespVersion::RESP2
+        && word(0) == b"pubsub"
+        && matches!((word(1), items.len()), (b"message" | b"smessage", 4) | (b"pmessage", 5));
+    items.into_iter().skip(is_marked.into()).map(|item| from_value(item, version)).collect()
+}
+
+fn from_value(value: FredValue, version: &RespVersion) -> Value {
     let bulk = |bytes: &[u8]| Value::BulkString(bytes.to_vec());
     match value {
         FredValue::Null => Value::Nil,
@@ -88,11 +117,13 @@ fn from_value(value: FredValue) -> Value {
         FredValue::String(text) => bulk(text.as_bytes()),
         FredValue::Bytes(bytes) => bulk(&bytes),
         FredValue::Queued => bulk(b"QUEUED"),
-        FredValue::Array(items) => Value::Array(items.into_iter().map(from_value).collect()),
+        FredValue::Array(items) => Value::Array(from_items(items, version)),
         FredValue::Map(map) => {
             let pairs = map.inner().into_iter();
             Value::Map(
-                pairs.map(|(key, value)| (bulk(key.as_bytes()), from_value(value))).collect(),
+                pairs
+                    .map(|(key, value)| (bulk(key.as_bytes()), from_value(value, version)))
+                    .collect(),
             )
         }
     }

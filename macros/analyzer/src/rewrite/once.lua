@@ -1,4 +1,4 @@
--- What follows the body of a `once` script. The lines above it define `body` and `lifetime`.
+-- What follows the body of a `once` script. The lines above it define `body`, `lifetime` and `name`.
 -- The marker's contents are a stored format, which docs/once.md describes.
 
 -- The runtime appends one key and one argument, which the body must not see.
@@ -6,9 +6,7 @@ local marker, claim = KEYS[#KEYS], ARGV[#ARGV]
 KEYS[#KEYS], ARGV[#ARGV] = nil, nil
 local command, pack = redis.pcall, cmsgpack.pack
 
--- Not every server has this handler, `replicate_commands`, `setresp` or `set_repl`.
-local locate_error = rawget(_G, '__redis__err__handler') or tostring
-
+-- Not every server has `replicate_commands`, `setresp` or `set_repl`, so each is called by `pcall`.
 -- Redis 6.2 may be set to replicate scripts as text. After a write, the body could not change that.
 pcall(redis.replicate_commands)
 
@@ -56,21 +54,9 @@ if not (claimed and claimed.ok) then
     return read()
 end
 
-local succeeded, reply = xpcall(body, locate_error)
+-- An error is a reply like any other here, so it is stored too.
+$RUN_BODY
 pcall(redis.set_repl, redis.REPL_ALL)
-
--- A raised error is returned in the server's own words, so that it can be stored like any reply.
-if not succeeded then
-    -- A NUL would end the text before its line number, and Kvrocks would send a CRLF as it is.
-    local function clean(text) return (tostring(text):match('^%Z*'):gsub('[\r\n]', ' ')) end
-    if type(reply) == 'table' then
-        local text, source, line = rawget(reply, 'err'), rawget(reply, 'source'), rawget(reply, 'line')
-        if type(text) ~= 'string' and type(text) ~= 'number' then text = 'ERR unknown error' end
-        reply = {err = clean(text) .. ' script: on ' .. tostring(source) .. ':' .. tostring(line) .. '.'}
-    else
-        reply = {err = 'ERR Error running script (call to f_once): ' .. clean(reply)}
-    end
-end
 
 local kind = type(reply)
 if kind == 'number' or kind == 'string' or kind == 'nil' then
