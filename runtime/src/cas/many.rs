@@ -3,13 +3,15 @@
 use std::fmt;
 use std::time::Duration;
 
+use redis_script_macros::redis_script;
+
 use super::expiry::Expiry;
 use super::native::{Lesson, Written};
 use super::{Cas, Outcome};
 use crate::args::to_bytes;
 use crate::client::Link;
 use crate::slot::Clash;
-use crate::{Arg, Error, ErrorKind, Result, redis_script};
+use crate::{Arg, Error, ErrorKind, Result};
 
 #[redis_script("src/cas/set_many.lua", crate = crate, redis = "6.2", deny(warnings))]
 fn cas_set_many();

@@ -2,13 +2,15 @@
 
 use cas_write::Reply;
 
+use redis_script_macros::redis_script;
+
 use super::condition::{Condition, Relation};
 use super::write::{Change, Write};
 use super::{Cas, Outcome, read};
 use crate::call::Request;
 use crate::client::Link;
 use crate::once::marker::{self, Claim, Token};
-use crate::{Call, ErrorKind, FromReply, OnceCall, Result, redis_script};
+use crate::{Call, ErrorKind, FromReply, OnceCall, Result};
 
 #[redis_script("src/cas/write_once.lua", crate = crate, redis = "6.2", cluster, once, deny(warnings))]
 fn cas_write();

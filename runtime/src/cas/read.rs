@@ -5,11 +5,13 @@ use std::marker::PhantomData;
 
 use redis::Value;
 
+use redis_script_macros::redis_script;
+
 use super::native::Lesson;
 use super::{Cas, Digest};
 use crate::client::Link;
 use crate::command::Command;
-use crate::{Error, FromReply, Result, call, redis_script};
+use crate::{Error, FromReply, Result, call};
 
 #[redis_script("src/cas/get.lua", crate = crate, redis = "6.2", cluster, deny(warnings))]
 fn cas_get();

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use redis_script_macros::redis_script;
+
 use super::condition::{Condition, Relation};
 use super::expiry::Expiry;
 use super::native::{Lesson, Written};
@@ -10,7 +12,7 @@ use super::{Cas, Digest, Expect, Outcome, read};
 use crate::args::to_bytes;
 use crate::client::Link;
 use crate::command::Command;
-use crate::{Arg, Result, call, redis_script};
+use crate::{Arg, Result, call};
 
 #[redis_script("src/cas/set.lua", crate = crate, redis = "6.2", cluster, deny(warnings))]
 fn cas_set();

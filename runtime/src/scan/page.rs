@@ -2,12 +2,14 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use redis_script_macros::redis_script;
+
 use super::cursor::Shard;
 use super::layout::Layout;
 use super::{Cursor, Scan};
 use crate::client::Link;
 use crate::slot::{key_in, slot, steer};
-use crate::{Call, Error, ErrorKind, Result, redis_script};
+use crate::{Call, Error, ErrorKind, Result};
 
 /// The most keys that one step looks at, which bounds how long it holds up other clients.
 const LONGEST_STEP: usize = 1000;

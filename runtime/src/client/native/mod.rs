@@ -21,12 +21,13 @@ use super::{Assume, Command, Failure, Reply, Topology, Transport, bridge, transa
 /// [`Operation`](super::Operation), and for a batch on an async connection of a type of your own.
 pub struct Redis<'c, C: ?Sized>(pub &'c mut C);
 
-impl<'c, 'a> Redis<'c, dyn ConnectionLike + 'a> {
+impl Redis<'_, dyn ConnectionLike + '_> {
     /// Spares a plain `Connection` the question to the server, although `invoke` has erased its type.
     ///
     /// The type is known by its vtable. Each codegen unit may have its own copy of that, so this is
     /// inlined into the caller's. If it misses all the same, the server is asked.
     #[expect(clippy::inline_always, reason = "see above")]
+    #[expect(clippy::cast_ptr_alignment, reason = "the pointer is only compared")]
     #[inline(always)]
     pub(crate) fn recognised(self) -> Assume<Self> {
         let erased = ptr::from_ref(&*self.0);
