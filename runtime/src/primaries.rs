@@ -43,7 +43,7 @@ pub(crate) async fn primaries_for(
     }
     match slots_by_primary(link).await {
         Ok(all) => Ok(all.iter().map(|slots| Some(key_in(*slots[0].start()).to_vec())).collect()),
-        // A transport that has only `is_cluster` says yes when in doubt.
+        // A wrapper that forwards only `is_cluster` may call one server a cluster.
         Err(failure) if failure.code() == Some("ERR") => Ok(vec![None]),
         Err(failure) => Err(failure),
     }

@@ -22,7 +22,7 @@ pub(super) async fn on_cluster(
 ) -> Result<Vec<Reply>> {
     prepare(commands)?;
     if let Err(clash) = require_one_slot(commands) {
-        // A transport that has only `is_cluster` says yes when in doubt.
+        // A wrapper that forwards only `is_cluster` may call one server a cluster, so ask before refusing.
         *link.topology() = Topology::Unknown;
         return match link.is_cluster().await {
             Ok(false) => send(commands, Attempts::One, link).await,
@@ -47,7 +47,7 @@ fn prepare(commands: &mut [Command]) -> Result<()> {
             transaction::describe(commands, index)
         )));
     }
-    // If the server refuses the member with the body, it runs none of the others.
+    // Only a script's first call needs the body: if the server refuses that one, it runs no member.
     let mut cached = Cached::default();
     for command in commands {
         if command.runs().is_some_and(|script| !cached.contains(script)) {

@@ -83,7 +83,7 @@ fn rounds(commands: &[Command], concurrency: usize) -> Vec<Vec<MemberSlot>> {
     rounds.iter().flat_map(|round| round.chunks(concurrency)).map(<[MemberSlot]>::to_vec).collect()
 }
 
-/// The slots whose node has failed to answer. Each further member there would wait as long.
+/// The slots whose node has failed to answer. Further members for them would each wait out a timeout.
 #[derive(Default)]
 struct DownSlots(Vec<RangeInclusive<u16>>);
 

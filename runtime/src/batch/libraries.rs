@@ -1,4 +1,4 @@
-//! Loads a batch's libraries ahead of it. A member that missed could not go again in its place.
+//! Loads a batch's libraries before it is sent. Sending a member again later would change the order.
 
 use crate::call::failed;
 use crate::client::Link;

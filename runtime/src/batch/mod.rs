@@ -121,7 +121,7 @@ impl<M: Members> AsyncOperation for Batch<M> {
     }
 }
 
-/// It takes the members as requests, which are `Send` whatever the members are.
+/// Takes requests in place of the members, so that the future is `Send` even if a member is not.
 async fn run_async<M: Members>(
     requests: Vec<Request>,
     mode: Mode,

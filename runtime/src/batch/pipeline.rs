@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result, library};
 /// When a pipeline would repeat more bytes of scripts than this, a second round trip is cheaper.
 const REPEATED_BYTES: usize = 64 << 10;
 
-/// The server gives these before it looks for the script, so they are a member's own result.
+/// A member with one of these errors has not run, so an earlier one can still be sent again in order.
 const REFUSALS: [&str; 5] = ["NOPERM", "CROSSSLOT", "MOVED", "ASK", "TRYAGAIN"];
 
 pub(super) async fn run(commands: &mut [Command], link: &mut impl Link) -> Result<Vec<Reply>> {
@@ -75,7 +75,8 @@ fn has_transaction(commands: &[Command]) -> Result<bool> {
 
 /// Gives a body to each call that needs one, and returns how many commands the pipeline takes.
 fn attach_bodies(commands: &mut [Command], cached: &Cached, limit: usize) -> usize {
-    // The last calls, if they are all of one script, miss together and can be sent again in order.
+    // A run of calls of one script at the very end needs the body only once: if the server lacks the
+    // script they all miss, nothing comes after them, and they can be sent again in order.
     let script_of = |command: &Command| command.runs().map(std::ptr::from_ref);
     let last = commands.last().and_then(script_of);
     let tail = commands.iter().rposition(|one| script_of(one) != last).map_or(0, |at| at + 1);
@@ -121,7 +122,7 @@ async fn exchange(commands: &[Command], link: &mut impl Link) -> Result<Vec<Repl
     if missed.iter().any(|&index| commands[index].function().is_some()) {
         for index in missed {
             replies[index] = supply(&commands[index], replies[index].clone(), link).await;
-            // A later member must not overtake it, and would meet the same refusal.
+            // The library cannot be loaded, or the connection broke. Later members must not run first.
             if replies[index].as_ref().is_err_and(|failure| failure.text().is_none()) {
                 break;
             }

@@ -53,7 +53,7 @@ pub(crate) fn conclude<R: FromReply>(command: &Command, reply: Reply) -> Result<
             return case.ok_or_else(|| failed(command, failure));
         }
     };
-    // An error inside the reply is no case of it.
+    // An error inside an array fails the call, even if a `RETURN` line has its text.
     if let Some(error) = nested_error(&value) {
         return Err(failed(command, Failure::from_reply(error.clone())));
     }

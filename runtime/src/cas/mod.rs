@@ -96,7 +96,7 @@ impl Cas {
         Self { token: Some(once::WriteToken::new()), ..Self::default() }
     }
 
-    /// The copy that one write keeps.
+    /// A copy for one write: it shares what is known of the server, and has a new token.
     fn for_write(&self) -> Self {
         Self {
             lessons: Arc::clone(&self.lessons),

@@ -46,13 +46,13 @@ impl Lessons {
         }
         match call::run(&command, link).await {
             Err(error) if is_unknown(&error) || error.code() == Some("NOPERM") => {
-                // A refusal of this key says nothing about the next one.
+                // An ACL may deny the command, which is remembered, or only this key, which is not.
                 if is_unknown(&error) || error.message().contains(" to run the ") {
                     self.insert(unusable);
                 }
                 Ok(None)
             }
-            // `DELEX` alone has its own words for this.
+            // `DELEX` words `WRONGTYPE` differently from all other commands.
             Err(error) if error.message().starts_with("Key should be of string type") => Err(error
                 .with_code("WRONGTYPE")
                 .with_message("Operation against a key holding the wrong kind of value")),
@@ -70,7 +70,7 @@ impl Lessons {
             let denials = ["ACL failure in script", "The user executing the script can't"];
             let is_denied = denials.iter().any(|denial| error.message().starts_with(denial));
             let error = if is_denied { error.with_code("NOPERM") } else { error };
-            // The rights that the user is given next may be those of the native commands.
+            // Neither way is allowed. Forget that, so that whichever right is granted next will be used.
             if error.code() == Some("NOPERM") {
                 self.0.store(0, Ordering::Relaxed);
             }

@@ -27,7 +27,7 @@ impl WriteToken {
         Self(marker::random_token())
     }
 
-    /// `whole` is the claim: it tells this write from another that was made from its clone.
+    /// `whole` is a fingerprint of the write, so that a clone with other options is not taken for a repeat.
     pub(super) async fn send<R: FromReply>(
         self,
         cas: &Cas,
@@ -40,7 +40,7 @@ impl WriteToken {
         let command = call.request.command()?;
         let claiming = |claim| Call::new(Request(Ok(marker::attach(command, &token, claim))));
         match cas.lessons.fall_back(&claiming(whole), link).await {
-            // In stored markers of format 2, every write has the same claim.
+            // A marker that an earlier release stored has zeros in place of the fingerprint.
             Err(error) if error.kind() == ErrorKind::TokenReused => {
                 cas.lessons.fall_back(&claiming(marker::claim_of(0)), link).await
             }
@@ -76,7 +76,8 @@ impl Write<'_> {
                 return Ok(Outcome::of(reply == Reply::Applied));
             }
         };
-        // A conflict goes to the server too, since the value that was read may be this write's own.
+        // Even if the value does not fit, the marker is checked: an earlier send of this very write may have
+        // stored that value.
         let mut attempt = 0;
         loop {
             let seen = read::current(self.cas, self.key, link).await?;

@@ -28,11 +28,11 @@ struct FailureDetails {
 
 #[derive(Clone, Debug)]
 enum Cause {
-    /// The client's own words.
+    /// No reply came. The text is the client's.
     Connection(String),
     /// The text of an error reply.
     Server(String),
-    /// This crate knows what happened, and has worded it.
+    /// An error that this crate made, ready for the caller.
     Known(Error),
 }
 

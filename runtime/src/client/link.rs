@@ -12,7 +12,7 @@ use crate::Error;
 
 /// A transport of either kind. An error reply is always an `Err`, and each command has one reply.
 pub(crate) trait Link {
-    /// As [`send`](Self::send), but an error reply may still be an `Ok`.
+    /// As [`send`](Self::send), but an error reply may be an `Ok(Value::ServerError)`. That saves a copy.
     fn send_raw(&mut self, command: &Command) -> impl Future<Output = Reply>;
 
     async fn send(&mut self, command: &Command) -> Reply {
@@ -28,10 +28,10 @@ pub(crate) trait Link {
     /// What the transport says of itself, until the server has been asked.
     fn topology(&mut self) -> &mut Topology;
 
-    /// The one place that decides it. The server is asked if the transport does not know.
+    /// Whether the commands go to a cluster. If the transport does not know, the server is asked.
     async fn is_cluster(&mut self) -> Result<bool, Failure> {
         if *self.topology() == Topology::Unknown {
-            // Every cluster client must be allowed to send this.
+            // No cluster client works without this command, so a refusal means one server.
             let slots = self.send(&Command::plain(redis::cmd("CLUSTER").arg("SLOTS"))).await;
             *self.topology() = match slots {
                 Ok(Value::Array(_)) => Topology::Cluster,
@@ -45,9 +45,10 @@ pub(crate) trait Link {
     }
 }
 
-/// A future that awaits nothing but this is for [`finish_now`].
+/// A blocking transport. Its futures are ready at once, so [`finish_now`] can run an operation on it.
 pub(crate) struct Blocking<T>(T, Option<Topology>);
 
+/// An async transport.
 pub(crate) struct Awaiting<T>(T, Option<Topology>);
 
 impl<T: Transport> Blocking<T> {
@@ -134,6 +135,7 @@ impl<T: AsyncTransport> Link for Awaiting<T> {
     }
 }
 
+/// Makes an `Err` of an error reply that a client hands over as a value.
 #[inline]
 pub(crate) fn lift_error(reply: Reply) -> Reply {
     match reply {
@@ -150,7 +152,7 @@ fn one_for_each(commands: &[Command], replies: Vec<Reply>) -> Result<Vec<Reply>,
     Ok(replies.into_iter().map(lift_error).collect())
 }
 
-/// A pipeline for a client that has none, or that loses the other replies when one is an error.
+/// Sends commands one by one, for a client without pipelines, or whose pipeline drops all replies on an error.
 pub(super) async fn in_turn(
     commands: &[Command],
     mut link: impl Link,

@@ -10,15 +10,16 @@ impl Command {
         Self { purpose: self.purpose, storage: Storage::Routed(Box::new((packed, key.to_vec()))) }
     }
 
-    /// For a routed command, a pipeline that ends in it. The `redis` crate takes no routing key, but
-    /// sends a pipeline to where its first command belongs.
+    /// For a command from [`routed_by`](Self::routed_by): `EVAL "" 1 key`, and then the command. The
+    /// `redis` crate takes no routing key, but sends a whole pipeline to the node of its first key.
     #[inline]
     pub(crate) fn as_routed_pipeline(&self) -> Option<[Self; 2]> {
         let Storage::Routed(routed) = &self.storage else { return None };
         Some(Self::behind_anchor(&routed.1, routed.0.clone()))
     }
 
-    /// The same for a malformed probe, which no server redirects if a client misroutes it.
+    /// The same for the probe of a fixed name. It is malformed on purpose, so a wrong node would answer it
+    /// instead of redirecting it.
     pub(crate) fn as_routed_probe(&self) -> Option<[Self; 2]> {
         let is_malformed = self.runs().is_none() && self.function()?.library.suffix.is_none();
         let key = self.routing_key().filter(|_| is_malformed)?;
@@ -36,7 +37,8 @@ impl Command {
         let (name, key_count) = match function.library.suffix {
             // Every version has a function of that name, which does nothing.
             Some(suffix) => (suffix, if key.is_some() { "1" } else { "0" }),
-            // The server looks a function up before it sees that a key is missing.
+            // Two keys are announced and at most one is sent. The server looks for the function first, and
+            // then refuses the call.
             None => (function.name, "2"),
         };
         let words = [self.words().next()?, name.as_bytes(), key_count.as_bytes()];

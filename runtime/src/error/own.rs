@@ -20,8 +20,8 @@ pub struct OwnError<'a> {
 impl<'a> OwnError<'a> {
     /// Reads the error `reply` to a call of `script`.
     ///
-    /// A raised error is the script's only if it comes from a line that raises, in that line's form. A
-    /// returned one looks like a refusal by the server, so no case may start like one of those.
+    /// A raised error counts only if its line has an `error` or `assert` that could give this text. A
+    /// returned one cannot be told from the server's own, so the build refuses cases such as `OOM …`.
     pub(crate) fn of(reply: &'a str, script: &Script) -> Option<Self> {
         let Some(raised) = Raised::of(reply, Some(script)) else {
             return Some(Self::as_table(reply));

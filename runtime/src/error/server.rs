@@ -3,8 +3,8 @@
 use super::{Error, ErrorKind};
 use crate::script::Script;
 
-/// Redis 6.2 puts a failed command's error where `error('TEXT', 0)` puts its text. Only these
-/// words are codes there, because later servers report the latter as `ERR`.
+/// On Redis 6.2, a failed command and `error('TEXT', 0)` look alike. So only these first words count as a
+/// code there. Any other gets `ERR`, as on later servers.
 const COMMAND_CODES: [&str; 11] = [
     "ERR",
     "WRONGTYPE",

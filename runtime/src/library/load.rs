@@ -18,7 +18,8 @@ impl Load {
         let command =
             Command::plain(redis::cmd("FUNCTION").arg(&["LOAD", "REPLACE", library.source]));
         let mut loaded = on_each_primary(&command, link).await;
-        // Routing needs rights to a key. Most cluster clients can do without, for this command.
+        // Picking a node takes an `EVAL` with a key, which the ACL may deny. Most cluster clients send a bare
+        // `FUNCTION LOAD` to every primary by themselves.
         let is_denied = loaded.as_ref().is_err_and(|why| why.code() == Some("NOPERM"));
         if is_denied && matches!(link.is_cluster().await, Ok(true)) {
             loaded = link.send(&command).await.map(drop);

@@ -9,7 +9,8 @@ use crate::command::Command;
 use crate::primaries::primaries_for;
 use crate::script::Function;
 
-/// Another client can delete the library between the load and the call, and a replica can lag.
+/// How often a call loads its library. Once may not do: another client can delete it again, and a replica
+/// can lag.
 const ATTEMPTS: usize = 32;
 
 /// Whether the server says that it has no such function.
@@ -40,7 +41,7 @@ pub(crate) async fn recover(command: &Command, mut miss: Reply, link: &mut impl 
             Ok(LoadedBy::Before) if may_have_run || (has_fixed_names && attempt > 1) => break,
             _ => {}
         }
-        // Even after a refusal: another client may have loaded it by now.
+        // The call goes again even if the load was refused: another client may have loaded the library.
         let is_replica_behind = attempt > 0 && is_cluster;
         let again = if is_replica_behind { command.for_primary() } else { Cow::Borrowed(command) };
         miss = link.send(&again).await;
@@ -52,7 +53,8 @@ pub(crate) async fn recover(command: &Command, mut miss: Reply, link: &mut impl 
     miss
 }
 
-/// A versioned library marks such a reply of a function's own, but `fixed_names` leaves the text as it is.
+/// Whether a function that writes could itself return `Function not found`, which looks like a miss.
+/// Only under `fixed_names`: a versioned library changes such a reply.
 fn may_say_not_found(function: &Function, command: &Command) -> bool {
     let words = b"Function not found";
     let has_words = |arg: &[u8]| arg.windows(words.len()).any(|part| part == words);
@@ -80,7 +82,7 @@ async fn probe(command: &Command, key: Option<&[u8]>, link: &mut impl Link) -> R
     }
     let is_absent = is_missing(probe, &reply);
     match reply {
-        // What else the server says, as when an ACL allows only some functions, decides nothing.
+        // Another refusal, as by an ACL that allows only some functions, does not mean that it is missing.
         Err(failure) if is_absent || failure.text().is_none_or(has_no_functions) => Err(failure),
         _ => Ok(()),
     }

@@ -15,14 +15,14 @@ pub(crate) type Token = [u8; 16];
 /// What a marker starts with: the format's version, and a fingerprint of the call.
 pub(crate) type Claim = [u8; 9];
 
-/// It comes from the system, since a generator's state would be copied by a fork or a snapshot.
+/// Asks the operating system. A generator in memory would repeat its tokens after a fork or a VM snapshot.
 pub(crate) fn random_token() -> Token {
     let mut token = Token::default();
     getrandom::fill(&mut token).expect("the system has random numbers");
     token
 }
 
-/// The wrapper has no part in it, so a later release of this crate makes the same claim.
+/// It hashes the script without the wrapper of `once`, which may change from one release to the next.
 pub(crate) fn claim(command: &Command) -> Claim {
     let body_sha1 = command.text().and_then(|text| text.body_sha1).unwrap_or_default();
     let mut bytes = Vec::with_capacity(command.size().1);

@@ -26,7 +26,7 @@ impl<'a> Layout<'a> {
         xxh3_64(self.all.join(",").as_bytes())
     }
 
-    /// Whether this is the primary that `anchor` stands for, and none of its keys are leaving.
+    /// Whether this primary's lowest slot is still that of the key `anchor`, and it is migrating none away.
     pub(super) fn is_settled_at(&self, anchor: [u8; 2]) -> bool {
         lowest(self.own) == Some(slot(&anchor)) && !self.own.contains("->-")
     }

@@ -155,7 +155,7 @@ macro_rules! __redis_bridge {
                 }
             }
 
-            /// An inherent function of that name, where there is one, comes first.
+            /// Gives `Cmd` a `with_capacity` up to 0.22. Later versions have their own, which wins.
             trait __Until022 {
                 fn with_capacity(_: usize, _: usize) -> own::Cmd {
                     own::Cmd::new()

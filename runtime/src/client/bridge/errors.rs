@@ -28,7 +28,8 @@ where
     E: StdError + From<io::Error> + From<(K, &'static str, String)> + 'static,
 {
     let (kind, detail) = (error.kind(), error.to_string());
-    // Not every version can make an error with any code, and callers match on the code.
+    // Callers match on the code, and old versions cannot build an error with a code of our choice. So
+    // the client's own error is returned, unless its code is just `ERR`: then the Lua line matters more.
     let is_lua_error = kind == ErrorKind::Lua && error.code() == Some("ERR");
     let own_kind = match error.into_source() {
         Some(source) if is_lua_error => kind_of(&source),

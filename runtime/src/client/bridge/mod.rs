@@ -46,8 +46,8 @@ pub fn routable(command: &Command, is_before_1: bool, topology: Topology) -> Cow
     }
 }
 
-/// The pipeline that takes a command without keys to the node that it is for, if it is for one.
-/// A client that `misroutes_functions` takes a function's name for its key.
+/// If the command must reach a chosen node, a pipeline that takes it there. With `misroutes_functions`,
+/// the client takes a function's name for its key, so a probe needs that too.
 #[inline]
 pub fn routed(command: &Command, misroutes_functions: bool) -> Option<[Command; 2]> {
     command
@@ -55,7 +55,7 @@ pub fn routed(command: &Command, misroutes_functions: bool) -> Option<[Command; 
         .or_else(|| misroutes_functions.then(|| command.as_routed_probe())?)
 }
 
-/// The reply to that command.
+/// The last reply of a [`routed`] pipeline, which is the command's own.
 pub fn last(replies: impl IntoIterator<Item = Reply>) -> Reply {
     replies
         .into_iter()

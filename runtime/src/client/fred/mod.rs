@@ -94,7 +94,8 @@ impl<C: FredClient> AsyncTransport for Fred<'_, C> {
     }
 
     async fn send_pipeline(&mut self, commands: &[Command]) -> Result<Vec<Reply>, Failure> {
-        // `fred` writes commands in the order of their first poll. Its own pipeline would blur replies.
+        // `fred` writes commands in the order of their first poll. Its own pipeline would turn a status into
+        // a string.
         refuse_multi(commands)?;
         self.vet(commands)?;
         let client = self.0.next_client();

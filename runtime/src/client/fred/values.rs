@@ -62,7 +62,8 @@ fn error_reply(text: &str) -> Failure {
     Failure::server(text).with_source(Error::new(ErrorKind::Unknown, text.to_owned()))
 }
 
-/// A transaction gives no frames. Its errors are of one type whether the server or `fred` made them.
+/// The members' replies. `fred` gives them as its own values, and its errors do not say whether the server
+/// sent them, so that is told from their kind.
 pub(super) fn from_exec(
     result: Result<FredValue, Error>,
     version: &RespVersion,

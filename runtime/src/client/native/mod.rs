@@ -22,10 +22,10 @@ use super::{Assume, Command, Failure, Reply, Topology, Transport, bridge, transa
 pub struct Redis<'c, C: ?Sized>(pub &'c mut C);
 
 impl Redis<'_, dyn ConnectionLike + '_> {
-    /// Spares a plain `Connection` the question to the server, although `invoke` has erased its type.
+    /// Recognises a plain `Connection` behind the `dyn`, so that a batch on it need not ask for the topology.
     ///
-    /// The type is known by its vtable. Each codegen unit may have its own copy of that, so this is
-    /// inlined into the caller's. If it misses all the same, the server is asked.
+    /// `invoke` takes a `dyn`, which has no `TypeId`, so this compares vtables. Each codegen unit has its own
+    /// copy of a vtable, hence the inlining. A false "no" costs only a round trip.
     #[expect(clippy::inline_always, reason = "see above")]
     #[expect(clippy::cast_ptr_alignment, reason = "the pointer is only compared")]
     #[inline(always)]
@@ -43,7 +43,7 @@ impl<C: ConnectionLike + ?Sized> Transport for Redis<'_, C> {
             return bridge::last(self.send_pipeline(&routed)?);
         }
         let reply = match self.topology() {
-            // It would parse the bytes again to route them.
+            // Given bytes, a cluster connection would parse them again to find the key.
             Topology::Cluster => self.0.req_command(&command.to_cmd()),
             _ => self.0.req_packed_command(&command.to_bytes()),
         };
