@@ -119,7 +119,7 @@ pub mod __private {
     pub use redis::{self, FromRedisValue, ParsingError, Value};
 
     pub use crate::args::{Declared, Encoder, KeyWriter, Unsendable, single};
-    pub use crate::call::load;
+    pub use crate::call::{load, plain};
     pub use crate::client::bridge;
     pub use crate::error::OwnError;
     #[cfg(feature = "once")]

@@ -40,21 +40,13 @@ impl<R: FromReply> Member for crate::OnceCall<R> {
     }
 }
 
-fn plain(cmd: &Cmd) -> Request {
-    // An empty command gets no reply, so whoever sent it would wait for ever.
-    Request(match cmd.args_iter().len() {
-        0 => Err(Error::argument("the command is empty")),
-        _ => Ok(Command::plain(cmd)),
-    })
-}
-
 macro_rules! commands {
     ($($type:ty),*) => {$(
         impl Member for $type {
             type Reply = Value;
 
             fn into_request(self) -> Request {
-                plain(&self)
+                Request::plain(&self)
             }
         }
     )*};

@@ -25,6 +25,14 @@ use crate::{Error, FromReply, Result};
 pub struct Request(pub(crate) Result<Command>);
 
 impl Request {
+    pub(crate) fn plain(cmd: &redis::Cmd) -> Self {
+        // An empty command gets no reply, so whoever sent it would wait for ever.
+        Self(match cmd.args_iter().len() {
+            0 => Err(Error::argument("the command is empty")),
+            _ => Ok(Command::plain(cmd)),
+        })
+    }
+
     #[inline]
     pub(crate) fn command(&self) -> Result<&Command> {
         self.0.as_ref().map_err(Error::clone)
@@ -169,6 +177,11 @@ impl<R> Call<R> {
 /// The call behind a script's `load()`.
 pub fn load(script: &'static Script, source: &str) -> Call<()> {
     Call::new(Request(Ok(Command::load(script, source))))
+}
+
+/// A plain command as a call, for the test kit's `query`.
+pub fn plain<R>(cmd: &redis::Cmd) -> Call<R> {
+    Call::new(Request::plain(cmd))
 }
 
 impl<R> Clone for Call<R> {

@@ -5,6 +5,7 @@
 
 mod cluster;
 mod install;
+mod rerun;
 mod server;
 
 use std::thread;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use cluster::Cluster;
 pub use install::{Program, Release, say, skip};
 pub use redis::Cmd;
+pub use rerun::{rerun, with_each_program};
 pub use server::Server;
 
 /// Polls until `done`, and panics after a minute.

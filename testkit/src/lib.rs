@@ -1,0 +1,36 @@
+//! Tests Redis Lua scripts on a real server, whose clock the test moves.
+//!
+//! ```no_run
+//! use std::time::Duration;
+//!
+//! use redis_script::{Seconds, redis_script};
+//! use redis_script_testkit::Server;
+//!
+//! #[redis_script]
+//! fn acquire(#[key] lock: &str, owner: &str, lease: Seconds) -> bool {
+//!     "return redis.call('SET', KEYS[1], ARGV[1], 'NX', 'EX', ARGV[2]) ~= false"
+//! }
+//!
+//! fn main() -> redis_script::Result<()> {
+//!     let (server, hour) = (Server::start(), Duration::from_secs(3600));
+//!     assert!(server.run(acquire("door", "ann", Seconds(hour)))?);
+//!     server.advance(2 * hour);
+//!     assert!(server.run(acquire("door", "bob", Seconds(hour)))?);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! It needs `redis-server` or `valkey-server` on `PATH`, or its path in `REDIS_SERVER`. Start with
+//! [`Server`]. [`explore`] runs a test on random sequences of steps.
+
+mod clock;
+mod dump;
+mod explore;
+mod lock;
+mod process;
+mod quote;
+mod server;
+
+pub use dump::Dump;
+pub use explore::explore;
+pub use server::Server;

@@ -1,0 +1,201 @@
+//! The server that a test holds.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt::{self, Write};
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use redis::{Client, Cmd, Connection, ConnectionLike};
+use redis_script::client::{Operation, Redis, Transport};
+use redis_script::{FromReply, Result};
+
+use crate::clock::Clock;
+use crate::dump::Dump;
+use crate::lock::lock;
+use crate::process::{Process, find_program};
+
+/// The commands after which a connection is no longer as a new one.
+const STATEFUL: [&str; 6] = ["SELECT", "MULTI", "WATCH", "AUTH", "HELLO", "CLIENT"];
+
+/// A private Redis or Valkey server on loopback, whose clock stands still until the test moves it.
+///
+/// The server and its files go away with this value, or with the test's process, however that ends.
+pub struct Server {
+    url: String,
+    client: Client,
+    /// For `run` and `query`. One thread alone always gets the same connection.
+    idle: Mutex<Vec<Connection>>,
+    is_state_changed: AtomicBool,
+    control: Mutex<Control>,
+    _process: Process,
+}
+
+/// What the kit itself works with, apart from the test's connections.
+struct Control {
+    con: Connection,
+    /// The clock, or why the server has none that can be held.
+    clock: Result<Clock, String>,
+}
+
+impl Server {
+    /// Starts the program in `REDIS_SERVER`, or else `redis-server` or `valkey-server` on `PATH`.
+    ///
+    /// # Panics
+    /// When there is no such program, or it does not start.
+    #[must_use]
+    #[track_caller]
+    pub fn start() -> Self {
+        Self::start_with([""; 0])
+    }
+
+    /// Starts a server with these command-line options, such as `["--maxmemory", "1mb"]`.
+    ///
+    /// Options for its address, its folder and its log have no effect.
+    ///
+    /// # Panics
+    /// As for [`start`](Self::start). The message quotes what the server said about a wrong option.
+    #[must_use]
+    #[track_caller]
+    pub fn start_with(options: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        let program = or_panic(find_program(), "cannot start a server");
+        let options: Vec<_> = options.into_iter().map(|it| it.as_ref().to_owned()).collect();
+        or_panic(Self::launch(&program, &options), &format!("cannot start `{}`", program.display()))
+    }
+
+    fn launch(program: &Path, options: &[OsString]) -> Result<Self, Box<dyn std::error::Error>> {
+        let mut process = Process::new()?;
+        let clock = Clock::prepare(process.folder());
+        let variable = clock.is_ok().then(Clock::variable);
+        let port = process.launch(program, options, variable.as_ref())?;
+        let mut con = Client::open(url(port, options))?.get_connection()?;
+        let clock = clock.and_then(|clock| clock.verify(&mut con));
+        let url = url(port, options);
+        Ok(Self {
+            client: Client::open(url.as_str())?,
+            url,
+            idle: Mutex::default(),
+            is_state_changed: AtomicBool::new(false),
+            control: Mutex::new(Control { con, clock }),
+            _process: process,
+        })
+    }
+
+    /// Its `redis://` URL, for the application's own client.
+    #[must_use]
+    pub fn url(&self) -> String {
+        self.url.clone()
+    }
+
+    /// Runs a call, a batch, or any other operation.
+    ///
+    /// # Errors
+    /// As for that operation's `invoke`.
+    pub fn run<O: Operation>(&self, operation: O) -> Result<O::Output> {
+        let idle = lock(&self.idle).pop();
+        let Some(mut con) = idle.or_else(|| self.client.get_connection().ok()) else {
+            // The client tries again, and its failure becomes the operation's error.
+            return Redis(&mut self.client.clone()).run(operation);
+        };
+        let result = Redis(&mut con).run(operation);
+        if con.is_open() {
+            lock(&self.idle).push(con);
+        }
+        result
+    }
+
+    /// Runs a plain command: `server.query::<u64>(["ZCARD", "due"])`.
+    ///
+    /// # Errors
+    /// When the server gives an error, or its reply is no `R`.
+    pub fn query<R: FromReply>(
+        &self,
+        words: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    ) -> Result<R> {
+        let mut command = Cmd::new();
+        for (index, word) in words.into_iter().enumerate() {
+            let word = word.as_ref();
+            if index == 0 && STATEFUL.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())) {
+                self.is_state_changed.store(true, Ordering::Relaxed);
+            }
+            command.arg(word);
+        }
+        self.run(redis_script::__private::plain(&command))
+    }
+
+    /// The server's time. It starts at 2030-01-01T00:00:00Z.
+    ///
+    /// # Panics
+    /// When this server's clock cannot be held. The message says why.
+    #[must_use]
+    #[track_caller]
+    pub fn now(&self) -> SystemTime {
+        let now = lock(&self.control).clock.as_ref().map(Clock::now).map_err(String::clone);
+        or_panic(now, "cannot hold the server's clock")
+    }
+
+    /// Moves the clock forward. `TIME`, every expiry, and streams' ids and idle times follow it to the
+    /// millisecond. A blocking command times out only when the clock is moved past its timeout.
+    ///
+    /// # Panics
+    /// As for [`now`](Self::now).
+    #[track_caller]
+    pub fn advance(&self, duration: Duration) {
+        let Control { con, clock } = &mut *lock(&self.control);
+        let clock = or_panic(clock.as_mut(), "cannot hold the server's clock");
+        or_panic(clock.advance(duration, con), "cannot move the server's clock");
+    }
+
+    /// Deletes all data, and puts the clock back to its start. Scripts, libraries and settings stay.
+    ///
+    /// # Panics
+    /// When the server does not obey.
+    #[track_caller]
+    pub fn reset(&self) {
+        if self.is_state_changed.swap(false, Ordering::Relaxed) {
+            lock(&self.idle).clear();
+        }
+        let Control { con, clock } = &mut *lock(&self.control);
+        or_panic(redis::cmd("FLUSHALL").exec(con), "cannot empty the server");
+        if let Ok(clock) = clock {
+            or_panic(clock.rewind(con), "cannot move the server's clock");
+        }
+    }
+
+    /// Every key, with its type, its lifetime and its contents.
+    ///
+    /// # Panics
+    /// When the server does not answer.
+    #[must_use]
+    #[track_caller]
+    pub fn dump(&self) -> Dump {
+        or_panic(Dump::read(&mut lock(&self.control).con), "cannot read the server's keys")
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("url", &self.url).finish_non_exhaustive()
+    }
+}
+
+/// It has the password, if the options set one.
+fn url(port: u16, options: &[OsString]) -> String {
+    let mut url = String::from("redis://");
+    if let Some(option) = options.windows(2).rfind(|pair| pair[0] == "--requirepass") {
+        url.push(':');
+        option[1].as_encoded_bytes().iter().for_each(|byte| _ = write!(url, "%{byte:02X}"));
+        url.push('@');
+    }
+    format!("{url}127.0.0.1:{port}/")
+}
+
+/// The panic points at the test's own line.
+#[track_caller]
+fn or_panic<T>(result: Result<T, impl fmt::Display>, what: &str) -> T {
+    match result {
+        Ok(value) => value,
+        Err(why) => panic!("{what}: {why}"),
+    }
+}

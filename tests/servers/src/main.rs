@@ -1,0 +1,5 @@
+//! Installs the newest supported Redis, and prints its path.
+
+fn main() {
+    println!("{}", test_servers::Program::newest());
+}
