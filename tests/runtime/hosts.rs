@@ -51,6 +51,20 @@ fn kvrocks_runs_scripts_batches_and_once() {
     assert_eq!(pages.collect::<Vec<_>>(), [b"log"]);
 }
 
+#[redis_script(once, allow(warnings))]
+fn refuse(#[key] key: &str, user: &str) {
+    "return redis.error_reply('NOUSER ' .. ARGV[1])"
+}
+
+#[test]
+fn kvrocks_keeps_its_protocol_and_its_replies_in_order() {
+    let Some(server) = kvrocks() else { return };
+    let con = &mut server.resp3_client().get_connection().unwrap();
+    assert_eq!(refuse("k", "a\r\n:777").invoke(con).unwrap_err().message(), "a  :777");
+    assert_eq!(Cas::new().set_many([("k", 1)]).invoke(con).unwrap(), Outcome::Applied);
+    assert_eq!(command("HGETALL none").query(con), Ok(Value::Map(Vec::new())));
+}
+
 #[test]
 fn kvrocks_gives_the_errors_that_redis_gives() {
     let Some(server) = kvrocks() else { return };

@@ -62,6 +62,25 @@ fn a_resent_transaction_has_lost_its_watch() {
 }
 
 #[test]
+fn a_client_opens_a_connection_for_each_batch_and_so_has_no_watch() {
+    let server = any_server();
+    let client = &mut server.client();
+    batch((command("WATCH log"),)).invoke(client).unwrap().0.unwrap();
+    server.run::<()>("RPUSH log other");
+    assert_eq!(batch((append("log", 1),)).atomic().invoke(client).unwrap().0.unwrap(), 2);
+}
+
+/// The manual warns of this, and so does the check `reserved_error`.
+#[test]
+fn a_scripts_own_noscript_is_taken_for_the_servers() {
+    let server = any_server();
+    let con = &mut server.connect();
+    run::load().invoke(con).unwrap();
+    run("redis.call('INCR', 'runs'); return {err = 'NOSCRIPT mine'}").invoke(con).unwrap_err();
+    assert_eq!(server.run::<u8>("GET runs"), 2);
+}
+
+#[test]
 fn a_scripts_own_crossslot_is_no_proof_that_it_did_not_run() {
     let error = run("return {err = 'CROSSSLOT mine'}").invoke(&mut any_server().connect());
     assert_eq!(error.unwrap_err().kind(), ErrorKind::Server);

@@ -46,6 +46,14 @@ fn only_the_projects_own_ignore_files_count() {
 }
 
 #[test]
+fn an_ignore_file_above_the_checkout_does_not_hide_a_linked_folder() {
+    let folder =
+        Folder::of(&[(".gitignore", "*.lua"), ("app/.git/HEAD", ""), ("shared/a.lua", MISSPELT)]);
+    symlink("../shared", folder.path("app/link")).unwrap();
+    assert_eq!(folder.findings("app"), ["shared/a.lua:1:19 error unknown_command"]);
+}
+
+#[test]
 fn linked_folders_are_checked_once_and_loops_end() {
     let folder = Folder::of(&[
         ("app/.gitignore", "ignored"),

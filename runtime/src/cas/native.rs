@@ -88,7 +88,13 @@ impl Lessons {
         {
             return Ok(());
         }
-        // No ACL can deny `HELLO`, and without arguments it changes nothing.
+        // This comes first, because `HELLO` switches a connection to Kvrocks back to RESP2.
+        let slots = Command::plain(redis::cmd("CLUSTER").arg("SLOTS"));
+        if !is_cluster && link.send(&slots).await.is_err_and(|why| why.code() == Some("ERR")) {
+            self.insert(Lesson::SingleServer);
+            return Ok(());
+        }
+        // No ACL can deny `HELLO`, and on Redis and Valkey it changes nothing without arguments.
         let hello: HashMap<String, Value> =
             match call::run(&Command::plain(&redis::cmd("HELLO")), link).await {
                 Err(error) if error.code().is_some() => HashMap::new(),

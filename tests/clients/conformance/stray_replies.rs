@@ -89,6 +89,15 @@ fn on_fred_an_error_of_any_bytes_is_one_reply() {
     });
 }
 
+#[tokio::test]
+async fn fred_follows_no_redirect_that_a_script_returns() {
+    let cluster = Cluster::start(&Program::newest());
+    let pool = fred_pool(Target::Cluster(&cluster), 1).await;
+    let lua = format!("{{err = 'MOVED 3300 127.0.0.1:{}'}}", cluster.nodes[0].port);
+    let error = Fred(&pool).run_async(count_and_return("{b}runs", &lua)).await.unwrap_err();
+    assert_eq!((error.code(), cluster.nodes[0].run("GET {b}runs")), (Some("MOVED"), 1));
+}
+
 #[redis_script("conformance/echo.lua")]
 mod library {}
 

@@ -29,8 +29,10 @@ pub fn is_lua(path: &Path) -> bool {
 pub fn walk(folder: &Path, files: &Files<'_>) -> Vec<Result<PathBuf, ignore::Error>> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let mut folders = vec![folder.to_owned()];
+    // It is the same for a linked folder, which may lie outside the project.
+    let top = project_root(folder, files);
     while let Some(folder) = folders.pop() {
-        for entry in walker(&folder, files).build() {
+        for entry in walker(&folder, &top).build() {
             match entry {
                 Ok(link) if link.path_is_symlink() && link.path().is_dir() => {
                     let target = canonical(link.path());
@@ -53,14 +55,16 @@ fn source_file(entry: &ignore::DirEntry) -> Option<PathBuf> {
     is_source.then(|| if entry.path_is_symlink() { canonical(path) } else { path.to_owned() })
 }
 
-/// Obeys the project's own ignore files, and none from above it or from the user's git settings.
-fn walker(folder: &Path, files: &Files<'_>) -> WalkBuilder {
-    let checkout = checkout_root(folder);
-    let top = checkout.map(Path::to_owned).or_else(|| workspace_root(folder, files));
-    let top = top.as_deref().unwrap_or(&HERE);
+fn project_root(folder: &Path, files: &Files<'_>) -> PathBuf {
+    let root = checkout_root(folder).map(Path::to_owned).or_else(|| workspace_root(folder, files));
+    root.unwrap_or_else(|| HERE.clone())
+}
+
+/// Obeys the ignore files from `top` down, and none from above it or from the user's git settings.
+fn walker(folder: &Path, top: &Path) -> WalkBuilder {
     let mut walker = WalkBuilder::new(folder);
     // With `require_git`, a `.gitignore` does not reach into a nested checkout, as in git.
-    walker.parents(false).git_global(false).require_git(checkout.is_some());
+    walker.parents(false).git_global(false).require_git(checkout_root(folder).is_some());
     let above: Vec<_> = folder.ancestors().skip(1).take_while(|it| it.starts_with(top)).collect();
     for parent in above.into_iter().rev() {
         for name in IGNORE_FILES {
@@ -95,7 +99,7 @@ pub fn surroundings<'a>(
         found.extend(walk(&root, files).into_iter().flatten());
     }
     for folder in nearby {
-        let entries = walker(&folder, files).max_depth(Some(1)).build();
+        let entries = walker(&folder, &project_root(&folder, files)).max_depth(Some(1)).build();
         found.extend(entries.flatten().filter_map(|entry| source_file(&entry)));
     }
     found

@@ -6,6 +6,9 @@ $RUN_BODY
 local text = type(reply) == 'table' and rawget(reply, 'err')
 if type(text) ~= 'string' then return {'\0boxed', reply} end
 
--- `fred` cannot read an error that is not UTF-8. It must see all others, to notice a failover.
-if text:find('[\128-\255]') then return {'\0boxed error', clean(text)} end
+-- `fred` cannot read an error that is not UTF-8, and would follow a redirect. It must see all other
+-- errors, to notice a failover.
+if text:find('[\128-\255]') or text:find('^MOVED') or text:find('^ASK') then
+    return {'\0boxed error', text}
+end
 return reply

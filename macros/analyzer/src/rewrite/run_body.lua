@@ -12,4 +12,7 @@ if not succeeded and type(reply) == 'table' then
     reply = {err = clean(text) .. ' script: ' .. name .. ', on ' .. place .. '.'}
 elseif not succeeded then
     reply = {err = 'ERR Error running script (call to f_' .. name .. '): ' .. clean(reply)}
+elseif type(reply) == 'table' and type(rawget(reply, 'err')) == 'string' then
+    -- Like Redis, this drops the line breaks at the end of a returned error.
+    reply = {err = clean((reply.err:gsub('[\r\n]+$', '')))}
 end
