@@ -13,7 +13,8 @@ use test_servers::{Program, Release, Server};
 use crate::{check_with, rendered};
 
 /// These break a contract that only a typed call or a cluster enforces; `runtime/proofs.rs` shows that.
-const NEED_A_CALLER: [Check; 3] = [Check::Reply, Check::CrossSlot, Check::UndeclaredKey];
+const NEED_A_CALLER: [Check; 4] =
+    [Check::Name, Check::Reply, Check::CrossSlot, Check::UndeclaredKey];
 
 #[test]
 fn each_case_has_a_name_of_its_own_and_is_filed_under_its_check() {
@@ -189,6 +190,8 @@ fn server_words(check: Check) -> &'static [&'static str] {
 /// library, it calls `f` and the functions that have a header.
 fn run(text: &str, report: &Report, server: &Server) -> redis::RedisResult<redis::Value> {
     server.run::<()>("FLUSHALL");
+    let has_names = report.names.iter().any(|name| !name.uses.is_empty());
+    let text = if has_names { report.sent.text() } else { text };
     if !redis_script_analyzer::is_library(&report.source) {
         return call(server, ["EVAL", text], report.contract.as_ref());
     }
@@ -201,8 +204,10 @@ fn run(text: &str, report: &Report, server: &Server) -> redis::RedisResult<redis
     if functions.iter().all(|&(name, _)| name != "f") {
         functions.push(("f", None));
     }
-    let mut calls =
-        functions.into_iter().map(|(name, contract)| call(server, ["FCALL", name], contract));
+    let suffix = report.sent.suffix.as_deref().filter(|_| has_names).unwrap_or_default();
+    let mut calls = functions
+        .into_iter()
+        .map(|(name, contract)| call(server, ["FCALL", &format!("{name}{suffix}")], contract));
     calls.try_fold(redis::Value::Nil, |_, reply| reply)
 }
 

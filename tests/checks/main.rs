@@ -9,6 +9,7 @@ mod inline;
 mod library;
 mod manual;
 mod messages;
+mod names;
 mod package;
 mod properties;
 mod raised;

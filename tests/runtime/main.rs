@@ -14,6 +14,7 @@ mod functions;
 mod hosts;
 mod keys;
 mod load;
+mod names;
 mod once;
 mod proofs;
 mod replies;

@@ -1,7 +1,7 @@
 //! Lua text in, a contract and diagnostics out.
 //!
 //! This crate is the inside of [`redis-script`](https://docs.rs/redis-script), and its interface may
-//! change in any release. Data flows one way: `load`, `parse`, `contract`, `analyse`, `checks`, `report`.
+//! change in any release. Data flows one way: `load`, `parse`, `contract`, `names`, `analyse`, `checks`, `report`.
 
 mod analyse;
 mod checks;
@@ -12,6 +12,7 @@ mod kinds;
 mod lex;
 mod library;
 mod load;
+mod names;
 mod options;
 mod package;
 mod parse;
@@ -29,6 +30,7 @@ pub use checks::{Behaviour, Proposal, Raise, RaisedForm};
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
 pub use library::{Callback, Library, LibraryFunction, RequestedFunction, is_library};
 pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, includes};
+pub use names::{Name, NameUse};
 pub use options::{Options, Selector, oldest_server};
 pub use package::{Package, PackageReader};
 pub use pipeline::{Report, check, check_file, check_library, check_text, check_undeclared};

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use crate::checks::{self, Behaviour, Proposal};
-use crate::contract::{self, Contract, Line, Signature};
+use crate::contract::{self, Contract, Line, Mention, Signature};
 use crate::library::{self, Library, RequestedFunction, is_library};
-use crate::parse::ast::BrokenLine;
+use crate::names::{self, Handling, Resolved, Use};
+use crate::parse::ast::{BrokenLine, MAIN};
 use crate::stack::on_large_stack;
 use crate::{
-    Diagnostic, Level, Loaded, Loader, Options, Sent, Source, Span, lex, parse, report, rewrite,
+    Diagnostic, Level, Loaded, Loader, Name, Options, Sent, Source, Span, lex, parse, report,
+    rewrite,
 };
 
 /// All that is known about one script or library.
@@ -26,6 +28,8 @@ pub struct Report {
     pub library: Option<Library>,
     /// The errors and warnings, in the order of the text.
     pub findings: Vec<(Level, Diagnostic)>,
+    /// The names of its keys and arguments, with their places.
+    pub names: Vec<Name>,
     /// The places that an `allow` comment can cover.
     pub statements: Vec<Span>,
     /// Headers for what [`check_undeclared`] found without one.
@@ -68,7 +72,11 @@ pub fn check_text(
 /// Checks a script that has been loaded.
 #[must_use]
 pub fn check(loaded: Loaded, signature: &Signature, options: &Options) -> Report {
-    script_report(loaded, |header, found| contract::build(header, signature, found), options)
+    script_report(
+        loaded,
+        |header, names, found| contract::declared(header, signature, names, found),
+        options,
+    )
 }
 
 /// Checks a library that has been loaded. The report has a `library` in place of a `contract`.
@@ -84,7 +92,11 @@ pub fn check_undeclared(loaded: Loaded, options: &Options) -> Report {
         return library_report(loaded, None, options);
     }
     let numkeys = options.numkeys;
-    script_report(loaded, |header, found| contract::undeclared(header, numkeys, found), options)
+    script_report(
+        loaded,
+        |header, names, found| contract::undeclared(header, numkeys, names, found),
+        options,
+    )
 }
 
 fn library_report(
@@ -95,15 +107,22 @@ fn library_report(
     if let Some(failure) = failure {
         return Report::failed(source, failure);
     }
-    let library::CheckedLibrary { library, sent, findings, statements, proposals, broken_line } =
-        library::check(&source, requests, options);
-    Report { source, sent, library, findings, statements, proposals, ..Report::default() }
+    let library::CheckedLibrary {
+        library,
+        sent,
+        findings,
+        names,
+        statements,
+        proposals,
+        broken_line,
+    } = library::check(&source, requests, options);
+    Report { source, sent, library, findings, names, statements, proposals, ..Report::default() }
         .without_effects_of(broken_line)
 }
 
 fn script_report(
     Loaded { source, failure }: Loaded,
-    contract: impl FnOnce(&[Line<'_>], &mut Vec<Diagnostic>) -> Contract,
+    contract: impl FnOnce(&[Line<'_>], Option<&[Mention<'_>]>, &mut Vec<Diagnostic>) -> Contract,
     options: &Options,
 ) -> Report {
     if let Some(failure) = failure.or_else(|| is_library(&source).then(|| not_a_script(&source))) {
@@ -113,8 +132,24 @@ fn script_report(
     let lexed = lex::lex(&source.text);
     let shebang = parse::shebang(&source.text, &mut found);
     let header = contract::header_lines(&source, &lexed);
+    let parse = || parse::leniently(&source.text, &lexed, &mut found);
+    let mut chunk = match on_large_stack(&source, &lexed, parse) {
+        Ok(chunk) => chunk,
+        Err(error) => return Report::failed(source, error),
+    };
+    let broken_line = chunk.as_ref().and_then(|chunk| chunk.broken_line);
+    let is_whole = chunk.is_some() && broken_line.is_none();
+    let uses = chunk.as_ref().map(|chunk| Handling::of(chunk).uses(MAIN)).unwrap_or_default();
+    let mentions: Vec<_> = uses.iter().filter_map(Use::mention).collect();
     // Types go through `syn`, which inside a macro works only on the macro's own thread.
-    let contract = contract(&header, &mut found);
+    let contract = contract(&header, is_whole.then_some(&mentions), &mut found);
+    let names = names::for_editor(&source.text, chunk.as_ref(), &uses, &contract, None);
+    let mut resolved = Resolved::default();
+    resolved.add(&uses, &contract, &mut found);
+    found.extend(resolved.check_helpers(&uses, &contract));
+    let edits =
+        chunk.as_mut().map(|it| rewrite::names::replace(&source.text, &lexed, it, &resolved));
+
     let first_own = lexed.tokens.iter().find(|token| source.locate(token.span).0 == 0);
     let below_header = first_own.map(|token| token.span.start);
     let input = checks::Input {
@@ -127,26 +162,35 @@ fn script_report(
     };
 
     let stages = || {
-        let chunk = parse::leniently(&source.text, &lexed, &mut found);
-        let broken_line = chunk.as_ref().and_then(|chunk| chunk.broken_line);
-        let whole = chunk.as_ref().filter(|_| broken_line.is_none());
-        let sent = whole.map(|chunk| rewrite::script(&source, chunk, options, &mut found));
-        (checks::run(input, chunk.as_ref()), sent.unwrap_or_default(), broken_line)
+        let whole = chunk.as_ref().zip(edits).filter(|_| is_whole);
+        let sent =
+            whole.map(|(it, edits)| rewrite::script(&source, it, &edits, options, &mut found));
+        (checks::run(input, chunk.as_ref()), sent.unwrap_or_default())
     };
-    let (body, sent, broken_line) =
-        on_large_stack(&source, &lexed, stages).unwrap_or_else(|error| {
-            found.push(error);
-            Default::default()
-        });
+    let (mut body, sent) = on_large_stack(&source, &lexed, stages).unwrap_or_else(|error| {
+        found.push(error);
+        Default::default()
+    });
     found.extend(body.found);
+    body.statements.retain(|span| !span.is_empty());
     let allowed = report::allow_comments(&source, &lexed, &header, &body.statements, &mut found);
     let findings = report::apply_levels(found, &allowed, options);
     let lacks_header = body.needs_header && findings.iter().any(|&(level, _)| level == Level::Deny);
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
     let checks::Verdict { behaviour, statements, proposal, .. } = body;
     let proposals = Vec::from_iter(proposal);
-    Report { source, sent, contract, behaviour, library: None, findings, statements, proposals }
-        .without_effects_of(broken_line)
+    Report {
+        source,
+        sent,
+        contract,
+        behaviour,
+        library: None,
+        findings,
+        names,
+        statements,
+        proposals,
+    }
+    .without_effects_of(broken_line)
 }
 
 fn not_a_script(source: &Source) -> Diagnostic {

@@ -24,6 +24,10 @@ impl Span {
         self.start <= other.start && other.end <= self.end
     }
 
+    pub(crate) fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
     /// The span as an index into the text.
     #[must_use]
     pub fn range(self) -> Range<usize> {

@@ -79,7 +79,7 @@ pub fn all() -> Vec<Case> {
 
 /// Adds the default header to a script that needs it, below any shebang and `RETURN` lines.
 fn with_header(body: &str) -> String {
-    let marks = ["-- KEYS[", "-- ARGV[", "-- bare", "name=", "NAME="];
+    let marks = ["-- KEYS[", "-- ARGV[", "-- KEYS.", "-- ARGV.", "-- bare", "name=", "NAME="];
     if marks.iter().any(|mark| body.contains(mark)) {
         return body.to_owned();
     }
@@ -89,7 +89,7 @@ fn with_header(body: &str) -> String {
     [above, DEFAULT_HEADER, below].concat()
 }
 
-/// Reads words: `cluster`, `redis=7.0`, `numkeys=2`, `checks=2`, `allow=name`, `warn=name` and `deny=name`.
+/// Reads words: `cluster`, `once`, `fixed_names`, `redis=7.0`, `numkeys=2`, `checks=2`, `allow=name`, `warn=name` and `deny=name`.
 pub fn parse_options(words: &str) -> Options {
     let mut options = Options::default();
     for word in words.split_whitespace() {
@@ -100,6 +100,8 @@ pub fn parse_options(words: &str) -> Options {
             "allow" => set(Level::Allow),
             "warn" => set(Level::Warn),
             "deny" => set(Level::Deny),
+            "fixed_names" => options.fixed_names = true,
+            "once" => options.once = Some(std::time::Duration::from_secs(60)),
             "cluster" => options.cluster = true,
             "redis" => options.redis = Some(value.parse().unwrap()),
             "checks" => options.checks = value.parse().unwrap(),

@@ -1,4 +1,4 @@
-//! Parses a `KEYS[…]` or `ARGV[…]` line.
+//! Parses a line such as `KEYS[1] lock` or `ARGV.ttl: u32`.
 
 use super::reader::LineReader;
 use super::{Entry, Form, Line, TableName, template};
@@ -7,7 +7,7 @@ use crate::{Diagnostic, Span};
 /// A line that starts like an annotation.
 pub(super) struct Numbered {
     pub(super) span: Span,
-    /// The number after the bracket, if there is one.
+    /// The number after the bracket or, in a header without numbers, its position.
     pub(super) index: Option<usize>,
     pub(super) entry: Result<Entry, Diagnostic>,
 }
@@ -24,6 +24,53 @@ pub(super) fn parse(table: TableName, line: &Line<'_>) -> Numbered {
         None => Err(before_index.error("expected an index", &forms(table))),
     };
     Numbered { span: line.span, index, entry }
+}
+
+/// The table and the name of a line that starts with `KEYS.name` or `ARGV.name`.
+pub(super) fn name_of<'a>(line: &Line<'a>) -> Option<(TableName, &'a str)> {
+    let table = TableName::BOTH.into_iter().find(|table| line.text.starts_with(table.lua()))?;
+    let mut reader = LineReader::new(line);
+    reader.advance(table.lua().len());
+    let has_dot = reader.take_while(|c| c == '.') == "." && !reader.rest.starts_with(' ');
+    Some((table, reader.name().filter(|_| has_dot)?))
+}
+
+/// Parses such a line, which is the table's entry `index`.
+pub(super) fn parse_unnumbered(table: TableName, index: usize, line: &Line<'_>) -> Numbered {
+    let help = match table {
+        TableName::Keys => {
+            "write `KEYS.name`, `KEYS.name: Type`, `KEYS.name = text<hole: Type>` or `KEYS.name..`, \
+             and `--` before a description"
+        }
+        TableName::Argv => {
+            "write `ARGV.name`, `ARGV.name: Type`, `ARGV.name?: Type` or `ARGV.name..: Type`, and \
+             `--` before a description"
+        }
+    };
+    let (mut reader, start) = (LineReader::new(line), line.span.start);
+    reader.advance("KEYS.".len());
+    let (name, form) = (reader.name().unwrap_or_default(), form(&mut reader));
+    let entry = if table == TableName::Keys && form == Form::Omittable {
+        Err(omitted_key(reader.since(start), "KEYS.name.."))
+    } else {
+        after_name(table, name, form, reader, start, help)
+    };
+    Numbered { span: line.span, index: Some(index), entry }
+}
+
+fn form(reader: &mut LineReader<'_>) -> Form {
+    if reader.eat("..") {
+        Form::List
+    } else if reader.eat("?") {
+        Form::Omittable
+    } else {
+        Form::One
+    }
+}
+
+fn omitted_key(at: Span, list: &str) -> Diagnostic {
+    Diagnostic::syntax(at, "a key cannot be omitted")
+        .help(format!("take a list, `{list}`, and pass no key or one"))
 }
 
 fn forms(table: TableName) -> String {
@@ -48,13 +95,7 @@ fn entry(
     mut reader: LineReader<'_>,
     start: usize,
 ) -> Result<Entry, Diagnostic> {
-    let mut form = if reader.eat("..") {
-        Form::List
-    } else if reader.eat("?") {
-        Form::Omittable
-    } else {
-        Form::One
-    };
+    let form = form(&mut reader);
     if !reader.eat("]") {
         return Err(reader.error("expected `]`", &forms(table)));
     }
@@ -63,14 +104,24 @@ fn entry(
             .help("number the entries from 1"));
     }
     if table == TableName::Keys && form == Form::Omittable {
-        let help = "take a list, `KEYS[n..]`, and pass no key or one";
-        return Err(Diagnostic::syntax(reader.since(start), "a key cannot be omitted").help(help));
+        return Err(omitted_key(reader.since(start), "KEYS[n..]"));
     }
     if !reader.rest.trim_start().starts_with("--") {
         _ = reader.eat(":") || reader.eat("->") || reader.eat("-");
     }
     let name = reader.name().ok_or_else(|| reader.error("expected a name", &forms(table)))?;
+    after_name(table, name, form, reader, start, &forms(table))
+}
 
+/// Reads the type or the template, and the description. The line began at `start`.
+fn after_name(
+    table: TableName,
+    name: &str,
+    mut form: Form,
+    mut reader: LineReader<'_>,
+    start: usize,
+    help: &str,
+) -> Result<Entry, Diagnostic> {
     let mut ty = None;
     if reader.eat(":") {
         ty = Some(reader.rust_type()?);
@@ -80,16 +131,10 @@ fn entry(
                 reader.since(start),
                 "only a single key can have a template",
             )
-            .help(forms(table)));
+            .help(help));
         }
         form = Form::Template(template::parse(&mut reader)?);
     }
     let span = Some(reader.since(start));
-    Ok(Entry {
-        name: name.to_owned(),
-        form,
-        ty,
-        span,
-        description: reader.description(&forms(table))?,
-    })
+    Ok(Entry { name: name.to_owned(), form, ty, span, description: reader.description(help)? })
 }

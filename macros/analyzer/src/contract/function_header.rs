@@ -1,6 +1,6 @@
 //! Finds the header of a library's function: the comments above a line of its code.
 
-use super::header::{Line, is_annotation, lines_of};
+use super::header::{Line, lines_of, may_be_annotation};
 use crate::lex::{Comment, Lexed};
 use crate::{Source, Span};
 
@@ -27,7 +27,7 @@ pub(crate) fn header_above<'a>(source: &'a Source, lexed: &Lexed, code: Span) ->
     };
     let mut header = Vec::new();
     for paragraph in comments.chunk_by(is_one_paragraph) {
-        if !header.iter().any(is_annotation) {
+        if !header.iter().any(may_be_annotation) {
             header.clear();
         }
         let own = paragraph.iter().filter(|comment| source.locate(comment.span).0 == file);

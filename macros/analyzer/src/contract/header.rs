@@ -1,6 +1,7 @@
 //! Finds the header's lines, and sorts them into annotations and prose.
 
 use super::annotation::{self, Numbered};
+use super::continued::Return;
 use super::{PerTable, Signature, TableName};
 use crate::lex::{Comment, Lexed};
 use crate::options::allowed_names;
@@ -29,6 +30,12 @@ pub(crate) fn lines_of<'a>(source: &'a Source, comment: &Comment) -> Vec<Line<'a
     let (mut lines, mut start) = (Vec::new(), comment.body.start);
     for raw in source.text[comment.body.range()].split('\n') {
         let text = raw.trim_start_matches(|c: char| c == '-' || c == '*' || c.is_whitespace());
+        // The last dash of `-- -1` is a sign.
+        let is_signed = text.starts_with(|c: char| c.is_ascii_digit())
+            && raw[..raw.len() - text.len()]
+                .strip_suffix('-')
+                .is_some_and(|it| it.ends_with([' ', '\t']));
+        let text = &raw[raw.len() - text.len() - usize::from(is_signed)..];
         let at = start + raw.len() - text.len();
         // In `* text *`, the last star is a part of the box too.
         let is_boxed = raw[..at - start].contains('*') && text.trim_end().ends_with(" *");
@@ -44,6 +51,15 @@ pub(crate) fn is_annotation(line: &Line<'_>) -> bool {
     entry(line).is_some() || after_return(line).is_some()
 }
 
+/// Whether it is an annotation, or would be one in a header without numbers.
+pub(crate) fn may_be_annotation(line: &Line<'_>) -> bool {
+    is_annotation(line) || annotation::name_of(line).is_some()
+}
+
+pub(super) fn has_numbers(lines: &[Line<'_>]) -> bool {
+    lines.iter().any(|line| entry(line).is_some())
+}
+
 /// Whether it is a valid `KEYS[1]` or `ARGV[1]` line.
 pub(crate) fn is_first_entry(line: &Line<'_>) -> bool {
     entry(line).is_some_and(|(_, numbered)| numbered.index == Some(1) && numbered.entry.is_ok())
@@ -54,25 +70,38 @@ fn after_return<'a>(line: &Line<'a>) -> Option<&'a str> {
 }
 
 #[derive(Default)]
-pub(super) struct Header<'a> {
+pub(super) struct Header {
     pub(super) entries: PerTable<Vec<Numbered>>,
     /// Each `RETURN` line, after that word.
-    pub(super) returns: Vec<Line<'a>>,
+    pub(super) returns: Vec<Return>,
     pub(super) prose: Vec<String>,
 }
 
-pub(super) fn sort<'a>(lines: &[Line<'a>], signature: &Signature) -> Header<'a> {
-    let mut header = Header::default();
-    for line in lines {
+impl Header {
+    pub(super) fn return_lines(&self) -> Vec<Line<'_>> {
+        self.returns.iter().map(Return::line).collect()
+    }
+}
+
+pub(super) fn sort(lines: &[Line<'_>], signature: &Signature, is_unnumbered: bool) -> Header {
+    let (mut header, mut after_pattern) = (Header::default(), 0);
+    for (index, line) in lines.iter().enumerate() {
         // An annotation that a signature overrides is kept as prose, for the function's docs.
-        let is_prose = if let Some((table, numbered)) = entry(line) {
+        let is_prose = if index < after_pattern {
+            signature.reply.is_some()
+        } else if let Some((table, _)) = annotation::name_of(line).filter(|_| is_unnumbered) {
+            let entries = &mut header.entries[table];
+            entries.push(annotation::parse_unnumbered(table, entries.len() + 1, line));
+            false
+        } else if let Some((table, numbered)) = entry(line) {
             header.entries[table].push(numbered);
             signature.entries.is_some()
         } else if let Some(rest) = after_return(line) {
             let text = rest.trim_start();
-            header
-                .returns
-                .push(Line { text, span: Span::new(line.span.end - text.len(), line.span.end) });
+            let first = Line { text, span: Span::new(line.span.end - text.len(), line.span.end) };
+            let whole = Return::read(first, &lines[index + 1..]);
+            after_pattern = index + 1 + whole.continues;
+            header.returns.push(whole);
             signature.reply.is_some()
         } else {
             !line.text.starts_with('@') && allowed_names(line.text).is_none()

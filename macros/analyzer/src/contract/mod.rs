@@ -1,10 +1,12 @@
 //! What a script takes and returns, from its header or from a Rust signature.
 
 mod annotation;
+mod continued;
 mod error_case;
 mod function_header;
 mod header;
 mod parameters;
+mod pinned;
 mod reader;
 mod reply;
 mod sent;
@@ -12,12 +14,16 @@ mod table;
 mod template;
 mod types;
 mod undeclared;
+mod unnumbered;
 
+use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 
 pub(crate) use error_case::starts_with_words;
 pub(crate) use function_header::header_above;
-pub(crate) use header::{Line, header_lines, is_annotation, is_first_entry, lines_of};
+pub(crate) use header::{
+    Line, header_lines, is_annotation, is_first_entry, lines_of, may_be_annotation,
+};
 pub use parameters::Parameter;
 pub use reply::{Case, DeclaredReply, Hole, Pattern};
 pub(crate) use sent::{Content, Sent};
@@ -25,11 +31,13 @@ pub use table::{Entry, Form, Table};
 pub use template::Piece;
 pub use types::{RustType, Shape};
 pub(crate) use undeclared::undeclared;
+pub use unnumbered::spell_name;
+pub(crate) use unnumbered::{Mention, is_unnumbered};
 
 use crate::{Diagnostic, Span};
 
 /// `KEYS` or `ARGV`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum TableName {
     /// `KEYS`
     Keys,
@@ -92,6 +100,8 @@ impl<T> IndexMut<TableName> for PerTable<T> {
 pub struct Signature {
     /// The parameters, unless the parentheses are empty.
     pub entries: Option<PerTable<Vec<Entry>>>,
+    /// For each parameter whose type is spelled like a list, the type of an item.
+    pub item_types: HashMap<String, RustType>,
     /// The return type, if one is written.
     pub reply: Option<RustType>,
     /// The return type is written as the function's own `name::Reply`, which asks for the header's.
@@ -118,7 +128,9 @@ impl Signature {
 pub struct Contract {
     /// The keys and the arguments.
     pub tables: PerTable<Table>,
-    /// The function's parameters. Empty when a signature gives them.
+    /// The header has lines such as `ARGV.ttl`, and a signature only pins their parameters.
+    pub is_unnumbered: bool,
+    /// The header's parameters. Empty when a signature takes their place.
     pub parameters: Vec<Parameter>,
     /// The reply, unless its `RETURN` lines are malformed.
     pub reply: Option<DeclaredReply>,
@@ -148,6 +160,22 @@ impl Contract {
         self.reply.is_some() && !self.tables.keys.broken && !self.tables.argv.broken
     }
 
+    /// The declared entries, and those of a numbered header beside a signature. The Lua may use the names of both.
+    pub(crate) fn naming(&self, name: TableName) -> [Option<&Table>; 2] {
+        let header = self.described.as_ref().and_then(|described| match &described[name] {
+            Described::Annotations(table) => Some(table),
+            Described::Prose(_) => None,
+        });
+        [Some(&self.tables[name]), header]
+    }
+
+    /// The names that the Lua may use on a table.
+    pub(crate) fn names(&self, table: TableName) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        let entries = self.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
+        entries.map(|entry| entry.name.as_str()).filter(|&name| seen.insert(name)).collect()
+    }
+
     pub(crate) fn declares_nothing(&self) -> bool {
         TableName::BOTH
             .iter()
@@ -155,40 +183,54 @@ impl Contract {
     }
 }
 
+/// The contract of Lua that uses no name.
 pub(crate) fn build(
     lines: &[Line<'_>],
     signature: &Signature,
     found: &mut Vec<Diagnostic>,
 ) -> Contract {
-    let header = header::sort(lines, signature);
+    declared(lines, signature, Some(&[]), found)
+}
+
+/// `mentions` are the names that the Lua uses. It is `None` if the Lua does not parse.
+pub(crate) fn declared(
+    lines: &[Line<'_>],
+    signature: &Signature,
+    mentions: Option<&[Mention<'_>]>,
+    found: &mut Vec<Diagnostic>,
+) -> Contract {
+    let is_unnumbered = is_unnumbered(lines, signature, mentions);
+    let mut header = header::sort(lines, signature, is_unnumbered);
+    let PerTable { keys, argv } = std::mem::take(&mut header.entries);
     let mut tables = PerTable::<Table>::default();
     let mut parameters = Vec::new();
-    let described = if let Some(entries) = &signature.entries {
+    let described = if let Some(entries) = signature.entries.as_ref().filter(|_| !is_unnumbered) {
         for name in TableName::BOTH {
             tables[name].entries.clone_from(&entries[name]);
         }
-        let PerTable { keys, argv } = header.entries;
         Some(PerTable {
             keys: table::describe(TableName::Keys, keys),
             argv: table::describe(TableName::Argv, argv),
         })
     } else {
-        let PerTable { keys, argv } = header.entries;
         tables.keys = table::number(TableName::Keys, keys, found);
         tables.argv = table::number(TableName::Argv, argv, found);
         parameters = parameters::collect(&mut tables, found);
+        pinned::pin(&mut tables, &parameters, signature, found);
         None
     };
+    let returns = header.return_lines();
     let reply = match &signature.reply {
         Some(written) => Some(DeclaredReply::Type(written.clone(), None)),
         None if described.is_some() && !signature.names_own_reply => {
-            Some(reply::unless_prose(&header.returns))
+            Some(reply::unless_prose(&returns))
         }
-        None => reply::parse(&header.returns).map_err(|errors| found.extend(errors)).ok(),
+        None => reply::parse(&returns).map_err(|errors| found.extend(errors)).ok(),
     };
-    let reply_description = reply::description(&header.returns);
+    let reply_description = reply::description(&returns);
     Contract {
         tables,
+        is_unnumbered,
         parameters,
         reply,
         reply_description,

@@ -14,11 +14,11 @@ pub struct Parameter {
     pub ty: Option<RustType>,
     /// The description of its own entry, if it has one.
     pub description: String,
-    span: Span,
+    pub(super) span: Span,
     typed_at: Span,
     is_hole: bool,
     /// Where an entry, as opposed to a hole, has this name.
-    entry: Option<(TableName, Span)>,
+    pub(super) entry: Option<(TableName, Span)>,
 }
 
 pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>) -> Vec<Parameter> {

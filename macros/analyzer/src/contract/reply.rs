@@ -80,9 +80,11 @@ impl Pattern {
 
 /// Reads `RETURN` lines that may be prose, such as `RETURN nothing`. Those declare no reply.
 ///
-/// Nor do lines with an `{err = …}` case: the first release took them for prose, and code relies on that.
+/// Nor does an `{err = …}` case or a pattern of several lines: a release took those for prose, and code
+/// relies on that.
 pub(super) fn unless_prose(lines: &[Line<'_>]) -> DeclaredReply {
     match parse(lines) {
+        _ if lines.iter().any(|line| line.text.contains('\n')) => DeclaredReply::Raw,
         Ok(DeclaredReply::Type(ty, _)) if ty.reads_as_prose() => DeclaredReply::Raw,
         Ok(DeclaredReply::Enum(cases))
             if cases.iter().any(|it| matches!(it.pattern, Pattern::Error(_))) =>
@@ -166,9 +168,10 @@ fn one_line(line: &Line<'_>) -> Result<DeclaredReply, Diagnostic> {
         return Err(Diagnostic::syntax(span, format!("there are two holes named `{name}`"))
             .help("rename one of them"));
     }
+    let written = start.rest[..reader.offset() - start.offset()].lines().map(str::trim);
     let case = Case {
         name: name.unwrap_or_default().to_owned(),
-        text: start.rest[..reader.offset() - start.offset()].to_owned(),
+        text: written.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" "),
         pattern,
         description: reader.description(END)?,
         span,

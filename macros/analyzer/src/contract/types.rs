@@ -68,6 +68,13 @@ impl RustType {
         Some(Self::new(text, &ty))
     }
 
+    /// Whether the spellings alone show that the two are different types, `Option` aside.
+    pub(super) fn differs_from(&self, other: &Self) -> bool {
+        let shapes = [self, other].map(|ty| ty.shape.present());
+        let is_plain = |it: &&Shape| it.is_number() || matches!(it, Shape::Bool | Shape::Text);
+        shapes.iter().all(is_plain) && shapes[0] != shapes[1]
+    }
+
     /// Whether it is a word such as `nothing` or `OK`. A type of the user's would be in camel case.
     pub(super) fn reads_as_prose(&self) -> bool {
         let is_camel_case =

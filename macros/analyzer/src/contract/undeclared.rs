@@ -3,7 +3,10 @@
 //! Such a script may come from a project in any language, where `-- KEYS[1] the wait list` is prose.
 
 use super::annotation::Numbered;
-use super::{Contract, Entry, Form, Line, PerTable, Piece, Signature, Table, build, header, reply};
+use super::{
+    Contract, Entry, Form, Line, Mention, PerTable, Piece, Signature, Table, build, declared,
+    header, is_unnumbered, reply,
+};
 use crate::Diagnostic;
 
 /// A header counts if each of its entries is a valid annotation, or if one of them has a Rust type.
@@ -11,15 +14,19 @@ use crate::Diagnostic;
 pub(crate) fn undeclared(
     lines: &[Line<'_>],
     numkeys: Option<usize>,
+    mentions: Option<&[Mention<'_>]>,
     found: &mut Vec<Diagnostic>,
 ) -> Contract {
-    let header = header::sort(lines, &Signature::default());
+    if is_unnumbered(lines, &Signature::default(), mentions) {
+        return declared(lines, &Signature::default(), mentions, found);
+    }
+    let header = header::sort(lines, &Signature::default(), false);
     let entries: Vec<_> = header.entries.keys.iter().chain(&header.entries.argv).collect();
     if entries.iter().any(|line| line.entry.as_ref().is_ok_and(has_rust_type)) {
         return build(lines, &Signature::default(), found);
     }
     let mut contract = build(lines, &Signature::default(), &mut Vec::new());
-    contract.reply = Some(reply::unless_prose(&header.returns));
+    contract.reply = Some(reply::unless_prose(&header.return_lines()));
     let is_bare = |line: &&Numbered| line.entry.as_ref().is_ok_and(|entry| entry.ty.is_none());
     if entries.is_empty() || !entries.iter().all(is_bare) || !contract.is_whole() {
         let unknown = || Table { entries: Vec::new(), broken: true };
@@ -30,7 +37,7 @@ pub(crate) fn undeclared(
     contract
 }
 
-fn has_rust_type(entry: &Entry) -> bool {
+pub(super) fn has_rust_type(entry: &Entry) -> bool {
     let is_typed_hole = |piece: &Piece| matches!(piece, Piece::Hole(_, Some(_)));
     entry.ty.as_ref().is_some_and(|ty| !ty.reads_as_prose())
         || matches!(&entry.form, Form::Template(pieces) if pieces.iter().any(is_typed_hole))

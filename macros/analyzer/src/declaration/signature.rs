@@ -109,7 +109,11 @@ impl WrittenSignature {
                 description: String::new(),
             });
         }
+        let item = |it: &WrittenParameter| {
+            Some((it.name.unraw().to_string(), rust_type(&item_type(&it.ty)?)))
+        };
         Signature {
+            item_types: self.parameters.iter().filter_map(item).collect(),
             entries: (!self.parameters.is_empty()).then_some(entries),
             reply: self.reply.as_ref().map(rust_type),
             names_own_reply: self.names_own_reply,

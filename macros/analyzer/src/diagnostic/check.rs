@@ -118,4 +118,5 @@ checks! {
     SameMember "same_member" Warn Second,
     IgnoredError "ignored_error" Warn Second,
     RaisedError "raised_error" Warn Third,
+    Name "name" Deny Third,
 }

@@ -8,7 +8,7 @@ use crate::lex::{self, Lexed};
 use crate::parse::ast::{BrokenLine, Chunk};
 use crate::parse::{self, Shebang};
 use crate::stack::on_large_stack;
-use crate::{Diagnostic, Level, Options, Sent, Source, Span, analyse, report, rewrite};
+use crate::{Diagnostic, Level, Name, Options, Sent, Source, Span, analyse, report, rewrite};
 use plan::Planned;
 
 /// A library that has no error in its text or its headers.
@@ -63,6 +63,7 @@ pub(crate) struct CheckedLibrary {
     pub(crate) library: Option<Library>,
     pub(crate) sent: Sent,
     pub(crate) findings: Vec<(Level, Diagnostic)>,
+    pub(crate) names: Vec<Name>,
     pub(crate) statements: Vec<Span>,
     pub(crate) proposals: Vec<Proposal>,
     pub(crate) broken_line: Option<BrokenLine>,
@@ -114,24 +115,27 @@ impl<'a> Checker<'a> {
         let parsed = on_large_stack(source, lexed, || {
             let chunk = parse::leniently(&source.text, lexed, &mut found)?;
             let mut loading = checks::run_loading(self.input(&open, self.shebang), &chunk);
-            if chunk.broken_line.is_some() {
-                loading.registered.is_complete = false;
-                return Some((chunk, loading, Sent::default()));
-            }
-            // A library that no module declares may be loaded by other means, unchanged.
-            let too_large = if requests.is_some() { &mut found } else { &mut Vec::new() };
-            let name = self.shebang.name.unwrap_or_default();
-            let sent = rewrite::library(source, &chunk, name, options, too_large);
-            Some((chunk, loading, sent))
+            loading.registered.is_complete &= chunk.broken_line.is_none();
+            Some((chunk, loading))
         });
-        let Some((chunk, loading, sent)) = parsed.map_err(|error| vec![error])? else {
+        let Some((mut chunk, loading)) = parsed.map_err(|error| vec![error])? else {
             return Err(found);
         };
         let broken_line = chunk.broken_line;
         found.extend(loading.found);
 
         // Types go through `syn`, which inside a macro works only on the macro's own thread.
-        let planned = plan::functions(self, &chunk, &loading.registered, requests, &mut found);
+        let mut planned = plan::functions(self, &chunk, &loading.registered, requests, &mut found);
+        let statements: Vec<_> = chunk.statements.iter().map(|statement| statement.span).collect();
+        let (edits, names) = plan::resolve_names(self, &mut chunk, &mut planned);
+        let rewrite = || {
+            // A library that no module declares may be loaded by other means, unchanged.
+            let too_large = if requests.is_some() { &mut found } else { &mut Vec::new() };
+            let name = self.shebang.name.unwrap_or_default();
+            let sent = || rewrite::library(source, &chunk, name, &edits, options, too_large);
+            broken_line.is_none().then(sent).unwrap_or_default()
+        };
+        let sent = on_large_stack(source, lexed, rewrite).map_err(|error| vec![error])?;
         let callbacks: Vec<_> =
             loading.registered.all.iter().filter_map(|it| it.function).collect();
         let check_all =
@@ -139,7 +143,6 @@ impl<'a> Checker<'a> {
         let outcomes: Vec<_> =
             on_large_stack(source, lexed, check_all).map_err(|error| vec![error])?;
 
-        let statements: Vec<_> = chunk.statements.iter().map(|statement| statement.span).collect();
         let headers: Vec<_> = planned.iter().map(|one| &one.header[..]).collect();
         let allowed = report::allowed_in_library(source, lexed, &headers, &statements, &mut found);
         let mut findings = report::apply_levels(found, &allowed, options);
@@ -169,7 +172,7 @@ impl<'a> Checker<'a> {
         report::sort_and_merge(&mut findings);
         let library =
             is_whole.then(|| Library { name: parse::library_name(&source.text), functions });
-        Ok(CheckedLibrary { library, sent, findings, statements, proposals, broken_line })
+        Ok(CheckedLibrary { library, sent, findings, names, statements, proposals, broken_line })
     }
 
     /// A name has several registrations when the library chooses one by the server's version.

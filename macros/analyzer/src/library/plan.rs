@@ -1,14 +1,16 @@
 //! Pairs a library's registrations with their headers and with the module's declarations.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Checker, RequestedFunction};
 use crate::analyse::Registration;
 use crate::checks::Registered;
-use crate::contract::{self, Contract, Line, Signature, is_annotation};
+use crate::contract::{self, Contract, Line, Signature, is_annotation, may_be_annotation};
 use crate::diagnostic::closest;
+use crate::load::Edit;
+use crate::names::{self, Handling, Resolved, Use};
 use crate::parse::ast::Chunk;
-use crate::{Check, Diagnostic};
+use crate::{Check, Diagnostic, Name, rewrite};
 
 /// One function, ready to be checked.
 pub(super) struct Planned<'a> {
@@ -17,6 +19,10 @@ pub(super) struct Planned<'a> {
     pub(super) registrations: Vec<&'a Registration>,
     pub(super) header: Vec<Line<'a>>,
     pub(super) contract: Contract,
+    /// The names that its callbacks use.
+    pub(super) uses: Vec<Use>,
+    /// For a function that Rust does not call, what its header says. Other programs may call it.
+    pub(super) own_header: Option<Contract>,
     /// Rust calls it. The others are checked for all that needs no contract.
     pub(super) is_declared: bool,
     /// The errors in its header.
@@ -35,6 +41,12 @@ pub(super) fn functions<'a>(
         let is_it = |text: &String| text.eq_ignore_ascii_case(name);
         registered.all.iter().filter(|it| it.name.text.as_ref().is_some_and(is_it)).collect()
     };
+    let handling = Handling::of(chunk);
+    let uses = |registrations: &[&Registration]| -> Vec<_> {
+        let callbacks: BTreeSet<_> = registrations.iter().filter_map(|it| it.function).collect();
+        callbacks.into_iter().flat_map(|callback| handling.uses(callback)).collect()
+    };
+    let is_whole = chunk.broken_line.is_none();
     let mut planned = Vec::new();
     for RequestedFunction { name, signature } in requests {
         let registrations = named(name);
@@ -42,7 +54,23 @@ pub(super) fn functions<'a>(
             found.push(not_registered(checker, name, &registered.all));
         }
         let header = header(checker, chunk, &registrations);
-        planned.push(plan(name, registrations, header, Some(signature)));
+        let (uses, mut found) = (uses(&registrations), Vec::new());
+        let mentions: Vec<_> = uses.iter().filter_map(Use::mention).collect();
+        let contract =
+            contract::declared(&header, signature, is_whole.then_some(&mentions), &mut found);
+        let name =
+            registrations.first().and_then(|it| it.name.text.clone()).unwrap_or(name.clone());
+        let (own_header, is_declared) = (None, true);
+        planned.push(Planned {
+            name,
+            registrations,
+            header,
+            contract,
+            uses,
+            own_header,
+            is_declared,
+            found,
+        });
     }
 
     let mut seen: HashSet<_> = requests.iter().map(|it| it.name.to_ascii_lowercase()).collect();
@@ -56,15 +84,32 @@ pub(super) fn functions<'a>(
             }
         };
         let header = header(checker, chunk, &registrations);
-        let is_declared = requests.is_empty()
-            && registration.name.text.is_some()
-            && header.iter().any(is_annotation);
-        let mut one = plan(name, registrations, header, is_declared.then_some(&from_header));
-        if !has_module && registration.name.text.is_some() {
-            one.found.clear();
-            one.contract = contract::undeclared(&one.header, None, &mut one.found);
-        }
-        planned.push(one);
+        let (uses, mut found) = (uses(&registrations), Vec::new());
+        let mentions: Vec<_> = uses.iter().filter_map(Use::mention).collect();
+        let (mentions, has_name) =
+            (is_whole.then_some(&*mentions), registration.name.text.is_some());
+        let has_header = header.iter().any(is_annotation)
+            || contract::is_unnumbered(&header, &from_header, mentions);
+        let is_declared = requests.is_empty() && has_name && has_header;
+        let (contract, own_header) = if !has_module && has_name {
+            (contract::undeclared(&header, None, mentions, &mut found), None)
+        } else if is_declared {
+            (contract::declared(&header, &from_header, mentions, &mut found), None)
+        } else {
+            let own = contract::undeclared(&header, None, mentions, &mut Vec::new());
+            (contract::build(&[], &Signature::open(), &mut found), Some(own))
+        };
+        let name = name.to_owned();
+        planned.push(Planned {
+            name,
+            registrations,
+            header,
+            contract,
+            uses,
+            own_header,
+            is_declared,
+            found,
+        });
     }
     if requests.is_empty() {
         stray_headers(checker, &planned, found);
@@ -72,20 +117,23 @@ pub(super) fn functions<'a>(
     planned
 }
 
-fn plan<'a>(
-    name: &str,
-    registrations: Vec<&'a Registration>,
-    header: Vec<Line<'a>>,
-    signature: Option<&Signature>,
-) -> Planned<'a> {
-    let mut found = Vec::new();
-    let contract = match signature {
-        Some(signature) => contract::build(&header, signature, &mut found),
-        None => contract::build(&[], &Signature::open(), &mut found),
-    };
-    let name =
-        registrations.first().and_then(|it| it.name.text.as_deref()).unwrap_or(name).to_owned();
-    Planned { name, registrations, header, contract, is_declared: signature.is_some(), found }
+/// Gives the names of all callbacks their entries. It returns the edits for the text, and the names.
+pub(super) fn resolve_names(
+    Checker { source, lexed, .. }: Checker<'_>,
+    chunk: &mut Chunk<'_>,
+    planned: &mut [Planned<'_>],
+) -> (Vec<Edit>, Vec<Name>) {
+    let (mut resolved, mut names, mut resolving) = (Resolved::default(), Vec::new(), Vec::new());
+    for Planned { name, contract, uses, own_header, found, .. } in planned {
+        let (uses, contract) = (&*uses, own_header.as_ref().unwrap_or(contract));
+        names.extend(names::for_editor(&source.text, Some(chunk), uses, contract, Some(name)));
+        resolved.add(uses, contract, found);
+        resolving.push((uses, contract, found));
+    }
+    for (uses, contract, found) in resolving {
+        found.extend(resolved.check_helpers(uses, contract));
+    }
+    (rewrite::names::replace(&source.text, lexed, chunk, &resolved), names)
 }
 
 /// The comments above a registration or its callback: the first with an annotation, or else any.
@@ -96,7 +144,10 @@ fn header<'a>(checker: Checker<'a>, chunk: &Chunk<'_>, all: &[&Registration]) ->
     });
     let above =
         places.flatten().map(|code| contract::header_above(checker.source, checker.lexed, code));
-    let rank = |header: &Vec<Line<'_>>| (!header.iter().any(is_annotation), header.is_empty());
+    let rank = |header: &Vec<Line<'_>>| {
+        let lacks = |test: fn(&Line<'_>) -> bool| !header.iter().any(test);
+        (lacks(is_annotation), lacks(may_be_annotation), header.is_empty())
+    };
     above.min_by_key(rank).unwrap_or_default()
 }
 

@@ -1,5 +1,6 @@
 //! Makes the text that is sent. Each feature that changes the user's Lua gives a list of edits.
 
+pub(crate) mod names;
 mod versioned;
 mod wrappers;
 
@@ -65,16 +66,17 @@ enum Layout {
     Tight,
 }
 
-/// It may parse, and so needs a large stack.
+/// `names` are the edits for its names. It may parse, and so needs a large stack.
 pub(crate) fn script(
     source: &Source,
     chunk: &Chunk<'_>,
+    names: &[Edit],
     options: &Options,
     found: &mut Vec<Diagnostic>,
 ) -> Sent {
-    let (plain, has_room) = (Sent::new(source, Vec::new()), !chunk.is_near_a_limit);
+    let (plain, has_room) = (with_names(source, chunk, names, found), !chunk.is_near_a_limit);
     let Some(lifetime) = options.once else { return Sent { has_room, ..plain } };
-    let edits = |layout| wrappers::once(&source.text, chunk, lifetime, layout);
+    let edits = |layout| [&wrappers::once(&source.text, chunk, lifetime, layout), names].concat();
     let sent = within_limits(source, chunk, edits, "`once` puts the script in a function", found);
     Sent { body_sha1: Some(plain.sha1()), has_room, ..sent }
 }
@@ -84,17 +86,32 @@ pub(crate) fn library(
     source: &Source,
     chunk: &Chunk<'_>,
     name: Span,
+    names: &[Edit],
     options: &Options,
     found: &mut Vec<Diagnostic>,
 ) -> Sent {
+    let plain = with_names(source, chunk, names, found);
     if options.fixed_names {
-        return Sent::new(source, Vec::new());
+        return plain;
     }
-    let suffix = versioned::suffix(&source.text, chunk);
-    let edits = |layout| versioned::edits(&source.text, chunk, name, &suffix, layout);
+    let suffix = versioned::suffix(plain.text(), chunk);
+    let edits =
+        |layout| [names, &versioned::edits(&source.text, chunk, name, &suffix, layout)].concat();
     let why = "without `fixed_names`, each `register_function` is wrapped in a call";
     let sent = within_limits(source, chunk, edits, why, found);
     Sent { suffix: Some(suffix), ..sent }
+}
+
+fn with_names(
+    source: &Source,
+    chunk: &Chunk<'_>,
+    names: &[Edit],
+    found: &mut Vec<Diagnostic>,
+) -> Sent {
+    if names.is_empty() {
+        return Sent::new(source, Vec::new());
+    }
+    within_limits(source, chunk, |_| names.to_vec(), "a list's name needs a local", found)
 }
 
 /// The first layout that the server can load. If there is none, a finding says `why` code is added.

@@ -2,7 +2,9 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use redis_script_analyzer::contract::{Case, DeclaredReply, Entry, Form, Piece, TableName};
+use redis_script_analyzer::contract::{
+    Case, DeclaredReply, Entry, Form, Piece, TableName, spell_name,
+};
 use redis_script_analyzer::declaration::Lua;
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, Lit};
@@ -66,8 +68,14 @@ fn parameters(input: &Expansion<'_>) -> String {
             _ => code(&entry.name),
         };
         let written = input.written.parameters.iter().find(|one| one.name.unraw() == entry.name);
-        let description = written.map_or_else(|| escape(&entry.description), |one| cell(&one.docs));
-        [value, format!("`{}[{}{suffix}]`", table.lua(), index + 1), description]
+        let docs = written.map(|one| &one.docs).filter(|docs| !docs.is_empty());
+        let description = docs.map_or_else(|| escape(&entry.description), |docs| cell(docs));
+        let in_lua = if input.contract.is_unnumbered {
+            format!("`{}{suffix}`", spell_name(table, &entry.name))
+        } else {
+            format!("`{}[{}{suffix}]`", table.lua(), index + 1)
+        };
+        [value, in_lua, description]
     };
     let rows = TableName::BOTH.into_iter().flat_map(|table| {
         let entries = input.contract.tables[table].entries.iter().enumerate();

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use redis_script_analyzer::contract::{Entry, Form, Piece};
-use syn::{Ident, Type};
+use redis_script_analyzer::contract::{Entry, Form, Piece, Shape};
+use syn::{Ident, Type, parse_quote};
 
 use super::expansion::Expansion;
 use super::parameters::Parameters;
@@ -25,7 +25,9 @@ pub(super) fn body(input: &Expansion<'_>, parameters: &Parameters) -> TokenStrea
         }
         None => (quote!(), quote!(#encoder.finish())),
     };
+    let agreement = agreement(input, parameters);
     quote! {
+        #agreement
         let mut #encoder = #runtime::__private::Encoder::new(&#module::SCRIPT);
         #keys
         #placeholder
@@ -34,6 +36,31 @@ pub(super) fn body(input: &Expansion<'_>, parameters: &Parameters) -> TokenStrea
         #placeholder
         #call
     }
+}
+
+/// Makes the compiler check that each parameter of a signature has the type that the header gives it.
+fn agreement(input: &Expansion<'_>, parameters: &Parameters) -> TokenStream {
+    let pinned = input.contract.parameters.iter().filter(|_| !input.written.parameters.is_empty());
+    let checks = pinned.filter_map(|declared| {
+        let (name, ty) = (&parameters.named(&declared.name)?.name, declared.ty.as_ref()?);
+        let ty = match (&declared.form, input.header_type(ty)) {
+            // The encoder checks a list's items. A named lifetime may not exist here.
+            (form, _) if *form == Form::List || ty.text.contains('\'') => return None,
+            (Form::Omittable, value) if !matches!(ty.shape, Shape::Option(_)) => {
+                parse_quote!(::core::option::Option<#value>)
+            }
+            (_, ty) => ty,
+        };
+        Some(has_type(name, &ty))
+    });
+    checks.collect()
+}
+
+/// A statement that compiles if `name` is a `ty`, or derefs to one as a `String` does to a `str`.
+fn has_type(name: &Ident, ty: &Type) -> TokenStream {
+    let ty = if let Type::Reference(reference) = ty { &reference.elem } else { ty };
+    let borrowed = quote_spanned!(name.span()=> &#name);
+    quote!(let _: &#ty = #borrowed;)
 }
 
 fn step(

@@ -50,16 +50,16 @@ impl Parameters {
 }
 
 fn from_signature(
-    WrittenParameter { docs, name, ty, form, .. }: &WrittenParameter,
+    WrittenParameter { docs, name, ty, .. }: &WrittenParameter,
     input: &Expansion<'_>,
 ) -> ParameterCode {
     let (key, ty) = (name.unraw().to_string(), input.resolved(ty.clone()));
     // The body spells the item's type, and Rust allows no `impl Trait` there.
-    let item = item_type(&ty).filter(|item| {
-        *form == Form::List && !item.to_token_stream().to_string().contains("impl ")
-    });
+    let item = item_type(&ty).filter(|item| !item.to_token_stream().to_string().contains("impl "));
+    let pinned = input.contract.parameters.iter().find(|it| it.name == key);
+    let item = pinned.and_then(|it| it.ty.as_ref()).map(|ty| input.header_type(ty)).or(item);
     let docs = if docs.is_empty() {
-        docs::item("", &format!("The parameter `{key}`."))
+        docs::item(pinned.map_or("", |it| &it.description), &format!("The parameter `{key}`."))
     } else {
         quote!(#(#docs)*)
     };

@@ -48,11 +48,10 @@ struct Code {
     fields: TokenStream,
 }
 
-fn own_text(Expansion { runtime, source, sent, attribute, .. }: &Expansion<'_>) -> Code {
+fn own_text(Expansion { runtime, source, sent, .. }: &Expansion<'_>) -> Code {
     let (text, sha1, body_sha1) = (sent.text(), sent.sha1(), option(sent.body_sha1.as_deref()));
     let line_runs = line_runs(sent, source, runtime);
-    let self_contained =
-        attribute.options.once.is_none() && matches!(&source.files[..], [file] if file.verbatim);
+    let self_contained = matches!(&source.files[..], [file] if file.verbatim && file.text == text);
     let boxed = features::FRED.then(|| sent.boxed(source)).flatten().map(|boxed| {
         let (source, sha1) = (boxed.text(), boxed.sha1());
         quote!(#runtime::__private::Lua { source: #source, sha1: #sha1 })

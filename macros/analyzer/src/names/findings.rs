@@ -1,0 +1,85 @@
+//! `name`: a field of `KEYS` or `ARGV` that cannot be given an entry.
+
+use super::Use;
+use crate::contract::{Contract, TableName, spell_name};
+use crate::diagnostic::closest;
+use crate::{Check, CheckSet, Diagnostic, Span};
+
+fn finding(one: &Use, title: impl Into<String>, label: &str) -> Diagnostic {
+    Diagnostic::new(Check::Name, title).at(one.span, label)
+}
+
+pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
+    let Use { table, name, .. } = one;
+    let other = if *table == TableName::Keys { TableName::Argv } else { TableName::Keys };
+    let known = contract.names(*table);
+    let near = if contract.names(other).contains(&name.as_str()) {
+        Some(spell_name(other, name))
+    } else {
+        closest(name, known.iter().copied()).map(|near| spell_name(*table, near))
+    };
+    let (lua, next) = (table.lua(), contract.tables[*table].entries.len() + 1);
+    let help = match &near {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if contract.described.is_some() && *table == TableName::Keys => {
+            format!("add a parameter `#[key] {name}` to the signature")
+        }
+        None if contract.described.is_some() => {
+            format!("add a parameter `{name}` to the signature")
+        }
+        None if contract.is_unnumbered || contract.declares_nothing() => {
+            format!("add `-- {lua}.{name}` to the header")
+        }
+        None => {
+            format!("add `-- {lua}[{next}] {name}` to the header, or leave out all its numbers")
+        }
+    };
+    let note = match &known[..] {
+        [] => format!("no {}s are declared", table.noun()),
+        known => format!("the {}s are `{}`", table.noun(), known.join("`, `")),
+    };
+    let finding = finding(one, format!("there is no {} `{name}`", table.noun()), "this is nil");
+    // A callback has its own names for the two tables.
+    match near.filter(|_| one.function == crate::parse::ast::MAIN) {
+        Some(near) => finding.fix(one.span, near),
+        None => finding,
+    }
+    .note(note)
+    .help(help)
+}
+
+pub(super) fn assigned(one: &Use, at: Span) -> Diagnostic {
+    let title = format!("the script may set `{}` itself", spell_name(one.table, &one.name));
+    finding(one, title, "so this is a plain field, and no name of an entry")
+        .at(at, "it may be set here")
+        .help("keep the value in a local")
+}
+
+pub(super) fn shifted(one: &Use, at: Span) -> Diagnostic {
+    let title = format!("`{}` has no fixed place in {}", one.name, one.table.lua());
+    finding(one, title, "so this is nil")
+        .at(at, "this moves the entries")
+        .help("leave the table as it is; a list's name gives all the remaining entries")
+}
+
+pub(super) fn ambiguous(one: &Use) -> Diagnostic {
+    let title = format!("the header and the signature have `{}` in different places", one.name);
+    finding(one, title, "so this is nil")
+        .help("make them agree; beside a header without numbers, the order does not matter")
+}
+
+pub(super) fn indirect(one: &Use, at: Span) -> Diagnostic {
+    let title = format!("the name `{}` works only on {} itself", one.name, one.table.lua());
+    finding(one, title, "this is not replaced by that entry")
+        .at(at, "from here on, the variable may hold another table")
+        .help("read the entry by its name first, and pass its value")
+        .unproven()
+}
+
+/// No text could be right for both, so this is an error in every set and cannot be allowed.
+pub(super) fn numbered_twice(one: &Use) -> Diagnostic {
+    let title = format!("two functions share this callback, and number `{}` differently", one.name);
+    let finding = finding(one, title, "this can be sent as only one index")
+        .help("declare their entries in the same order, or give each a callback of its own");
+    Diagnostic { check: None, set: CheckSet::First, ..finding }
+}

@@ -1,0 +1,121 @@
+//! Gives `KEYS.lock` and `ARGV.ttl` their entries.
+//!
+//! `rewrite` then puts the indices into the text that is sent, and `tree` into the tree that is analysed.
+
+mod editor;
+mod findings;
+mod handling;
+mod tree;
+mod unmentioned;
+mod uses;
+
+use std::collections::BTreeMap;
+
+pub(crate) use editor::for_editor;
+pub use editor::{Name, NameUse};
+pub(crate) use handling::Handling;
+pub(crate) use uses::Use;
+
+use crate::contract::{Contract, Form, TableName};
+use crate::parse::ast::{Chunk, ExprId, FunctionId};
+use crate::{CheckSet, Diagnostic};
+use uses::Obstacle;
+
+/// What a name stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Target {
+    /// The entry with this index.
+    Entry(usize),
+    /// The entries from this index on.
+    List(usize),
+}
+
+/// The uses that are replaced, in a script or in all of a library's callbacks.
+#[derive(Default)]
+pub(crate) struct Resolved<'a>(BTreeMap<ExprId, (&'a Use, Target)>);
+
+/// A list that is copied into a local before the first statement of `function`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ListCopy {
+    pub(crate) function: FunctionId,
+    pub(crate) table: TableName,
+    pub(crate) first: usize,
+}
+
+impl<'a> Resolved<'a> {
+    /// Gives each use its entry in `contract`, or reports why it has none.
+    pub(crate) fn add(
+        &mut self,
+        uses: &'a [Use],
+        contract: &Contract,
+        found: &mut Vec<Diagnostic>,
+    ) {
+        for one in uses.iter().filter(|one| !contract.tables[one.table].broken) {
+            let finding = match (targets(one, contract), one.obstacle) {
+                (_, Some(Obstacle::Indirect(_))) => continue,
+                (_, Some(Obstacle::Assigned(at))) => findings::assigned(one, at),
+                ([None, None], _) => findings::unknown(one, contract),
+                (_, Some(Obstacle::Shifted(at))) => findings::shifted(one, at),
+                ([Some(own), Some(other)], _) if own != other => findings::ambiguous(one),
+                ([Some(target), _] | [_, Some(target)], None) => {
+                    if one.is_needed || matches!(target, Target::Entry(_)) {
+                        let (_, earlier) = self.0.entry(one.expr).or_insert((one, target));
+                        found.extend((*earlier != target).then(|| findings::numbered_twice(one)));
+                    }
+                    continue;
+                }
+            };
+            // No released script can have such a declaration, so no older set has to accept it.
+            let set = if contract.is_unnumbered { CheckSet::First } else { finding.set };
+            found.extend(one.is_needed.then_some(Diagnostic { set, ..finding }));
+        }
+    }
+
+    /// Reports names on a helper's parameter. One callback may be another's helper, so this follows every `add`.
+    pub(crate) fn check_helpers(&self, uses: &[Use], contract: &Contract) -> Vec<Diagnostic> {
+        let is_wrong = |one: &Use| {
+            let (target, given) = (targets(one, contract), self.0.get(&one.expr).map(|it| it.1));
+            one.is_needed && target[0].or(target[1]).is_some_and(|it| Some(it) != given)
+        };
+        let finding = |one: &Use| match one.obstacle? {
+            Obstacle::Indirect(at) if is_wrong(one) => Some(findings::indirect(one, at)),
+            _ => None,
+        };
+        uses.iter().filter_map(finding).collect()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'a Use, Target)> {
+        self.0.values().copied()
+    }
+
+    /// Each list that is used, and its uses.
+    pub(crate) fn lists(&self) -> BTreeMap<ListCopy, Vec<ExprId>> {
+        let mut lists = BTreeMap::<_, Vec<_>>::new();
+        for (&Use { function, table, expr, .. }, target) in self.iter() {
+            if let Target::List(first) = target {
+                lists.entry(ListCopy { function, table, first }).or_default().push(expr);
+            }
+        }
+        lists
+    }
+
+    /// Makes the tree that of the text which is sent. The spans keep the user's spelling.
+    pub(crate) fn apply(&self, chunk: &mut Chunk<'_>) {
+        for (one, target) in self.iter() {
+            if let Target::Entry(index) = target {
+                tree::number(chunk, one.expr, index);
+            }
+        }
+        for (list, uses) in self.lists() {
+            tree::copy_list(chunk, list, &uses);
+        }
+    }
+}
+
+/// What the declared entries make of a name, and what a numbered header beside a signature does.
+fn targets(one: &Use, contract: &Contract) -> [Option<Target>; 2] {
+    contract.naming(one.table).map(|table| {
+        let (index, entry) = (1..).zip(&table?.entries).find(|(_, it)| it.name == one.name)?;
+        Some(if entry.form == Form::List { Target::List(index) } else { Target::Entry(index) })
+    })
+}
