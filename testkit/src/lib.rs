@@ -28,9 +28,14 @@ mod dump;
 mod explore;
 mod lock;
 mod process;
+mod proxy;
 mod quote;
+mod resp;
+mod scripts;
 mod server;
+mod trace;
 
 pub use dump::Dump;
 pub use explore::explore;
 pub use server::Server;
+pub use trace::Trace;

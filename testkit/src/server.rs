@@ -15,6 +15,9 @@ use crate::clock::Clock;
 use crate::dump::Dump;
 use crate::lock::lock;
 use crate::process::{Process, find_program};
+use crate::proxy::Proxy;
+use crate::scripts::read_sources;
+use crate::trace::{History, Trace};
 
 /// The commands after which a connection is no longer as a new one.
 const STATEFUL: [&str; 6] = ["SELECT", "MULTI", "WATCH", "AUTH", "HELLO", "CLIENT"];
@@ -22,6 +25,7 @@ const STATEFUL: [&str; 6] = ["SELECT", "MULTI", "WATCH", "AUTH", "HELLO", "CLIEN
 /// A private Redis or Valkey server on loopback, whose clock stands still until the test moves it.
 ///
 /// The server and its files go away with this value, or with the test's process, however that ends.
+/// When a test panics, it prints the end of its [`Trace`].
 pub struct Server {
     url: String,
     client: Client,
@@ -29,6 +33,7 @@ pub struct Server {
     idle: Mutex<Vec<Connection>>,
     is_state_changed: AtomicBool,
     control: Mutex<Control>,
+    proxy: Proxy,
     _process: Process,
 }
 
@@ -71,13 +76,15 @@ impl Server {
         let port = process.launch(program, options, variable.as_ref())?;
         let mut con = Client::open(url(port, options))?.get_connection()?;
         let clock = clock.and_then(|clock| clock.verify(&mut con));
-        let url = url(port, options);
+        let proxy = Proxy::start(port, History::new(&process.log())?)?;
+        let url = url(proxy.port, options);
         Ok(Self {
             client: Client::open(url.as_str())?,
             url,
             idle: Mutex::default(),
             is_state_changed: AtomicBool::new(false),
             control: Mutex::new(Control { con, clock }),
+            proxy,
             _process: process,
         })
     }
@@ -85,6 +92,7 @@ impl Server {
     /// Its `redis://` URL, for the application's own client.
     #[must_use]
     pub fn url(&self) -> String {
+        read_sources();
         self.url.clone()
     }
 
@@ -145,9 +153,10 @@ impl Server {
         let Control { con, clock } = &mut *lock(&self.control);
         let clock = or_panic(clock.as_mut(), "cannot hold the server's clock");
         or_panic(clock.advance(duration, con), "cannot move the server's clock");
+        lock(self.proxy.history()).clock_moved(duration);
     }
 
-    /// Deletes all data, and puts the clock back to its start. Scripts, libraries and settings stay.
+    /// Deletes all data and the trace, and puts the clock back to its start. Scripts, libraries and settings stay.
     ///
     /// # Panics
     /// When the server does not obey.
@@ -158,6 +167,7 @@ impl Server {
         }
         let Control { con, clock } = &mut *lock(&self.control);
         or_panic(redis::cmd("FLUSHALL").exec(con), "cannot empty the server");
+        lock(self.proxy.history()).clear();
         if let Ok(clock) = clock {
             or_panic(clock.rewind(con), "cannot move the server's clock");
         }
@@ -171,6 +181,20 @@ impl Server {
     #[track_caller]
     pub fn dump(&self) -> Dump {
         or_panic(Dump::read(&mut lock(&self.control).con), "cannot read the server's keys")
+    }
+
+    /// What each script has done since the start or the last reset, through any client.
+    #[must_use]
+    pub fn trace(&self) -> Trace {
+        lock(self.proxy.history()).trace()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprint!("{}", self.trace().end());
+        }
     }
 }
 

@@ -36,7 +36,7 @@ const REPEATS: usize = 10;
 /// ```
 ///
 /// # Panics
-/// When `test` does. It panics once, with the shortest steps that still fail and how to repeat the run.
+/// When `test` does. It panics once, with the shortest steps that still fail, their trace, and how to repeat the run.
 #[track_caller]
 pub fn explore<S: Strategy>(step: S, test: impl FnMut(&Server, &[S::Value])) {
     let mut config = Config { source_file: Some(Location::caller().file()), ..Config::default() };
@@ -69,6 +69,7 @@ pub fn explore<S: Strategy>(step: S, test: impl FnMut(&Server, &[S::Value])) {
         format!("to repeat this run, set PROPTEST_RNG_SEED={seed}")
     };
     let failure = trials.failure.take().unwrap_or_default();
+    // During the panic, the server would print a trace of its own.
     drop(trials);
     panic!("{}\n{failure}\n{}{how_to_repeat}", listing(&steps), doubt(repeated));
 }
@@ -92,7 +93,9 @@ impl<F> Trials<F> {
         let outcome = quiet::catch(|| (self.test)(&self.server, steps));
         match &outcome {
             Ok(()) => self.passed += usize::from(self.failure.is_none()),
-            Err(panic) => self.failure = Some(format!("the test {panic}\n")),
+            Err(panic) => {
+                self.failure = Some(format!("the test {panic}\n\n{}", self.server.trace().end()));
+            }
         }
         outcome.is_err()
     }

@@ -1,11 +1,14 @@
 //! The test kit, used as an application's tests use it.
 
 mod bugs;
+mod clients;
 mod clock;
 mod dump;
 mod explore;
 mod process;
 mod running;
+mod trace;
+mod unchanged;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;

@@ -4,9 +4,13 @@ mod attributes;
 mod declarations;
 mod files;
 mod place;
+mod probed;
 mod walk;
 
 pub use declarations::{FoundDeclaration, WhatToCheck, declarations_in};
 pub use files::Files;
 pub use place::{HERE, Place, checkout_root, is_checkout, package_root, shown};
-pub use walk::{is_lua, is_rust, surroundings, walk};
+pub use probed::with_probes;
+pub use walk::{is_lua, is_rust, surroundings, walk, workspace_root};
+
+pub use crate::rewrite::probes::Probed;

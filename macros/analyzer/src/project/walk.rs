@@ -106,7 +106,8 @@ pub fn surroundings<'a>(
 }
 
 /// The folder of the Cargo workspace around `folder`, or of its package if that is in none.
-fn workspace_root(folder: &Path, files: &Files<'_>) -> Option<PathBuf> {
+#[must_use]
+pub fn workspace_root(folder: &Path, files: &Files<'_>) -> Option<PathBuf> {
     let package = package_root(folder)?;
     let manifests = files.packages.read(package).map(|it| it.manifests).unwrap_or_default();
     Some(canonical(manifests.first().and_then(|outermost| outermost.parent()).unwrap_or(package)))

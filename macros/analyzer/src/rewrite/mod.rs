@@ -1,6 +1,8 @@
 //! Makes the text that is sent. Each feature that changes the user's Lua gives a list of edits.
 
 pub(crate) mod names;
+#[cfg(feature = "project")]
+pub(crate) mod probes;
 mod versioned;
 mod wrappers;
 

@@ -1,0 +1,102 @@
+//! Stands between every client and the server. It swaps each known script for its text with probes,
+//! and records the calls. So what a client sends, to this server or any other, never changes.
+
+mod replies;
+mod requests;
+mod swap;
+mod turn;
+
+use std::io::{self, BufWriter, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use crate::resp::Frame;
+use crate::trace::History;
+use replies::Awaited;
+use swap::Libraries;
+use turn::Turns;
+
+/// It listens until it is dropped. Its connections end when the server's do.
+pub(crate) struct Proxy {
+    pub(crate) port: u16,
+    shared: Arc<Shared>,
+}
+
+/// What all connections work with.
+struct Shared {
+    history: Mutex<History>,
+    libraries: Libraries,
+    turns: Arc<Turns>,
+    is_stopped: AtomicBool,
+}
+
+impl Proxy {
+    pub(crate) fn start(server_port: u16, history: History) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let shared = Arc::new(Shared {
+            history: Mutex::new(history),
+            libraries: Libraries::default(),
+            turns: Arc::default(),
+            is_stopped: AtomicBool::new(false),
+        });
+        let proxy = Self { port: listener.local_addr()?.port(), shared: shared.clone() };
+        thread::Builder::new().spawn(move || {
+            let is_running = |_: &_| !shared.is_stopped.load(Ordering::Relaxed);
+            for client in listener.incoming().take_while(is_running).flatten() {
+                // On a failure the client sees its connection close.
+                _ = connect(client, server_port, &shared);
+            }
+        })?;
+        Ok(proxy)
+    }
+
+    pub(crate) fn history(&self) -> &Mutex<History> {
+        &self.shared.history
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.shared.is_stopped.store(true, Ordering::Relaxed);
+        // This wakes the thread that waits for a client.
+        _ = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port));
+    }
+}
+
+/// Replies are read and written by different threads. A client may send a long pipeline before it
+/// reads anything, and the server's replies must be taken meanwhile.
+fn connect(client: TcpStream, server_port: u16, shared: &Arc<Shared>) -> io::Result<()> {
+    let server = TcpStream::connect((Ipv4Addr::LOCALHOST, server_port))?;
+    client.set_nodelay(true)?;
+    server.set_nodelay(true)?;
+    let (client, server, awaited) = (Arc::new(client), Arc::new(server), Arc::<Awaited>::default());
+    let (outbox, replies) = mpsc::channel();
+
+    let ends = (client.clone(), server.clone(), awaited.clone(), shared.clone());
+    thread::Builder::new().spawn(move || {
+        let (client, server, awaited, shared) = ends;
+        _ = requests::pass_on(&client, &server, &awaited, &shared);
+        _ = server.shutdown(Shutdown::Write);
+    })?;
+    let shared = shared.clone();
+    thread::Builder::new().spawn(move || replies::pass_on(&server, &outbox, &awaited, &shared))?;
+    thread::Builder::new().spawn(move || {
+        _ = deliver(&replies, &client);
+        _ = client.shutdown(Shutdown::Both);
+    })?;
+    Ok(())
+}
+
+fn deliver(replies: &Receiver<Frame>, client: &TcpStream) -> io::Result<()> {
+    let mut client = BufWriter::new(client);
+    while let Ok(first) = replies.recv() {
+        for reply in [first].into_iter().chain(replies.try_iter()) {
+            client.write_all(&reply.0)?;
+        }
+        client.flush()?;
+    }
+    Ok(())
+}

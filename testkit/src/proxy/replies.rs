@@ -1,0 +1,136 @@
+//! Pairs the server's replies with one client's requests, and records those that ran scripts.
+
+use std::collections::VecDeque;
+use std::io::BufReader;
+use std::net::TcpStream;
+use std::sync::mpsc::Sender;
+use std::sync::{Condvar, Mutex};
+
+use super::Shared;
+use super::swap::Swapped;
+use super::turn::Turn;
+use crate::lock::lock;
+use crate::resp::Frame;
+
+/// What one reply will belong to.
+pub(super) struct Expected {
+    requests: Vec<Swapped>,
+    /// The reply is an array with an item for each request.
+    is_transaction: bool,
+    pub(super) turn: Option<Turn>,
+}
+
+impl Expected {
+    pub(super) fn single(request: Swapped) -> Self {
+        Self { requests: vec![request], is_transaction: false, turn: None }
+    }
+
+    pub(super) fn transaction(requests: Vec<Swapped>) -> Self {
+        Self { requests, is_transaction: true, turn: None }
+    }
+
+    pub(super) fn runs_scripts(&self) -> bool {
+        self.requests.iter().any(|request| request.call.is_some())
+    }
+
+    /// Gives the client the hashes that it knows, in an error or from `SCRIPT LOAD`.
+    fn restore_hashes(&self, reply: &mut Frame) {
+        for script in self.requests.iter().filter_map(|request| request.script.as_ref()) {
+            if let Some(probed) = &script.probed {
+                reply.replace(&probed.sha1, &script.sha1);
+            }
+        }
+    }
+
+    /// Adds its calls to the trace, and ends its turn.
+    pub(super) fn record(self, reply: Option<&Frame>, shared: &Shared) {
+        if !self.runs_scripts() {
+            return;
+        }
+        let replies: Vec<_> = match reply {
+            // A transaction that the server discarded has no items, and so no calls.
+            Some(reply) if self.is_transaction => reply.items().map(Some).collect(),
+            _ => vec![reply.cloned(); self.requests.len()],
+        };
+        let calls = self.requests.into_iter().zip(replies);
+        let calls = calls.filter_map(|(request, reply)| Some((request.call?, reply))).collect();
+        lock(&shared.history).calls_ended(calls, self.turn.is_some());
+    }
+}
+
+/// The replies that the server owes one client.
+#[derive(Default)]
+pub(super) struct Awaited {
+    queue: Mutex<Queue>,
+    emptied: Condvar,
+}
+
+#[derive(Default)]
+struct Queue {
+    expected: VecDeque<Expected>,
+    /// The client has sent a `SUBSCRIBE` or its like, after which frames may come that are no replies.
+    has_subscribed: bool,
+    is_closed: bool,
+}
+
+impl Awaited {
+    pub(super) fn push(&self, expected: Expected) {
+        let mut queue = lock(&self.queue);
+        if !queue.is_closed {
+            queue.expected.push_back(expected);
+        }
+    }
+
+    pub(super) fn expect_messages(&self) {
+        lock(&self.queue).has_subscribed = true;
+    }
+
+    pub(super) fn wait_for_all(&self) {
+        drop(self.emptied.wait_while(lock(&self.queue), |queue| !queue.expected.is_empty()));
+    }
+
+    /// What `frame` is the reply to, if it is one.
+    fn pop(&self, frame: &Frame) -> Option<Expected> {
+        let mut queue = lock(&self.queue);
+        let next_is_script = queue.expected.front().is_some_and(Expected::runs_scripts);
+        // A push is left out, and so is the rest of an error whose text has a CRLF.
+        let is_reply = b"+-:$*_#,(!=%~|".contains(&frame.kind())
+            && !(queue.has_subscribed && is_about_channels(frame, next_is_script));
+        let expected = is_reply.then(|| queue.expected.pop_front())?;
+        if queue.expected.is_empty() {
+            self.emptied.notify_all();
+        }
+        expected
+    }
+}
+
+/// Whether it is a message, or confirms a subscription, as RESP2 sends those. A client that runs a
+/// script is no longer subscribed, so a `{'message', …}` is then the script's own.
+fn is_about_channels(frame: &Frame, next_is_script: bool) -> bool {
+    let first = frame.items().next();
+    let word = first.as_ref().and_then(Frame::string).unwrap_or_default();
+    let word = [word, word.get(1..).unwrap_or_default()];
+    let is_any = |names: &[&str]| names.iter().any(|name| word.contains(&name.as_bytes()));
+    is_any(&["subscribe", "unsubscribe"]) || (is_any(&["message"]) && !next_is_script)
+}
+
+pub(super) fn pass_on(
+    server: &TcpStream,
+    outbox: &Sender<Frame>,
+    awaited: &Awaited,
+    shared: &Shared,
+) {
+    let mut server = BufReader::new(server);
+    while let Ok(mut frame) = Frame::read(&mut server) {
+        // This comes first, so that a client that has its reply finds the call in the trace.
+        if let Some(expected) = awaited.pop(&frame) {
+            expected.restore_hashes(&mut frame);
+            expected.record(Some(&frame), shared);
+        }
+        _ = outbox.send(frame);
+    }
+    let mut queue = lock(&awaited.queue);
+    queue.is_closed = true;
+    queue.expected.drain(..).for_each(|expected| expected.record(None, shared));
+    awaited.emptied.notify_all();
+}

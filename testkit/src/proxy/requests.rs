@@ -1,0 +1,101 @@
+//! Passes one client's requests to the server, and notes what each reply will belong to.
+
+use std::io::{self, BufReader, BufWriter, Write};
+use std::net::TcpStream;
+
+use super::Shared;
+use super::replies::{Awaited, Expected};
+use super::swap::{Swapped, swap};
+use crate::resp::Frame;
+
+pub(super) fn pass_on(
+    client: &TcpStream,
+    server: &TcpStream,
+    awaited: &Awaited,
+    shared: &Shared,
+) -> io::Result<()> {
+    let (mut client, mut server) = (BufReader::new(client), BufWriter::new(server));
+    let mut state = State::default();
+    loop {
+        if client.buffer().is_empty() {
+            server.flush()?;
+        }
+        let mut request = Frame::read(&mut client)?;
+        // The server ignores an empty request.
+        let Some(name) = request.words().next().map(|name| name.to_ascii_uppercase()) else {
+            continue;
+        };
+        let swapped = swap(&name, &mut request, &shared.libraries);
+        let mut expected = state.expected(&name, swapped);
+        let is_answered = state.is_answered(&name, &request);
+        if expected.runs_scripts() && is_answered {
+            // An earlier request may block, and nobody may hold the turn while it does.
+            server.flush()?;
+            awaited.wait_for_all();
+            expected.turn = shared.turns.take();
+        }
+        let has_turn = expected.turn.is_some();
+        if name.ends_with(b"SUBSCRIBE") && state.queued.is_none() {
+            awaited.expect_messages();
+        } else if is_answered {
+            awaited.push(expected);
+        } else {
+            expected.record(None, shared);
+        }
+        server.write_all(&request.0)?;
+        if has_turn {
+            server.flush()?;
+        }
+    }
+}
+
+/// What earlier requests have done to the connection.
+#[derive(Default)]
+struct State {
+    /// After `MULTI`, the requests that `EXEC` will run.
+    queued: Option<Vec<Swapped>>,
+    replies: Replies,
+}
+
+/// What `CLIENT REPLY` has set.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Replies {
+    #[default]
+    On,
+    Off,
+    SkipOne,
+}
+
+impl State {
+    fn expected(&mut self, name: &[u8], request: Swapped) -> Expected {
+        match (name, &mut self.queued) {
+            (b"MULTI", None) => self.queued = Some(Vec::new()),
+            (b"EXEC", Some(_)) => {
+                return Expected::transaction(self.queued.take().unwrap_or_default());
+            }
+            (b"DISCARD" | b"RESET", _) => self.queued = None,
+            // The server refuses these at once, and the transaction goes on.
+            (b"MULTI" | b"WATCH", Some(_)) => {}
+            (_, Some(queued)) => queued.push(request),
+            (_, None) => return Expected::single(request),
+        }
+        Expected::single(Swapped::default())
+    }
+
+    fn is_answered(&mut self, name: &[u8], request: &Frame) -> bool {
+        let count = if name == b"CLIENT" { 2 } else { 0 };
+        let rest = request.words().skip(1).take(count).collect::<Vec<_>>().join(&b' ');
+        let was_skipped = self.replies == Replies::SkipOne;
+        self.replies = match (&rest.to_ascii_uppercase()[..], self.replies) {
+            (b"REPLY ON", _) => {
+                self.replies = Replies::On;
+                return true;
+            }
+            _ if name == b"RESET" => Replies::On,
+            (b"REPLY OFF", _) | (_, Replies::Off) => Replies::Off,
+            (b"REPLY SKIP", _) => Replies::SkipOne,
+            _ => Replies::On,
+        };
+        self.replies == Replies::On && !was_skipped
+    }
+}

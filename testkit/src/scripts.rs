@@ -1,0 +1,174 @@
+//! Recognises a script by the text that a client sends.
+//!
+//! The macro leaves nothing behind for this. The declarations are read from the workspace's sources,
+//! as the command line reads them, and each is checked only when a text arrives that could be its own.
+
+use std::collections::HashMap;
+use std::env;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use redis_script_analyzer::contract::{Contract, Form, PerTable, Table};
+use redis_script_analyzer::project::{
+    Files, FoundDeclaration, HERE, Probed, declarations_in, is_rust, walk, with_probes,
+    workspace_root,
+};
+use redis_script_analyzer::{Report, Sent, canonical, guarded};
+
+use crate::lock::lock;
+
+/// A declared script or library, in one of the forms in which it is sent.
+#[derive(Debug)]
+pub(crate) struct Script {
+    /// Its name in Rust.
+    pub(crate) name: String,
+    /// The hash that clients know it by.
+    pub(crate) sha1: String,
+    /// `None` if it has no room for probes.
+    pub(crate) probed: Option<Probed>,
+    /// The `file:line` of each probe.
+    pub(crate) places: Vec<String>,
+    pub(crate) shape: Shape,
+}
+
+#[derive(Debug)]
+pub(crate) enum Shape {
+    Script { labels: PerTable<Labels>, is_once: bool },
+    Library { suffix: Option<String>, functions: Vec<(String, PerTable<Labels>)> },
+}
+
+/// The names of the keys, or of the arguments.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    pub(crate) single: Vec<String>,
+    /// The list that takes all the rest.
+    pub(crate) list: Option<String>,
+}
+
+/// The script whose text this is.
+pub(crate) fn by_text(text: &[u8]) -> Option<Arc<Script>> {
+    let sha1 = sha1(text);
+    if let Some(known) = lock(&SEEN).get(&sha1) {
+        return known.clone();
+    }
+    let text = str::from_utf8(text).ok()?;
+    let script = guarded(|| search(text)).ok().flatten().map(Arc::new);
+    lock(&SEEN).entry(sha1).or_insert(script).clone()
+}
+
+/// The script with this hash. A server has none that `by_text` has not seen first.
+pub(crate) fn by_hash(sha1: &[u8]) -> Option<Arc<Script>> {
+    lock(&SEEN).get(&String::from_utf8_lossy(sha1).to_lowercase())?.clone()
+}
+
+pub(crate) fn sha1(text: &[u8]) -> String {
+    sha1_smol::Sha1::from(text).digest().to_string()
+}
+
+/// Reads the sources now, so that no client with a timeout has to wait for that.
+pub(crate) fn read_sources() {
+    LazyLock::force(&IN_PACKAGE);
+    LazyLock::force(&ELSEWHERE);
+}
+
+static SEEN: LazyLock<Mutex<HashMap<String, Option<Arc<Script>>>>> = LazyLock::new(Mutex::default);
+
+/// The folder of the package under test.
+static PACKAGE: LazyLock<PathBuf> = LazyLock::new(|| {
+    env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| HERE.clone(), |it| canonical(it.as_ref()))
+});
+
+static IN_PACKAGE: LazyLock<Vec<Candidate>> = LazyLock::new(|| candidates(true));
+static ELSEWHERE: LazyLock<Vec<Candidate>> = LazyLock::new(|| candidates(false));
+
+struct Candidate {
+    declaration: FoundDeclaration,
+    /// Words of its Lua that every sent form of it has too.
+    words: Vec<String>,
+}
+
+fn candidates(in_package: bool) -> Vec<Candidate> {
+    let files = Files::on_disk();
+    let Some(workspace) = workspace_root(&PACKAGE, &files) else { return Vec::new() };
+    let mut paths: Vec<_> = walk(if in_package { &PACKAGE } else { &workspace }, &files)
+        .into_iter()
+        .flatten()
+        .collect();
+    paths.retain(|path| is_rust(path) && (in_package || !path.starts_with(&*PACKAGE)));
+    paths.sort();
+    let read = |path: &PathBuf| guarded(|| declarations_in(path, &files)).unwrap_or_default();
+    let candidate = |declaration: FoundDeclaration| {
+        let lua = declaration.meaning.as_ref()?.load(&declaration.at.path, &files);
+        Some(Candidate { words: lasting_words(&lua.source.text), declaration })
+    };
+    paths.iter().flat_map(read).filter_map(candidate).collect()
+}
+
+/// The words between blanks that have only letters and digits, and so are no part of a `KEYS.name`.
+fn lasting_words(lua: &str) -> Vec<String> {
+    let is_lasting = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let words = lua.split([' ', '\n', '(', ')', ',']).filter(is_lasting);
+    words.take(500).map(str::to_owned).collect()
+}
+
+fn search(text: &str) -> Option<Script> {
+    [&IN_PACKAGE, &ELSEWHERE].into_iter().find_map(|candidates| {
+        let could_be = |it: &&Candidate| it.words.iter().all(|word| text.contains(word));
+        let mut matches = candidates.iter().filter(could_be).filter_map(|it| it.if_sent_as(text));
+        let mut script = matches.next()?;
+        // The server cannot tell two declarations of one text apart, and nor can we.
+        for other in matches {
+            if script.name.split(" or ").all(|name| name != other.name) {
+                script.name = format!("{} or {}", script.name, other.name);
+            }
+        }
+        Some(script)
+    })
+}
+
+impl Candidate {
+    fn if_sent_as(&self, text: &str) -> Option<Script> {
+        let FoundDeclaration { name, at, meaning, .. } = &self.declaration;
+        let meaning = meaning.as_ref()?;
+        let report = meaning.check(meaning.load(&at.path, &Files::on_disk()), &meaning.options);
+        let boxed = report.sent.boxed(&report.source);
+        let sent = [&report.sent].into_iter().chain(&boxed).find(|sent| sent.text() == text)?;
+        Script::new(name.clone(), &report, sent)
+    }
+}
+
+impl Script {
+    /// The declared function that the server knows by this name, in any letter case.
+    pub(crate) fn function(&self, loaded_name: &[u8]) -> Option<&(String, PerTable<Labels>)> {
+        let Shape::Library { suffix, functions } = &self.shape else { return None };
+        let name = loaded_name.strip_suffix(suffix.as_deref().unwrap_or_default().as_bytes())?;
+        functions.iter().find(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name))
+    }
+
+    fn new(name: String, report: &Report, sent: &Sent) -> Option<Self> {
+        let shape = if let Some(library) = &report.library {
+            let functions =
+                library.functions.iter().map(|it| (it.name.clone(), labels(&it.contract)));
+            Shape::Library { suffix: sent.suffix.clone(), functions: functions.collect() }
+        } else {
+            let is_once = report.sent.body_sha1.is_some();
+            Shape::Script { labels: labels(report.contract.as_ref()?), is_once }
+        };
+        let probed = with_probes(sent, &report.source);
+        let place = |span: &Option<_>| match span.map(|span| report.source.position(span)) {
+            Some((file, line, _)) => format!("{file}:{line}"),
+            None => "once".to_owned(),
+        };
+        let places = probed.iter().flat_map(|it| &it.places).map(place).collect();
+        Some(Self { name, sha1: sent.sha1(), probed, places, shape })
+    }
+}
+
+fn labels(contract: &Contract) -> PerTable<Labels> {
+    let of = |table: &Table| {
+        let single = table.entries.iter().filter(|entry| entry.form != Form::List);
+        let single = single.map(|entry| entry.name.clone()).collect();
+        Labels { single, list: table.list().map(|entry| entry.name.clone()) }
+    };
+    PerTable { keys: of(&contract.tables.keys), argv: of(&contract.tables.argv) }
+}

@@ -1,0 +1,4 @@
+local call = redis.call
+local function balance(key)
+    return tonumber(call('GET', key)) or 0
+end
