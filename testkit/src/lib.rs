@@ -8,7 +8,7 @@
 //!
 //! #[redis_script]
 //! fn acquire(#[key] lock: &str, owner: &str, lease: Seconds) -> bool {
-//!     "return redis.call('SET', KEYS[1], ARGV[1], 'NX', 'EX', ARGV[2]) ~= false"
+//!     "return redis.call('SET', KEYS.lock, ARGV.owner, 'NX', 'EX', ARGV.lease) ~= false"
 //! }
 //!
 //! fn main() -> redis_script::Result<()> {

@@ -28,8 +28,8 @@ fn ticket(#[key] counter: &str) -> u64 {
 
 #[redis_script]
 fn spell(#[key] list: &str, #[args] words: &[&[u8]]) -> Vec<Vec<u8>> {
-    "for _, word in ipairs(ARGV) do redis.call('RPUSH', KEYS[1], word) end
-     return redis.call('LRANGE', KEYS[1], 0, -1)"
+    "for _, word in ipairs(ARGV.words) do redis.call('RPUSH', KEYS.list, word) end
+     return redis.call('LRANGE', KEYS.list, 0, -1)"
 }
 
 #[redis_script]

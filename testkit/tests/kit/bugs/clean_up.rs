@@ -21,19 +21,21 @@ fn step() -> impl Strategy<Value = Step> {
 
 #[redis_script]
 fn add(#[key] job: String, #[key] waiting: &str, id: u8) {
-    "if redis.call('HSET', KEYS[1], 'id', ARGV[1]) == 1 then redis.call('RPUSH', KEYS[2], ARGV[1]) end"
+    "if redis.call('HSET', KEYS.job, 'id', ARGV.id) == 1 then
+         redis.call('RPUSH', KEYS.waiting, ARGV.id)
+     end"
 }
 
 #[redis_script]
 fn log(#[key] job: String, #[key] logs: String) {
-    "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('RPUSH', KEYS[2], 'a line') end"
+    "if redis.call('EXISTS', KEYS.job) == 1 then redis.call('RPUSH', KEYS.logs, 'a line') end"
 }
 
 #[redis_script]
 fn delete(#[key] job: String, #[key] logs: String, #[key] waiting: &str, id: u8, mended: bool) {
-    "redis.call('LREM', KEYS[3], 0, ARGV[1])
-     redis.call('DEL', KEYS[1])
-     if ARGV[2] == '1' then redis.call('DEL', KEYS[2]) end"
+    "redis.call('LREM', KEYS.waiting, 0, ARGV.id)
+     redis.call('DEL', KEYS.job)
+     if ARGV.mended == '1' then redis.call('DEL', KEYS.logs) end"
 }
 
 /// taskforcesh/bullmq b11c6c7c9f
@@ -58,14 +60,14 @@ fn a_deleted_job_leaves_its_logs() {
 
 #[redis_script]
 fn prioritise(#[key] job: String, #[key] priorities: &str, id: u8) {
-    "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('ZADD', KEYS[2], 1, ARGV[1]) end"
+    "if redis.call('EXISTS', KEYS.job) == 1 then redis.call('ZADD', KEYS.priorities, 1, ARGV.id) end"
 }
 
 #[redis_script]
 fn clean(#[key] job: String, #[key] waiting: &str, #[key] priorities: &str, id: u8, mended: bool) {
-    "redis.call('DEL', KEYS[1])
-     redis.call('LREM', KEYS[2], 0, ARGV[1])
-     if ARGV[2] == '1' then redis.call('ZREM', KEYS[3], ARGV[1]) end"
+    "redis.call('DEL', KEYS.job)
+     redis.call('LREM', KEYS.waiting, 0, ARGV.id)
+     if ARGV.mended == '1' then redis.call('ZREM', KEYS.priorities, ARGV.id) end"
 }
 
 /// taskforcesh/bullmq ced5be1c95

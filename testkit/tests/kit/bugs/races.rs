@@ -19,15 +19,17 @@ fn step() -> impl Strategy<Value = Step> {
 
 #[redis_script]
 fn add_unless_duplicate(#[key] guard: &str, #[key] jobs: &str, id: u8) -> bool {
-    "if not redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', 500) then return 0 end
-     redis.call('SADD', KEYS[2], ARGV[1])
+    "if not redis.call('SET', KEYS.guard, ARGV.id, 'NX', 'PX', 500) then return 0 end
+     redis.call('SADD', KEYS.jobs, ARGV.id)
      return 1"
 }
 
 #[redis_script]
 fn remove(#[key] guard: &str, #[key] jobs: &str, id: u8, mended: bool) {
-    "if redis.call('SREM', KEYS[2], ARGV[1]) == 0 then return end
-     if ARGV[2] ~= '1' or redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end"
+    "if redis.call('SREM', KEYS.jobs, ARGV.id) == 0 then return end
+     if ARGV.mended ~= '1' or redis.call('GET', KEYS.guard) == ARGV.id then
+         redis.call('DEL', KEYS.guard)
+     end"
 }
 
 /// taskforcesh/bullmq 192e82caa0
@@ -58,17 +60,19 @@ fn removing_an_old_job_lifts_a_newer_jobs_guard_against_duplicates() {
 
 #[redis_script]
 fn claim(#[key] lock: &str, #[key] state: &str, worker: u8) {
-    "if redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', 500) then redis.call('SET', KEYS[2], 'active') end"
+    "if redis.call('SET', KEYS.lock, ARGV.worker, 'NX', 'PX', 500) then
+         redis.call('SET', KEYS.state, 'active')
+     end"
 }
 
 #[redis_script]
 fn postpone(#[key] lock: &str, #[key] state: &str, worker: u8, mended: bool) -> bool {
-    "if redis.call('GET', KEYS[2]) ~= 'active' then return 0 end
-     if ARGV[2] == '1' then
-         if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
-         redis.call('DEL', KEYS[1])
+    "if redis.call('GET', KEYS.state) ~= 'active' then return 0 end
+     if ARGV.mended == '1' then
+         if redis.call('GET', KEYS.lock) ~= ARGV.worker then return 0 end
+         redis.call('DEL', KEYS.lock)
      end
-     redis.call('SET', KEYS[2], 'delayed')
+     redis.call('SET', KEYS.state, 'delayed')
      return 1"
 }
 

@@ -15,13 +15,13 @@ enum Step {
 
 #[redis_script]
 fn shift(#[key] from: &str, #[key] to: &str) {
-    "redis.call('RPOPLPUSH', KEYS[1], KEYS[2])"
+    "redis.call('RPOPLPUSH', KEYS.from, KEYS.to)"
 }
 
 #[redis_script]
 fn delay(#[key] active: &str, #[key] delayed: &str, id: &str, mended: bool) {
-    "local was_active = redis.call('LREM', KEYS[1], 0, ARGV[1]) > 0
-     if was_active or ARGV[2] ~= '1' then redis.call('SADD', KEYS[2], ARGV[1]) end"
+    "local was_active = redis.call('LREM', KEYS.active, 0, ARGV.id) > 0
+     if was_active or ARGV.mended ~= '1' then redis.call('SADD', KEYS.delayed, ARGV.id) end"
 }
 
 /// taskforcesh/bullmq 4e63f70aac
@@ -52,15 +52,15 @@ enum FlowStep {
 
 #[redis_script]
 fn claim(#[key] active: &str, #[key] lock: &str) {
-    "redis.call('MSET', KEYS[1], 'job', KEYS[2], 'held')"
+    "redis.call('MSET', KEYS.active, 'job', KEYS.lock, 'held')"
 }
 
 #[redis_script]
 fn finish(#[key] active: &str, #[key] lock: &str, #[key] children: &str, mended: bool) {
-    "local must_wait = redis.call('SCARD', KEYS[3]) > 0
-     if must_wait and ARGV[1] == '1' then return end
-     if redis.call('DEL', KEYS[2]) == 0 or must_wait then return end
-     redis.call('DEL', KEYS[1])"
+    "local must_wait = redis.call('SCARD', KEYS.children) > 0
+     if must_wait and ARGV.mended == '1' then return end
+     if redis.call('DEL', KEYS.lock) == 0 or must_wait then return end
+     redis.call('DEL', KEYS.active)"
 }
 
 /// taskforcesh/bullmq 8d59e3b808

@@ -24,12 +24,12 @@ fn step() -> impl Strategy<Value = Step> {
 fn sliding(#[key] log: &str, mended: bool) -> bool {
     "local time = redis.call('TIME')
      local now = time[1] * 1000 + math.floor(time[2] / 1000)
-     redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now - 1000)
-     local used = redis.call('ZCARD', KEYS[1])
+     redis.call('ZREMRANGEBYSCORE', KEYS.log, 0, now - 1000)
+     local used = redis.call('ZCARD', KEYS.log)
      if used >= 2 then return 0 end
      local member = string.format('%d', now)
-     if ARGV[1] == '1' then member = member .. ':' .. used end
-     redis.call('ZADD', KEYS[1], now, member)
+     if ARGV.mended == '1' then member = member .. ':' .. used end
+     redis.call('ZADD', KEYS.log, now, member)
      return 1"
 }
 
@@ -55,10 +55,10 @@ fn requests_in_the_same_millisecond_count_as_one() {
 /// Counts a request in a window of one second. Returns the count, and the milliseconds that are left.
 #[redis_script]
 fn fixed(#[key] counter: &str, mended: bool) -> (u32, u64) {
-    "if ARGV[1] == '1' and redis.call('PTTL', KEYS[1]) == 0 then redis.call('DEL', KEYS[1]) end
-     local count = redis.call('INCR', KEYS[1])
-     if count == 1 then redis.call('PEXPIRE', KEYS[1], 1000) end
-     return {count, redis.call('PTTL', KEYS[1])}"
+    "if ARGV.mended == '1' and redis.call('PTTL', KEYS.counter) == 0 then redis.call('DEL', KEYS.counter) end
+     local count = redis.call('INCR', KEYS.counter)
+     if count == 1 then redis.call('PEXPIRE', KEYS.counter, 1000) end
+     return {count, redis.call('PTTL', KEYS.counter)}"
 }
 
 /// express-rate-limit/rate-limit-redis, pull request 218, and taskforcesh/bullmq 0b88e5b94b
@@ -80,16 +80,16 @@ fn a_window_goes_on_at_the_millisecond_that_it_ends() {
 #[redis_script]
 fn finish(#[key] job: &str) {
     "local now = redis.call('TIME')[1]
-     redis.call('HSETNX', KEYS[1], 'created', now)
-     redis.call('HSET', KEYS[1], 'finished', now)"
+     redis.call('HSETNX', KEYS.job, 'created', now)
+     redis.call('HSET', KEYS.job, 'finished', now)"
 }
 
 /// Deletes the job if it is two seconds old.
 #[redis_script]
 fn clean(#[key] job: &str, mended: bool) -> bool {
-    "local since = redis.call('HGET', KEYS[1], ARGV[1] == '1' and 'finished' or 'created')
+    "local since = redis.call('HGET', KEYS.job, ARGV.mended == '1' and 'finished' or 'created')
      if not since or redis.call('TIME')[1] - since < 2 then return 0 end
-     return redis.call('DEL', KEYS[1])"
+     return redis.call('DEL', KEYS.job)"
 }
 
 /// taskforcesh/bullmq 8c3cb72235

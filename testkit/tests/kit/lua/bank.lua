@@ -4,7 +4,7 @@
 -- ARGV[1] amount: u32
 -- RETURN i64
 redis.register_function('deposit', function(keys, args)
-    return redis.call('INCRBY', keys[1], args[1])
+    return redis.call('INCRBY', keys.account, args.amount)
 end)
 
 -- KEYS[1] account
