@@ -54,6 +54,9 @@ enum Task {
         /// How to print the findings
         #[arg(long, value_enum, default_value_t)]
         format: Format,
+        /// Also list the places that the analysis could not follow, on standard error
+        #[arg(long)]
+        verbose: bool,
         #[command(flatten)]
         flags: Flags,
     },
@@ -93,8 +96,8 @@ fn main() -> ExitCode {
         .map_err(io::Error::other);
     let result = pool.and_then(|pool| {
         pool.install(|| match arguments.command {
-            Task::Check { paths, format, flags } => {
-                check::run(&paths, format, &flags.ordered(given))
+            Task::Check { paths, format, verbose, flags } => {
+                check::run(&paths, format, verbose, &flags.ordered(given))
             }
             Task::Header { file } => header::run(&file),
             Task::Lsp { flags, .. } => lsp::run(flags.ordered(given)),

@@ -13,6 +13,7 @@ mod names;
 mod package;
 mod properties;
 mod raised;
+mod reach;
 mod recovery;
 mod released;
 mod sent;

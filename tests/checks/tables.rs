@@ -32,9 +32,9 @@ fn no_call_that_a_server_accepts_is_an_error() {
 
 const REPLIES: &str = include_str!("../../macros/analyzer/src/server/replies.txt");
 
-/// A call of each command, by the type of its key `k`. Each runs with and without that key.
+/// A call of each command, by the type of its key `k`.
 #[rustfmt::skip]
-const CALLS: [(&str, &str); 7] = [
+const CALLS: [(&str, &str); 14] = [
     ("SET k 1", "APPEND k a|BITCOUNT k|DECR k|DECRBY k 1|GETBIT k 0|INCR k|INCRBY k 1|\
       MSETNX k 1|SETBIT k 0 1|SETNX k 1|SETRANGE k 0 a|STRLEN k|COPY k j|DBSIZE|DEL k|EXISTS k|\
       EXPIRE k 9|EXPIREAT k 9|PERSIST k|PEXPIRE k 9|PEXPIREAT k 9|PTTL k|RENAMENX k j|TOUCH k|\
@@ -57,64 +57,6 @@ const CALLS: [(&str, &str); 7] = [
       ZREVRANGE k 0 -1 WITHSCORES|ZREVRANGEBYSCORE k 9 0 WITHSCORES|ZMSCORE k a b|ZSCAN k 0"),
     ("PFADD k a", "PFADD k a|PFCOUNT k"),
     ("XADD k 1-1 f 1", "XACK k g 1-1|XDEL k 1-1|XLEN k|XTRIM k MAXLEN 0"),
-];
-
-/// Whether the reply to `ARGV[2..]` has the shape `ARGV[1]`; nil if the command fails.
-const FITS: &str = "
-local function fits(reply, shape)
-  local item, first, second = shape:match('^%[(.*)%]$'), shape:match('^%((.-),(.*)%)$')
-  if item then
-    for _, value in pairs(reply) do if not fits(value, item) then return false end end
-    return reply.ok == nil
-  elseif first then
-    return #reply == 2 and fits(reply[1], first) and fits(reply[2], second)
-  end
-  local kind = reply == false and 'false' or type(reply) == 'table' and reply.ok and 'status' or type(reply)
-  return shape:gsub('cursor', 'string'):gsub('fraction', 'string'):find(kind) ~= nil
-end
-local reply = redis.pcall(unpack(ARGV, 2))
-if type(reply) == 'table' and reply.err then return nil end
-return fits(reply, ARGV[1]) and 1 or 0";
-
-#[test]
-fn every_listed_reply_is_what_the_servers_return() {
-    let shapes = listed(REPLIES);
-    on_each_server(|server| {
-        let (mut con, mut confirmed) = (server.connect(), BTreeSet::new());
-        for (set_up, call) in CALLS.iter().flat_map(|&(set_up, calls)| {
-            calls.split('|').flat_map(move |call| [(set_up, call), ("PING", call)])
-        }) {
-            let words: Vec<_> = call.split(' ').collect();
-            let (name, shape) = row_for(&shapes, &words).expect(call);
-            let mut pipeline = redis::pipe();
-            pipeline
-                .flushall()
-                .ignore()
-                .cmd("EVAL")
-                .arg("redis.call(unpack(ARGV))")
-                .arg(0)
-                .arg(set_up.split(' ').collect::<Vec<_>>())
-                .ignore();
-            let (fits,): (Option<bool>,) = pipeline
-                .cmd("EVAL")
-                .arg(FITS)
-                .arg(0)
-                .arg(shape)
-                .arg(&words)
-                .query(&mut con)
-                .unwrap();
-            assert_ne!(fits, Some(false), "`{call}` after `{set_up}` is not {shape}");
-            confirmed.extend(fits.map(|_| name));
-        }
-        assert_eq!(confirmed, shapes.iter().map(|&(name, _)| name).collect());
-    });
-}
-
-const MEANINGS: &str = include_str!("../../macros/analyzer/src/server/meanings.txt");
-
-/// The calls that `CALLS` lacks.
-#[rustfmt::skip]
-const MORE_CALLS: [(&str, &str); 7] = [
     ("SET k 1", "DUMP k|EXPIRETIME k|PEXPIRETIME k|RANDOMKEY"),
     ("HSET k f 1", "HRANDFIELD k|HRANDFIELD k 1"),
     ("RPUSH k a", "BLPOP k 0|BRPOP k 0|LMPOP 1 k LEFT|LPOP k 1|RPOP k 1"),
@@ -125,63 +67,77 @@ const MORE_CALLS: [(&str, &str); 7] = [
     ("XADD k 1-1 f 1", "XRANGE k - +|XREVRANGE k + -|XREAD STREAMS k 0"),
 ];
 
-/// Whether the reply to `ARGV[3..]` has the meaning `ARGV[1]`, without the key and after `ARGV[2]` has made it.
-const MEANS: &str = "
-local name, detail = ARGV[1]:match('^(%a+)-?(.*)')
-local missing = redis.pcall(unpack(ARGV, 3))
-if type(missing) == 'table' and missing.err then return nil end
-redis.call('DEL', 'k')
-redis.call(unpack(cjson.decode(ARGV[2])))
-local lasting = detail:find('s$') and (name == 'ttl' or name == 'deadline') and redis.call(unpack(ARGV, 3))
-redis.call('EXPIRE', 'k', 100)
-local present, now = redis.call(unpack(ARGV, 3)), redis.call('TIME')[1]
-if name == 'page' then missing, present = missing[2], present[2] end
-local function holds(items)
-  if ARGV[#ARGV] == 'WITHSCORES' then detail = 'scores' end
-  local first = ({fields = 'f', scores = 'a'})[detail]
-  return #missing == 0 and #items == (first and 2 or 1) and (not first or items[1] == first)
+/// Whether the reply to `ARGV[3..]` has the shape `ARGV[1]`, both without the key and after `ARGV[2]` has made it.
+/// It is nil if the server lacks the command.
+const FITS: &str = "
+local now = redis.call('TIME')[1]
+local function fits(reply, shape, exists)
+  local item, first, second = shape:match('^%[(.*)%]$'), shape:match('^%((.-),(.*)%)$')
+  if first then return #reply == 2 and fits(reply[1], first, exists) and fits(reply[2], second, exists) end
+  if item then
+    if ARGV[#ARGV] == 'WITHSCORES' then item = 'member+score' end
+    local turns = {item:match('^(%a+)%+(%a+)$')}
+    for i, value in ipairs(reply) do
+      if not fits(value, turns[2 - i % 2] or item, exists and i <= 2 and (i == 1 or #turns > 0)) then return false end
+    end
+    local is_slots = item:find('false') or item == 'number'
+    return reply.ok == nil and (is_slots and #reply > 0 or #reply == (exists and math.max(#turns, 1) or 0))
+  end
+  local word, unit = shape:match('^(%a+)%-?(%a*)')
+  if reply == false then return shape:find('|false') and (word == 'status' or not exists) end
+  if shape:find('|false') and word ~= 'status' and not exists then return false end
+  local text, seconds = type(reply) == 'string', type(reply) == 'number' and reply / (unit == 'millis' and 1000 or 1)
+  local numeral, counts = text and tonumber(reply) ~= nil, seconds and (reply > 0) == exists
+  return ({
+    number = seconds, string = text, member = reply == 'a', size = counts, count = counts,
+    numeral = numeral, fraction = numeral, score = numeral, cursor = numeral,
+    seconds = numeral and math.abs(reply - now) < 30, micros = numeral and tonumber(reply) < 1e6,
+    ttl = seconds and (exists and math.abs(seconds - 100) < 30 or reply == -2),
+    deadline = seconds and (exists and math.abs(seconds - now - 100) < 30 or reply == -2),
+    status = type(reply) == 'table' and reply.ok, array = type(reply) == 'table' and not reply.ok,
+  })[word]
 end
-local tests = {
-  size = function() return missing == 0 and present > 0 end,
-  fraction = function() return tonumber(present) ~= nil and type(present) == 'string' end,
-  ttl = function(start)
-    local seconds = present / (detail == 'millis' and 1000 or 1) - (start or 0)
-    return missing == -2 and lasting == -1 and math.abs(seconds - 100) < 30
-  end,
-  clock = function() return math.abs(present[1] - now) < 30 and tonumber(present[2]) < 1e6 end,
-  optional = function() return missing == false and present ~= false end,
-  slots = function() return missing[1] == false and present[1] ~= false end,
-  list = function() return holds(present) end,
-}
-tests.count, tests.sample, tests.page = tests.size, tests.list, tests.list
-return (name == 'deadline' and tests.ttl(now) or name ~= 'deadline' and tests[name]()) and 1 or 0";
+local shape, verdict = ARGV[1]:gsub('^%?', ''):gsub(' all$', ''), nil
+for _, exists in ipairs({false, true}) do
+  redis.call('DEL', 'k', 'j')
+  if exists then
+    redis.call(unpack(cjson.decode(ARGV[2])))
+    local is_time = shape:find('^ttl') or shape:find('^deadline')
+    if is_time and verdict and redis.call(unpack(ARGV, 3)) ~= -1 then return 0 end
+    redis.call('EXPIRE', 'k', 100)
+  end
+  local reply = redis.pcall(unpack(ARGV, 3))
+  if type(reply) ~= 'table' or not reply.err then
+    if not fits(reply, shape, exists) then return 0 end
+    verdict = 1
+  end
+end
+return verdict";
 
 #[test]
-fn every_listed_meaning_is_what_the_servers_return() {
-    let meanings = listed(MEANINGS);
-    let mut confirmed = BTreeSet::new();
+fn every_listed_reply_is_what_the_servers_return() {
+    let (shapes, mut confirmed) = (listed(REPLIES), BTreeSet::new());
     on_each_server(|server| {
         let mut con = server.connect();
-        for (set_up, calls) in CALLS.iter().chain(&MORE_CALLS) {
+        for (set_up, calls) in CALLS {
             let set_up = serde_json::json!(set_up.split(' ').collect::<Vec<_>>()).to_string();
             for words in calls.split('|').map(|call| call.split(' ').collect::<Vec<_>>()) {
-                let Some((name, meaning)) = row_for(&meanings, &words) else { continue };
-                let mut pipeline = redis::pipe();
-                pipeline
-                    .flushall()
-                    .ignore()
-                    .cmd("EVAL")
-                    .arg(MEANS)
+                let (name, shape) = row_for(&shapes, &words).unwrap();
+                let mut fits = redis::cmd("EVAL");
+                let fits: Option<bool> = fits
+                    .arg(FITS)
                     .arg(0)
-                    .arg(meaning)
-                    .arg(&set_up);
-                let (means,): (Option<bool>,) = pipeline.arg(&words).query(&mut con).unwrap();
-                assert_ne!(means, Some(false), "{words:?} is not {meaning}");
-                confirmed.extend(means.map(|_| name));
+                    .arg(shape)
+                    .arg(&set_up)
+                    .arg(&words)
+                    .query(&mut con)
+                    .unwrap();
+                assert_ne!(fits, Some(false), "{words:?} is not {shape}");
+                confirmed.extend(fits.map(|_| name));
             }
         }
     });
-    let names: BTreeSet<_> = meanings.iter().map(|&(name, _)| name).collect();
+    let names: BTreeSet<_> = shapes.iter().map(|&(name, _)| name).collect();
     assert!(confirmed.is_empty() || confirmed == names, "{:?}", &names - &confirmed);
 }
 

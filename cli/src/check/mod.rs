@@ -12,12 +12,17 @@ use redis_script_analyzer::{Level, Loader, canonical};
 
 pub(crate) use output::Format;
 
-use crate::Status;
 use crate::checked::{Checked, check_alone};
 use crate::flags::Flags;
 use crate::project::Project;
+use crate::{Status, say};
 
-pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Result<Status> {
+pub(crate) fn run(
+    paths: &[PathBuf],
+    format: Format,
+    verbose: bool,
+    flags: &Flags,
+) -> io::Result<Status> {
     let files = &Files::on_disk();
     let (mut named, mut wanted, mut results) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     for path in BTreeSet::from_iter(paths) {
@@ -49,11 +54,27 @@ pub(crate) fn run(paths: &[PathBuf], format: Format, flags: &Flags) -> io::Resul
         .into_par_iter()
         .partition(|script| named.contains(&script.place().path) || !script.is_other_lua(files));
     results.par_extend(scripts.par_iter().map(|script| script.check(files, flags)));
+    if verbose {
+        say_where_it_gave_up(&results);
+    }
     output::write(&results, others.len(), format)?;
     // Finding no script must not pass in CI. But a hook that names each changed Rust file may find none.
     let only_rust_files = paths.iter().all(|path| is_rust(path) && path.is_file());
     let without_scripts = if only_rust_files { Status::Clean } else { Status::CouldNotRun };
     Ok(results.iter().map(status).max().unwrap_or(without_scripts))
+}
+
+/// An included file comes up in each script that includes it, and is listed once.
+fn say_where_it_gave_up(results: &[Checked]) {
+    let mut places = BTreeSet::new();
+    for Checked { report, .. } in results {
+        places.extend(
+            report.gave_up.iter().map(|&(span, limit)| (report.source.position(span), limit)),
+        );
+    }
+    for ((file, line, column), limit) in places {
+        say(&format!("{file}:{line}:{column}: not followed: {limit}"));
+    }
 }
 
 /// Checks standard input, as if it were a file in the working folder.

@@ -207,3 +207,11 @@ fn the_examples_in_the_help_run() {
         assert_eq!(run_in(&folder.path(""), words, input).status, 0, "{example}");
     }
 }
+
+#[test]
+fn verbose_says_where_the_analysis_gave_up() {
+    let folder = Folder::of(&[("a.lua", "local n = 1\nreturn redis.call(ARGV[n])\n")]);
+    let (quiet, verbose) = (folder.run("check"), folder.run("check --verbose"));
+    assert!(verbose.err.starts_with("a.lua:2:8: not followed: this command"), "{}", verbose.err);
+    assert_eq!((&*quiet.err, quiet.out, quiet.status), ("", verbose.out, verbose.status));
+}

@@ -2,7 +2,7 @@
 
 bitflags::bitflags! {
     /// The kinds that a value can have.
-    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
     pub(crate) struct Kinds: u8 {
         const NIL = 1;
         const FALSE = 1 << 1;

@@ -26,6 +26,7 @@ mod span;
 mod stack;
 pub mod tooling;
 
+pub use analyse::Limit;
 pub use checks::{Behaviour, Proposal, Raise, RaisedForm};
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
 pub use library::{Callback, Library, LibraryFunction, RequestedFunction, is_library};

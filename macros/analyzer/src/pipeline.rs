@@ -1,7 +1,9 @@
 //! Takes a script through the stages. `library` does the same for a library of functions.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::analyse::Limit;
 use crate::checks::{self, Behaviour, Proposal};
 use crate::contract::{self, Contract, Line, Mention, Signature};
 use crate::library::{self, Library, RequestedFunction, is_library};
@@ -34,6 +36,8 @@ pub struct Report {
     pub statements: Vec<Span>,
     /// Headers for what [`check_undeclared`] found without one.
     pub proposals: Vec<Proposal>,
+    /// The places that the analysis did not follow, in the order of the text.
+    pub gave_up: Vec<(Span, Limit)>,
 }
 
 impl Report {
@@ -114,10 +118,21 @@ fn library_report(
         names,
         statements,
         proposals,
+        gave_up,
         broken_line,
     } = library::check(&source, requests, options);
-    Report { source, sent, library, findings, names, statements, proposals, ..Report::default() }
-        .without_effects_of(broken_line)
+    Report {
+        source,
+        sent,
+        library,
+        findings,
+        names,
+        statements,
+        proposals,
+        gave_up: once_each(gave_up),
+        ..Report::default()
+    }
+    .without_effects_of(broken_line)
 }
 
 fn script_report(
@@ -177,7 +192,7 @@ fn script_report(
     let findings = report::apply_levels(found, &allowed, options);
     let lacks_header = body.needs_header && findings.iter().any(|&(level, _)| level == Level::Deny);
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
-    let checks::Verdict { behaviour, statements, proposal, .. } = body;
+    let checks::Verdict { behaviour, statements, proposal, gave_up, .. } = body;
     let proposals = Vec::from_iter(proposal);
     Report {
         source,
@@ -189,8 +204,13 @@ fn script_report(
         names,
         statements,
         proposals,
+        gave_up: once_each(gave_up),
     }
     .without_effects_of(broken_line)
+}
+
+fn once_each(places: Vec<(Span, Limit)>) -> Vec<(Span, Limit)> {
+    BTreeSet::from_iter(places).into_iter().collect()
 }
 
 fn not_a_script(source: &Source) -> Diagnostic {

@@ -1,4 +1,4 @@
-Within one run a key has one type, and a counter holds no fraction.
+Within one run a key has one type.
 === a hash that is read as a string
 redis.call('HSET', KEYS[1], 'a', 1)
 return redis.call('GET', KEYS[1]) --! key_type
@@ -10,12 +10,6 @@ if ARGV[2] == 'a' then redis.call('LPUSH', KEYS[1], 'a') end --! key_type
 === a key that may be a counter is the target of a list command
 if ARGV[2] == 'a' then redis.call('INCR', KEYS[1]) end
 return redis.call('RPOPLPUSH', KEYS[2], KEYS[1]) --! key_type
-=== an integer increment of a fraction
-redis.call('HINCRBY', KEYS[1], 'left', -1) --! key_type
-redis.call('HINCRBY', KEYS[1], 'taken', 1)
-redis.call('HSET', KEYS[1], 'taken', 0, 'left', ARGV[1] * 0.5)
-redis.call('INCRBYFLOAT', KEYS[2], 0.25)
-redis.call('INCR', KEYS[2]) --! key_type
 === sound: a test of TYPE, and a key that is deleted or overwritten in between
 local kind = redis.call('TYPE', KEYS[1]).ok
 if kind == 'hash' then redis.call('HLEN', KEYS[1]) end

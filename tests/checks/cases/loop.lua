@@ -1,23 +1,8 @@
-=== KEYS is indexed by the loop over ARGV
-for k = 1, #KEYS do
-  for a = 1, #ARGV do redis.call('SADD', KEYS[a], ARGV[a]) end --! loop
-end
 === items are removed from the list that is being walked
 local all = redis.call('LRANGE', KEYS[1], 0, 99)
 for i, item in ipairs(all) do
   if item == ARGV[2] then table.remove(all, i) end --! loop
 end
-=== a scan whose cursor may not advance
-local cursor = '0'
-repeat
-  local page = redis.call('HSCAN', KEYS[1], cursor) --! loop
-  local cursor = page[1]
-until cursor == '0'
-local at = '0'
-repeat
-  local page = redis.call('ZSCAN', KEYS[2], at) --! loop
-  if #page[2] > 0 then at = page[1] end
-until at == '0'
 === sound: a removal before `break`, matching indices, and cursors that advance
 local all = {'a', 'b'}
 for i, item in ipairs(all) do

@@ -68,8 +68,6 @@ local state = redis.call('HMGET', KEYS[1], 'left', 'stamp')
 local left, stamp = tonumber(state[1]), tonumber(state[2])
 if left == nil then left = 5 end
 return math.min(left, stamp) --! missing_value
-=== pairs of arguments in a loop that steps by one
-for i = 1, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end --! missing_value
 === a sum with a key that was not the one written
 redis.call('SET', KEYS[1], 1)
 redis.call('SET', KEYS[2], redis.call('GET', KEYS[2]) + ARGV[1]) --! missing_value

@@ -47,3 +47,8 @@ if type(reply) == 'table' and reply.err then error('failed: ' .. reply.err) end
 local failure = {}
 failure.err = 'NOPE'
 if ok then error(failure) end
+=== text that passes through the script's own tables
+local names, failure = {}, {err = 'NOPE ' .. ARGV[2]} --! raised_error
+names[#names + 1] = ARGV[2]
+if ARGV[2] == 'a' then error('bad ' .. table.concat(names, ',')) end --! raised_error
+if ARGV[2] == 'b' then error(failure) end

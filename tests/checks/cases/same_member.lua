@@ -15,3 +15,11 @@ redis.call('ZADD', KEYS[1], now, now .. ':' .. ARGV[2])
 redis.call('ZADD', KEYS[1], now, now .. math.random())
 redis.call('ZADD', KEYS[1], now, ARGV[2])
 redis.call('ZADD', KEYS[2], ARGV[1], ARGV[1])
+=== sound: scores and members that a loop gathers
+local words = {}
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[1])
+for i = 0, redis.call('ZCARD', KEYS[1]) do
+  table.insert(words, ARGV[1])
+  table.insert(words, ARGV[2] .. i)
+end
+redis.call('ZADD', KEYS[1], unpack(words))

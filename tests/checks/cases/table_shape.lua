@@ -32,15 +32,12 @@ for i = 1, #all do
   if all[i] == ARGV[2] then all[i] = nil end
 end
 return table.concat(all, ',') --! table_shape
-=== a map's length, and a returned list that starts at 0
-local seen, slots = {}, {}
+=== a map's length
+local seen = {}
 for _, name in ipairs(redis.call('LRANGE', KEYS[1], 0, 99)) do seen[name] = true end
-for i = 0, 2 do slots[i] = i end
-if ARGV[2] == 'a' then return slots end --! table_shape
 return #seen --! table_shape
-=== pairs in steps of one, a stream's field by name, and a record's length
-local flat, user = redis.call('HGETALL', KEYS[1]), {kind = 'user'}
-for i = 1, #flat do user[flat[i]] = flat[i + 1] end --! table_shape
+=== a stream's field by name, and a record's length
+local user = {kind = 'user'}
 for _, event in ipairs(redis.call('XRANGE', KEYS[2], '-', '+', 'COUNT', 9)) do
   user.last = event[2].name --! table_shape
 end

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::likely::{KeyUse, Unpacked};
-use super::{Reach, Value};
+use super::domain::{Id, KeyState, Unpacked, Value, Values};
+use super::facts::Reach;
 use crate::parse::ast::{ExprId, StmtId};
-use crate::server::commands::{CommandOption, CommandSpec, Flags, Keys};
+use crate::server::commands::{self, CommandOption, CommandSpec, Flags, Keys};
+use crate::server::effects::Effect;
 use crate::server::operands::{Operand, OperandPlace, Takes, Traits};
-use crate::server::replies::ReplyShape;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Caller {
@@ -15,19 +15,29 @@ pub(crate) enum Caller {
     Pcall,
 }
 
-/// One command, as one visit of its call saw it.
+/// One key of one command.
+pub(crate) struct KeyUse {
+    pub(crate) position: usize,
+    pub(crate) id: Id,
+    pub(crate) effect: Effect,
+    /// The command sets when it expires.
+    pub(crate) sets_expiry: bool,
+    pub(crate) before: KeyState,
+}
+
+/// One command. A call inside a helper has one of these for each time that the helper is called.
 pub(crate) struct CommandCall<'a> {
     pub(crate) expr: ExprId,
     pub(crate) caller: Caller,
-    /// At most guarded for `redis.pcall`.
+    /// It is never `Live` for `redis.pcall`, whose failure does not stop the script.
     pub(crate) reach: Reach,
     pub(crate) lookup: Lookup,
     /// The name and the arguments.
     pub(crate) words: Vec<(Value<'a>, ExprId)>,
     /// Any number of these follow.
     pub(crate) rest: Option<(Value<'a>, ExprId)>,
-    /// The list that `rest` comes from.
-    pub(crate) unpacked: Option<Rc<Unpacked>>,
+    /// Where `rest` comes from, if that is an `unpack`.
+    pub(crate) unpacked: Option<Rc<Unpacked<'a>>>,
     /// The options that are certainly given, each with its position.
     pub(crate) options: Vec<(usize, &'static CommandOption)>,
     /// What the words must be, where that is known. Positions past the words are those of `unpacked`.
@@ -37,9 +47,9 @@ pub(crate) struct CommandCall<'a> {
     pub(crate) in_loop: Option<StmtId>,
     /// A branch inside the innermost loop decides whether it runs.
     pub(crate) is_conditional: bool,
-    /// Its options, or the number of its words, come from a call that may never get here.
+    /// A helper's caller gave its options or the number of its words, and may not take this branch.
     pub(crate) is_unsure: bool,
-    /// It is in a helper, whose calls from this entry point may never get here.
+    /// It is in a helper, past a branch on the helper's arguments that this entry point may never take.
     pub(crate) may_be_skipped: bool,
 }
 
@@ -51,6 +61,24 @@ pub(crate) enum Lookup {
     NoSuchSubcommand(&'static CommandSpec),
     /// It is computed, or it belongs to a module.
     Unknown,
+}
+
+impl Lookup {
+    /// The command that the words of a call name.
+    pub(super) fn of(words: &Values<'_>) -> Self {
+        let Some(name) = words.get(0).as_text().filter(|name| !name.contains(&b'.')) else {
+            return Self::Unknown;
+        };
+        match commands::find(name) {
+            None => Self::NoSuchCommand,
+            Some(command) if !command.flags.contains(Flags::CONTAINER) => Self::Known(command),
+            Some(command) if words.fixed.len() == 1 && words.rest.is_none() => Self::Known(command),
+            Some(command) => words.get(1).as_text().map_or(Self::Unknown, |subcommand| {
+                commands::find(&[name, b"|", subcommand].concat())
+                    .map_or(Self::NoSuchSubcommand(command), Self::Known)
+            }),
+        }
+    }
 }
 
 impl<'a> CommandCall<'a> {
@@ -151,11 +179,35 @@ impl<'a> CommandCall<'a> {
         given
     }
 
-    pub(crate) fn has_option(&self, token: &str) -> bool {
-        self.options.iter().any(|(_, option)| option.token == token)
+    /// Where the option is given, if it is.
+    pub(crate) fn option(&self, token: &str) -> Option<usize> {
+        self.options.iter().find(|(_, option)| option.token == token).map(|&(at, _)| at)
     }
 
-    /// Whether no word can turn out to be another option.
+    pub(crate) fn has_option(&self, token: &str) -> bool {
+        self.option(token).is_some()
+    }
+
+    /// The position after the last option, or after the fixed words if there is none.
+    pub(crate) fn after_options(&self) -> usize {
+        let fixed = self.command().map_or(0, |command| command.fixed);
+        self.options.last().map_or(fixed, |(at, option)| at + 1 + option.operands)
+    }
+
+    /// Each word whose place is described, with its position, that description, and its expression.
+    pub(crate) fn described(&self) -> impl Iterator<Item = (usize, Operand, Value<'a>, ExprId)> {
+        self.operands
+            .iter()
+            .filter_map(|&(at, operand)| self.word(at).map(|it| (at, operand, it.0, it.1)))
+    }
+
+    /// The words that are certainly keys, each with its position.
+    pub(crate) fn key_words(&self) -> impl Iterator<Item = (usize, &(Value<'a>, ExprId))> {
+        let positions = self.key_positions().0.into_iter();
+        positions.filter_map(|at| Some((at, self.words.get(at).or(self.rest.as_ref())?)))
+    }
+
+    /// Whether `options` is complete: no computed word could be one more.
     pub(crate) fn has_only_known_options(&self) -> bool {
         self.command().is_some_and(|command| {
             let spelled: usize = self.options.iter().map(|(_, option)| 1 + option.operands).sum();
@@ -164,7 +216,7 @@ impl<'a> CommandCall<'a> {
         })
     }
 
-    /// Whether every word before the last option is accounted for.
+    /// Whether the options follow each other, with no unknown word before or between them.
     pub(crate) fn has_adjoining_options(&self) -> bool {
         let mut next = self.command().map_or(0, |command| command.fixed);
         let (keys, _) = self.key_positions();
@@ -187,7 +239,7 @@ impl<'a> CommandCall<'a> {
                 OperandPlace::AfterOption(token, offset) => {
                     for &(at, _) in self.options.iter().filter(|(_, option)| option.token == token)
                     {
-                        // `MAXLEN ~ 1000`
+                        // In `MAXLEN ~ 1000`, a sign comes before the operand.
                         let sign = usize::from(matches!(self.text(at + 1), Some(b"~" | b"=")));
                         operands.push((at + sign + offset, operand));
                     }
@@ -197,11 +249,8 @@ impl<'a> CommandCall<'a> {
                         matches!(place, OperandPlace::Repeated(_))
                     };
                     let size = command.operands.iter().filter(is_group).count();
-                    let start = self
-                        .options
-                        .last()
-                        .map_or(command.fixed, |(at, option)| at + 1 + option.operands);
-                    // With a word left over, the first may be an option.
+                    let start = self.after_options();
+                    // If the words do not make whole groups, the first may be a computed option.
                     if self.words.len().saturating_sub(start).is_multiple_of(size) {
                         operands.extend(
                             (start + offset - 1..length).step_by(size).map(|at| (at, operand)),
@@ -232,26 +281,10 @@ impl<'a> CommandCall<'a> {
             return Some(self.words[position]);
         };
         let (value, id) = self.rest?;
-        Some((Value { estimate: *self.unpacked.as_ref()?.items.get(offset)?, ..value }, id))
+        Some((value.probably(self.unpacked.as_ref()?.items.get(offset)?), id))
     }
 
-    pub(super) fn reply_shape(&self) -> Option<&'static ReplyShape> {
-        let command = self.command()?;
-        // With its `GET` option, `SET` returns what `GET` does.
-        if command.name == "SET" && (self.words.len() > 3 || self.rest.is_some()) {
-            let options = &self.options;
-            let spelled: usize = options.iter().map(|(_, option)| 1 + option.operands).sum();
-            if self.rest.is_some()
-                || 3 + spelled != self.words.len()
-                || options.iter().any(|(_, option)| option.token == "GET")
-            {
-                return None;
-            }
-        }
-        command.reply(self.rest.is_none().then(|| self.words.len() - 1))
-    }
-
-    /// Whether what happens depends on the server.
+    /// Whether some supported servers run it and others do not.
     pub(crate) fn is_probe(&self) -> bool {
         self.command().is_none_or(|command| {
             !command.since.is_everywhere()

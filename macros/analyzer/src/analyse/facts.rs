@@ -1,22 +1,82 @@
 //! What the analysis hands to the checks.
 
-use std::ops::{Index, IndexMut};
+use std::collections::BTreeMap;
+use std::fmt;
 
-use super::likely::{Contents, Estimate, Role, StrayIndex, TableId, TableLayout};
-use super::value::Value;
-use super::{CommandCall, Registration};
-use crate::Span;
-use crate::contract::{PerTable, TableName};
-use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtId};
+use super::call::CommandCall;
+use super::domain::{Domain, Grade, Id, Meaning, Origin, Value};
+use super::state::Contents;
+use crate::contract::TableName;
+use crate::kinds::Kinds;
+use crate::parse::ast::{Chunk, ExprId, FunctionId, StmtId};
+use crate::{CheckSet, Span};
 
-/// How sure it is that a failure in some code would fail the script.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Whether a failure in some code would fail the script.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reach {
-    /// It never runs.
+    /// No: it never runs.
+    #[default]
     Dead,
-    /// It is under `pcall` or behind a feature probe.
+    /// Perhaps not: it is under `pcall`, or behind a test of what the server supports.
     Guarded,
     Live,
+}
+
+/// Why the analysis did not follow something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    /// `_G`, `load` and their like.
+    Globals,
+    /// `KEYS` or `ARGV` is changed, or goes out of sight.
+    Entries,
+    /// A function is recursive, or is stored or passed out of sight.
+    Callers,
+    /// A command's name is computed, or is a module's.
+    Command,
+    /// The script has been evaluated as many times over as is allowed.
+    Effort,
+    /// An expression is nested too deeply.
+    Depth,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Globals => "this can reach the globals, so they and the entries are not checked",
+            Self::Entries => "this may change `KEYS` or `ARGV`, so that table is not checked",
+            Self::Callers => "not every call of this function is followed",
+            Self::Command => {
+                "this command is not known, so its words and its reply are not checked"
+            }
+            Self::Effort => "the script takes too long to follow, so the values here are unknown",
+            Self::Depth => "this is nested too deeply to follow",
+        })
+    }
+}
+
+bitflags::bitflags! {
+    /// What a script does somewhere, and so changes how all of it is read.
+    #[derive(Clone, Copy, Default, PartialEq)]
+    pub(crate) struct Habits: u8 {
+        const CHANGES_KEYS = 1;
+        const CHANGES_ARGV = 1 << 1;
+        /// It calls `redis.setresp(3)`.
+        const RESP3 = 1 << 2;
+        /// It can reach the table of globals, and so may define some.
+        const EDITS_GLOBALS = 1 << 3;
+        /// It may change a table inside a reply.
+        const EDITS_REPLIES = 1 << 4;
+        /// It uses metatables, so a table may support any operator.
+        const METATABLES = 1 << 5;
+        /// It passes `pcall` a function that the analysis lost track of.
+        const PROTECTS_UNKNOWN = 1 << 6;
+    }
+}
+
+impl Habits {
+    pub(crate) fn changes(table: TableName) -> Self {
+        if table == TableName::Keys { Self::CHANGES_KEYS } else { Self::CHANGES_ARGV }
+    }
 }
 
 /// A read of `KEYS` or `ARGV`.
@@ -31,37 +91,79 @@ pub(crate) struct EntryRead {
     pub(crate) is_passed: bool,
 }
 
-/// A function can be analysed once for each call. What is kept per expression covers all of those
-/// visits; what is kept in a list has an item per visit.
-#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
+/// One call of `redis.register_function`, in either form.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Registration {
+    pub(crate) call: ExprId,
+    /// The call at the top level that led here. Without a helper, it is `call`.
+    pub(crate) outer_call: ExprId,
+    pub(crate) reach: Reach,
+    pub(crate) name: Given,
+    pub(crate) callback: Given,
+    /// The callback, if it is known, and where it is defined.
+    pub(crate) function: Option<(FunctionId, Span)>,
+    pub(crate) flag_list: Given,
+    pub(crate) flags: Vec<Given>,
+    pub(crate) description: Given,
+    /// The arguments, or the table's keys, that the server refuses. Each has the set that reports it.
+    pub(crate) surplus: Vec<(ExprId, CheckSet)>,
+}
+
+/// A part of a registration. One that is left out is nil.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Given {
+    pub(crate) at: ExprId,
+    pub(crate) kinds: Kinds,
+    pub(crate) text: Option<String>,
+}
+
+impl Registration {
+    /// Where it has this flag, which may be in any letter case.
+    pub(crate) fn flag(&self, name: &str) -> Option<ExprId> {
+        let is_it = |text: &String| text.eq_ignore_ascii_case(name);
+        self.flags.iter().find(|flag| flag.text.as_ref().is_some_and(is_it)).map(|flag| flag.at)
+    }
+}
+
+/// What is known of an expression that can run.
+#[derive(Clone, Copy)]
+struct Record<'a> {
+    expr: ExprId,
+    /// The join of its values. A helper is evaluated once for each call.
+    value: Value<'a>,
+    latest: Value<'a>,
+    reach: Reach,
+    spreads: bool,
+    /// The index of the record that it had before this run.
+    replaced: usize,
+}
+
+/// The results of one entry point's run. A list has an item for each time that its subject was evaluated.
+#[derive(Default)]
 pub(crate) struct Facts<'a> {
-    values: Vec<Value<'a>>,
-    reach: Vec<Reach>,
-    /// For a call or `...`: it may give more or fewer values than one.
-    pub(super) spreads: Vec<bool>,
-    pub(super) statement_reach: Vec<Reach>,
+    /// The first stands for all that never runs. Then come those of a library's top level.
+    records: Vec<Record<'a>>,
+    /// Where this run's records start.
+    first_own: usize,
+    record_of: Vec<usize>,
+    statement_reach: Vec<Reach>,
+    /// The statements that can run.
+    pub(crate) statements: Vec<StmtId>,
     pub(crate) reads: Vec<EntryRead>,
     pub(crate) commands: Vec<CommandCall<'a>>,
-    pub(crate) tables: Vec<Contents<'a>>,
-    pub(crate) stray_indices: Vec<StrayIndex>,
+    pub(crate) tables: BTreeMap<Id, Contents<'a>>,
     /// The `return` statements that give the script's reply.
     pub(crate) returns: Vec<StmtId>,
-    /// Those that leave the reply to a helper, as in `return main()`.
-    pub(crate) delegating_returns: Vec<StmtId>,
-    /// Of the end of the script.
+    /// Some `return` leaves the reply to a helper, as `return main()` does.
+    pub(crate) delegates_reply: bool,
+    /// Whether the script can run off its end.
     pub(crate) end: Reach,
     /// Indices of keys that went where the analysis does not follow.
     pub(crate) lost_keys: Vec<usize>,
-    /// The script may change the table, so its entries are unknown.
-    pub(crate) unstable: PerTable<bool>,
-    /// It reaches for the globals' own table, so it may define some.
-    pub(crate) edits_globals: bool,
-    /// It uses metatables, so a table may support any operator.
-    pub(crate) has_metatables: bool,
-    /// It calls `redis.setresp(3)`.
-    pub(crate) resp3: bool,
-    /// It knows more than the analysis of the second set did.
-    pub(crate) goes_further: bool,
+    pub(crate) habits: Habits,
+    /// The earliest set of checks whose analysis follows all that this one did.
+    pub(crate) set: CheckSet,
+    pub(crate) gave_up: Vec<(Span, Limit)>,
     pub(crate) registrations: Vec<Registration>,
     /// The globals and members that a library reads while it is loaded, when they do not exist.
     pub(crate) missing_at_load: Vec<ExprId>,
@@ -70,95 +172,115 @@ pub(crate) struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn new(chunk: &Chunk<'_>, unstable: PerTable<bool>, resp3: bool) -> Self {
+    pub(super) fn new(chunk: &Chunk<'_>) -> Self {
+        let (value, reach) = (Value::NONE, Reach::Dead);
+        let never =
+            Record { expr: ExprId(0), value, latest: value, reach, spreads: false, replaced: 0 };
         Self {
-            values: vec![Value::NONE; chunk.exprs.len()],
-            reach: vec![Reach::Dead; chunk.exprs.len()],
-            spreads: vec![false; chunk.exprs.len()],
+            records: vec![never],
+            first_own: 1,
+            record_of: vec![0; chunk.exprs.len()],
             statement_reach: vec![Reach::Dead; chunk.statements.len()],
-            reads: Vec::new(),
-            commands: Vec::new(),
-            tables: TableName::BOTH
-                .map(|name| Contents::new(TableLayout::Entries(name), ExprId(0)))
-                .into(),
-            stray_indices: Vec::new(),
-            returns: Vec::new(),
-            delegating_returns: Vec::new(),
-            end: Reach::Dead,
-            lost_keys: Vec::new(),
-            unstable,
-            edits_globals: false,
-            has_metatables: chunk
-                .exprs
-                .iter()
-                .any(|expr| matches!(expr.kind, ExprKind::Global("setmetatable" | "getmetatable"))),
-            resp3,
-            goes_further: false,
-            registrations: Vec::new(),
-            missing_at_load: Vec::new(),
-            logs_at_load: Vec::new(),
+            ..Self::default()
         }
     }
 
-    pub(super) fn record(&mut self, id: ExprId, value: Value<'a>, reach: Reach) {
-        match (self.reach[id.0], reach) {
-            (_, Reach::Dead) => return,
-            (Reach::Dead, _) => self.values[id.0] = value,
-            _ => {
-                let known = &mut self.values[id.0];
-                let (table, role) = (known.estimate.table, known.estimate.role);
-                *known = known.join(value);
-                // Each visit makes tables of its own, and one stands for all.
-                known.estimate.table = table.or(value.estimate.table);
-                known.estimate.role =
-                    if role == Role::Unknown { value.estimate.role } else { role };
-            }
+    /// Keeps the values recorded so far, a library's top level's, for all later runs.
+    pub(super) fn keep_records(&mut self) {
+        self.first_own = self.records.len();
+    }
+
+    /// Forgets the last run, in time that is proportional to that run.
+    pub(super) fn restart(&mut self) {
+        for record in self.records.drain(self.first_own..) {
+            self.record_of[record.expr.0] = record.replaced;
         }
-        if !matches!(self.reach[id.0], Reach::Live) {
-            self.reach[id.0] = reach;
+        self.statements.iter().for_each(|id| self.statement_reach[id.0] = Reach::Dead);
+        let Self { records, first_own, record_of, statement_reach, mut missing_at_load, .. } =
+            std::mem::take(self);
+        missing_at_load.retain(|id| record_of[id.0] != 0);
+        *self = Self {
+            records,
+            first_own,
+            record_of,
+            statement_reach,
+            missing_at_load,
+            ..Self::default()
+        };
+    }
+
+    pub(super) fn record(&mut self, id: ExprId, value: &Value<'a>, reach: Reach) {
+        if matches!(reach, Reach::Dead) {
+            return;
+        }
+        let replaced = self.record_of[id.0];
+        if replaced < self.first_own {
+            self.record_of[id.0] = self.records.len();
+            self.records.push(Record { expr: id, replaced, ..self.records[replaced] });
+        }
+        let record = &mut self.records[self.record_of[id.0]];
+        record.value = if replaced == 0 { *value } else { across_visits(&record.value, value) };
+        record.latest = *value;
+        if !matches!(record.reach, Reach::Live) {
+            record.reach = reach;
         }
     }
 
-    pub(crate) fn value(&self, id: ExprId) -> Value<'a> {
-        self.values[id.0]
+    /// Notes that a call or `...`, which has been recorded, may give more or fewer values than one.
+    pub(super) fn record_spread(&mut self, id: ExprId) {
+        self.records[self.record_of[id.0]].spreads = self.record_of[id.0] != 0;
     }
 
-    pub(crate) fn estimate(&self, id: ExprId) -> &Estimate {
-        &self.values[id.0].estimate
+    pub(super) fn record_statement(&mut self, id: StmtId, reach: Reach) {
+        match (self.statement_reach[id.0], reach) {
+            (Reach::Live, _) | (_, Reach::Dead) => return,
+            (Reach::Dead, _) => self.statements.push(id),
+            _ => {}
+        }
+        self.statement_reach[id.0] = reach;
+    }
+
+    /// What the expression can be, whenever it is evaluated.
+    pub(crate) fn value(&self, id: ExprId) -> &Value<'a> {
+        &self.records[self.record_of[id.0]].value
+    }
+
+    /// What the expression was when it was last evaluated.
+    pub(super) fn latest(&self, id: ExprId) -> &Value<'a> {
+        &self.records[self.record_of[id.0]].latest
     }
 
     pub(crate) fn reach(&self, id: ExprId) -> Reach {
-        self.reach[id.0]
+        self.records[self.record_of[id.0]].reach
+    }
+
+    pub(crate) fn spreads(&self, id: ExprId) -> bool {
+        self.records[self.record_of[id.0]].spreads
     }
 
     pub(crate) fn statement_reach(&self, id: StmtId) -> Reach {
         self.statement_reach[id.0]
     }
 
-    pub(crate) fn spreads(&self, id: ExprId) -> bool {
-        self.spreads[id.0]
+    /// The expressions that can run. For a callback, `with_top_level` adds those of its library.
+    pub(crate) fn expressions(&self, with_top_level: bool) -> impl Iterator<Item = ExprId> {
+        self.records[if with_top_level { 1 } else { self.first_own }..].iter().map(|it| it.expr)
     }
 
-    /// The statements that never run.
-    pub(crate) fn unreachable(&self, chunk: &Chunk<'_>) -> Vec<Span> {
-        let statements = chunk.statements.iter().zip(&self.statement_reach);
-        statements
-            .filter(|(_, reach)| matches!(reach, Reach::Dead))
-            .map(|(statement, _)| statement.span)
-            .collect()
+    pub(crate) fn has(&self, habits: Habits) -> bool {
+        self.habits.intersects(habits)
     }
 }
 
-impl<'a> Index<TableId> for Facts<'a> {
-    type Output = Contents<'a>;
-
-    fn index(&self, table: TableId) -> &Contents<'a> {
-        &self.tables[table.0]
+/// Each call of a helper makes tables and replies of its own. For a warning, the first stands for all.
+fn across_visits<'a>(known: &Value<'a>, next: &Value<'a>) -> Value<'a> {
+    let (mut all, first) = (known.join(next), if known.is_bare() { next } else { known });
+    (all.id, all.made_at) = (first.id, first.made_at.or(next.made_at));
+    if all.origin == Origin::Unknown {
+        (all.origin, all.grade) = (first.origin.guessed(), Grade::Probable);
     }
-}
-
-impl IndexMut<TableId> for Facts<'_> {
-    fn index_mut(&mut self, table: TableId) -> &mut Self::Output {
-        &mut self.tables[table.0]
+    if all.meaning == Meaning::Unknown && first.meaning != Meaning::Constant {
+        all.meaning = first.meaning;
     }
+    all
 }

@@ -4,12 +4,16 @@ use std::collections::HashSet;
 
 use super::Input;
 use crate::Span;
-use crate::analyse::likely::{Contents, Estimate};
-use crate::analyse::{Caller, Depends, EntryPoint, Facts, Numeric, Origin, Reach, Sources, Value};
+use crate::analyse::{
+    Caller, Contents, Depends, EntryPoint, Facts, Handled, History, Origin, Outline, Reach,
+    Sources, Value,
+};
 use crate::contract::{Entry, Shape};
 use crate::kinds::Kinds;
 use crate::lex::LuaToken;
-use crate::parse::ast::{Binary, Chunk, ExprId, ExprKind, LoopKind, MAIN, StmtId, StmtKind, Unary};
+use crate::parse::ast::{
+    Binary, Chunk, ExprId, ExprKind, Loop, LoopKind, MAIN, StmtId, StmtKind, Unary,
+};
 
 /// How many of a table's values are looked at.
 pub(super) const STORED_LIMIT: usize = 100;
@@ -17,7 +21,8 @@ pub(super) const STORED_LIMIT: usize = 100;
 pub(crate) struct Context<'a> {
     pub(crate) input: Input<'a>,
     pub(crate) chunk: &'a Chunk<'a>,
-    pub(crate) entry: EntryPoint<'a>,
+    pub(crate) outline: &'a Outline<'a>,
+    pub(crate) entry: EntryPoint,
     pub(crate) facts: &'a Facts<'a>,
     /// The expressions that can run, other than locals, strings and numbers.
     pub(crate) operations: Vec<(ExprId, &'a ExprKind<'a>)>,
@@ -37,20 +42,14 @@ pub(crate) struct LibraryCall {
 impl<'a> Context<'a> {
     pub(crate) fn new(
         input: Input<'a>,
-        chunk: &'a Chunk<'a>,
-        entry: EntryPoint<'a>,
+        outline: &'a Outline<'a>,
+        entry: EntryPoint,
         facts: &'a Facts<'a>,
     ) -> Self {
-        let mut operations = Vec::new();
-        for (index, expr) in chunk.exprs.iter().enumerate() {
-            let is_leaf =
-                matches!(expr.kind, ExprKind::Local(_) | ExprKind::String(_) | ExprKind::Number(_));
-            if !is_leaf && !matches!(facts.reach(ExprId(index)), Reach::Dead) {
-                operations.push((ExprId(index), &expr.kind));
-            }
-        }
-        let (library_calls, examined) = (Vec::new(), HashSet::new());
-        let mut cx = Self { input, chunk, entry, facts, operations, library_calls, examined };
+        let (chunk, library_calls, examined) = (outline.chunk, Vec::new(), HashSet::new());
+        let operations = operations(chunk, facts.expressions(false));
+        let mut cx =
+            Self { input, chunk, outline, entry, facts, operations, library_calls, examined };
         cx.library_calls =
             cx.operations.iter().filter_map(|&(id, kind)| cx.library_call(id, kind)).collect();
         if facts.commands.iter().any(|call| call.caller == Caller::Pcall) {
@@ -73,24 +72,45 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(crate) fn estimate(&self, id: ExprId) -> &'a Estimate {
-        self.facts.estimate(id)
+    /// The operations, and for a callback also those of its library's top level.
+    pub(crate) fn operations_with_top_level(&self) -> Vec<(ExprId, &'a ExprKind<'a>)> {
+        operations(self.chunk, self.facts.expressions(true))
     }
 
-    /// What is known of the table that `id` is.
-    pub(crate) fn contents(&self, id: ExprId) -> Option<&'a Contents<'a>> {
-        self.estimate(id).table.map(|table| &self.facts[table])
+    /// The live calls of one of the sandbox's functions, each with its first argument.
+    pub(crate) fn calls_of(&self, path: &str) -> impl Iterator<Item = (&LibraryCall, ExprId)> {
+        let calls = self.library_calls.iter().filter(move |call| call.path == path);
+        calls.filter_map(|call| Some((call, *call.args.first()?)))
+    }
+
+    /// Each `==` and `~=` twice: the comparison and its two sides, in both orders.
+    pub(crate) fn equalities(&self) -> impl Iterator<Item = [ExprId; 3]> {
+        let both_ways = |&(id, kind): &(ExprId, &ExprKind<'_>)| match *kind {
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
+                Some([[id, left, right], [id, right, left]])
+            }
+            _ => None,
+        };
+        self.operations.iter().filter_map(both_ways).flatten()
+    }
+
+    /// What the script has done with a table, if anything.
+    pub(crate) fn contents(&self, table: &Value<'_>) -> Option<&'a Contents<'a>> {
+        self.facts.tables.get(&table.id).filter(|_| table.is_table())
+    }
+
+    pub(crate) fn was_handled(&self, table: &Value<'_>, handled: Handled) -> bool {
+        self.contents(table).is_some_and(|contents| contents.was(handled))
     }
 
     /// The value of `id`, and what the script has stored in it at any depth.
-    pub(crate) fn stored_in(&self, id: ExprId) -> Vec<(Estimate, ExprId)> {
-        let (mut all, mut next) = (vec![(*self.estimate(id), id)], 0);
+    pub(crate) fn stored_in(&self, id: ExprId) -> Vec<(&'a Value<'a>, ExprId)> {
+        let (mut all, mut next) = (vec![(self.value(id), id)], 0);
         // A table may hold itself.
         while let Some((value, _)) = all.get(next).filter(|_| all.len() < STORED_LIMIT) {
-            if let Some(contents) = value.table.map(|table| &self.facts[table]) {
-                all.extend(
-                    contents.items.iter().chain(contents.fields.values()).take(STORED_LIMIT),
-                );
+            if let Some(contents) = self.contents(value) {
+                let stored = contents.items.iter().chain(contents.fields.values());
+                all.extend(stored.take(STORED_LIMIT).map(|(value, id)| (value, *id)));
             }
             next += 1;
         }
@@ -112,7 +132,7 @@ impl<'a> Context<'a> {
         if self.entry.function == MAIN {
             return all;
         }
-        let Span { start, end } = self.chunk.span_of(self.entry.function);
+        let Span { start, end } = self.outline.definitions[self.entry.function.0];
         let [first, last] =
             [start, end].map(|at| all.partition_point(|token| token.span.start < at));
         &all[first..last]
@@ -151,7 +171,7 @@ impl<'a> Context<'a> {
         if text.len() > 48 || text.contains('\n') { "this".to_owned() } else { format!("`{text}`") }
     }
 
-    pub(crate) fn value(&self, id: ExprId) -> Value<'a> {
+    pub(crate) fn value(&self, id: ExprId) -> &'a Value<'a> {
         self.facts.value(id)
     }
 
@@ -161,33 +181,28 @@ impl<'a> Context<'a> {
 
     /// The statements that can run.
     pub(crate) fn statements(&self) -> impl Iterator<Item = (StmtId, &'a StmtKind)> {
-        let all = self
-            .chunk
-            .statements
-            .iter()
-            .enumerate()
-            .map(|(index, statement)| (StmtId(index), &statement.kind));
-        all.filter(|&(id, _)| !matches!(self.facts.statement_reach(id), Reach::Dead))
+        self.facts.statements.iter().map(|&id| (id, &self.chunk[id].kind))
+    }
+
+    /// The conditions of `if`, `while` and `until`.
+    pub(crate) fn conditions(&self) -> Vec<ExprId> {
+        let mut conditions = Vec::new();
+        for (_, statement) in self.statements() {
+            match statement {
+                StmtKind::If(arms, _) => conditions.extend(arms.iter().map(|arm| arm.0)),
+                StmtKind::Loop(Loop {
+                    kind: LoopKind::While(it) | LoopKind::RepeatUntil(it),
+                    ..
+                }) => conditions.push(*it),
+                _ => {}
+            }
+        }
+        conditions
     }
 
     /// The expressions that decide an `if`, a loop, `not`, `and` or `or` by being true.
     pub(crate) fn tested_for_truth(&self) -> Vec<ExprId> {
-        let mut conditions = Vec::new();
-        for (_, statement) in self.statements() {
-            match statement {
-                StmtKind::If(arms, _) => {
-                    conditions.extend(arms.iter().map(|&(condition, _)| condition));
-                }
-                StmtKind::Loop(repeated) => {
-                    if let LoopKind::While(condition) | LoopKind::RepeatUntil(condition) =
-                        repeated.kind
-                    {
-                        conditions.push(condition);
-                    }
-                }
-                _ => {}
-            }
-        }
+        let mut conditions = self.conditions();
         conditions.extend(self.operations.iter().filter_map(|&(_, kind)| match *kind {
             ExprKind::Unary(Unary::Not, operand)
             | ExprKind::Binary(Binary::And | Binary::Or, operand, _) => Some(operand),
@@ -220,8 +235,21 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Whether the value may be an accident of one call of a helper: an argument that was left out, or
-/// one that a flag guards in a way that the analysis cannot relate to it.
+fn operations<'a>(
+    chunk: &'a Chunk<'a>,
+    ids: impl Iterator<Item = ExprId>,
+) -> Vec<(ExprId, &'a ExprKind<'a>)> {
+    let is_leaf = |kind: &ExprKind<'_>| {
+        matches!(kind, ExprKind::Local(_) | ExprKind::String(_) | ExprKind::Number(_))
+    };
+    let mut operations: Vec<_> =
+        ids.map(|id| (id, &chunk.exprs[id.0].kind)).filter(|it| !is_leaf(it.1)).collect();
+    operations.sort_by_key(|&(id, _)| id.0);
+    operations
+}
+
+/// Whether a helper's caller gave the value, and this call may never use it here. That is so past a branch
+/// on the arguments, and for any nil or boolean, which is often just an argument that was left out.
 pub(crate) fn is_accidental(value: &Value<'_>) -> bool {
     value.depends.contains(Depends::UNSURE)
         || (value.depends.contains(Depends::CALL) && value.kinds.only(Kinds::BARE))
@@ -230,7 +258,7 @@ pub(crate) fn is_accidental(value: &Value<'_>) -> bool {
 /// Whether the value is a reply's or an argument's text, or else the number in `text or 0`.
 pub(crate) fn is_text_or_default(value: &Value<'_>) -> bool {
     value.kinds == Kinds::SCALAR
-        && value.numeric.contains(Numeric::DEFAULTED)
-        && !value.numeric.contains(Numeric::CONVERTED)
+        && value.was(History::TEXT_OR_NUMBER)
+        && !value.was(History::CONVERTED)
         && (Sources::REPLY | Sources::ARGV).contains(value.sources)
 }

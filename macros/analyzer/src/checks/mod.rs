@@ -1,4 +1,4 @@
-//! The checks: a file each, over the analysis' results.
+//! The checks. Each is a function from the analysis' facts to findings.
 //!
 //! An error must be a proof, so a check that makes errors looks only at [`Reach::Live`] code.
 
@@ -10,20 +10,25 @@ mod library;
 mod numbers;
 mod probes;
 mod reply;
+mod sets;
 mod tables;
+mod unpacked;
 mod values;
 
 pub use reply::own_errors::{Raise, RaisedForm};
 
-use crate::analyse::{self, EntryPoint, Reach, Registration};
+use std::collections::HashMap;
+
+use crate::analyse::{EntryPoint, Facts, Habits, Limit, Outline, Reach, Registration};
 use crate::contract::{Contract, PerTable};
 use crate::lex::Lexed;
-use crate::parse::ast::{Chunk, FunctionId};
-use crate::parse::{self, Shebang};
+use crate::parse::Shebang;
+use crate::parse::ast::{Chunk, ExprId, FunctionId, StmtId};
 use crate::{CheckSet, Diagnostic, Fix, Options, Source, Span};
 use context::{Context, is_accidental, is_text_or_default};
 
 pub use entries::proposal::Proposal;
+pub(crate) use sets::Analyses;
 
 type Found = Vec<Diagnostic>;
 
@@ -80,7 +85,6 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     keys::lost_expiry::check,
     keys::same_member::check,
     values::missing_member::check,
-    values::nil_test::check,
 ];
 
 /// What is known before the body is parsed.
@@ -113,7 +117,7 @@ pub struct Behaviour {
     pub resp3: bool,
     /// It passes the table's whole list to `unpack`.
     pub unpacked: PerTable<bool>,
-    /// The stretches of text that no call can reach.
+    /// In a script, the statements that no call can reach.
     pub unreachable: Vec<Span>,
     /// Where it raises errors of its own.
     pub raises: Vec<Raise>,
@@ -131,6 +135,7 @@ pub(crate) struct Verdict {
     /// It reads keys or arguments, and declares none.
     pub(crate) needs_header: bool,
     pub(crate) proposal: Option<Proposal>,
+    pub(crate) gave_up: Vec<(Span, Limit)>,
 }
 
 /// Analyses and checks a script, whose Lua may not have parsed. It recurses, and so needs a large stack.
@@ -143,7 +148,12 @@ pub(crate) fn run(input: Input<'_>, chunk: Option<&Chunk<'_>>) -> Verdict {
     values::escape::check(input, &mut outcome.found);
     if let Some(chunk) = chunk {
         outcome.statements = chunk.statements.iter().map(|statement| statement.span).collect();
-        check_entry_point(input, chunk, EntryPoint::SCRIPT, &mut outcome);
+        let outline = Outline::of(chunk, &input.source.text);
+        let mut analyses = Analyses::new(&outline, &[]);
+        let (cx, _) = check_entry_point(input, &mut analyses, EntryPoint::SCRIPT, &mut outcome);
+        let is_dead = |&id: &StmtId| cx.facts.statement_reach(id) == Reach::Dead;
+        let dead = (0..chunk.statements.len()).map(StmtId).filter(is_dead);
+        outcome.behaviour.unreachable = dead.map(|id| chunk[id].span).collect();
     }
     outcome
 }
@@ -153,56 +163,61 @@ pub(crate) struct Registered {
     pub(crate) all: Vec<Registration>,
     /// Every name that it registers is among them.
     pub(crate) is_complete: bool,
-}
-
-/// What the checks of a library's top level hand on.
-pub(crate) struct TopLevel {
-    pub(crate) found: Found,
-    pub(crate) registered: Registered,
+    /// Each callback that the newest analysis knows, by its registration's `call` and `outer_call`.
+    pub(crate) callbacks: HashMap<[ExprId; 2], FunctionId>,
+    /// The strings that could become the server's `Function not found`.
+    quoting: Vec<ExprId>,
 }
 
 /// Analyses and checks a library's top level.
-pub(crate) fn run_loading(input: Input<'_>, chunk: &Chunk<'_>) -> TopLevel {
-    let mut outcome = Verdict::default();
+pub(crate) fn run_loading(input: Input<'_>, outline: &Outline<'_>) -> (Verdict, Registered) {
+    let (mut outcome, mut analyses) = (Verdict::default(), Analyses::new(outline, &[]));
     values::escape::check(input, &mut outcome.found);
-    let facts = check_entry_point(input, chunk, EntryPoint::LOADING, &mut outcome);
-    let only_called = chunk.only_called();
+    let (cx, released) = check_entry_point(input, &mut analyses, EntryPoint::LOADING, &mut outcome);
     let is_followed = |id| {
-        facts.reach(id) == Reach::Dead
-            || (only_called.contains(&id) && facts.value(id).is_builtin("redis.register_function"))
+        released.reach(id) == Reach::Dead
+            || (outline.only_called().contains(&id)
+                && released.value(id).is_builtin("redis.register_function"))
     };
-    let is_complete = chunk.members_named("register_function").all(is_followed)
-        && facts.registrations.iter().all(|registration| registration.name.text.is_some());
-    TopLevel {
-        found: outcome.found,
-        registered: Registered { all: facts.registrations, is_complete },
-    }
+    let all = released.registrations.clone();
+    let callbacks = cx
+        .facts
+        .registrations
+        .iter()
+        .filter_map(|it| Some(([it.call, it.outer_call], it.function?.0)))
+        .collect();
+    let is_complete = cx.chunk.members_named("register_function").all(is_followed)
+        && all.iter().all(|registration| registration.name.text.is_some());
+    let quotes = |id: ExprId| cx.chunk.string(id).is_some_and(quotes_not_found);
+    let quoting = (0..cx.chunk.exprs.len()).map(ExprId).filter(|&id| quotes(id)).collect();
+    (outcome, Registered { all, is_complete, callbacks, quoting })
 }
 
 /// Checks a library's function: its declaration and, if that is known, its callback.
-pub(crate) fn run_callback(
-    input: Input<'_>,
-    chunk: &Chunk<'_>,
-    callback: Option<FunctionId>,
-    callbacks: &[FunctionId],
+pub(crate) fn run_callback<'a>(
+    input: Input<'a>,
+    analyses: &mut Analyses<'a>,
+    registered: &Registered,
+    registration: &Registration,
     outcome: &mut Verdict,
 ) {
     for check in OF_DECLARATION {
         check(input, &mut outcome.found);
     }
-    let facts = callback.map(|function| {
-        check_entry_point(
-            input,
-            chunk,
-            EntryPoint { function, callbacks, is_library: true },
-            outcome,
-        )
+    let (known, first_found) =
+        (registration.function.map(|(function, _)| function), outcome.found.len());
+    let callback = known.or_else(|| {
+        registered.callbacks.get(&[registration.call, registration.outer_call]).copied()
     });
-    outcome.behaviour.quotes_not_found |=
-        (0..chunk.exprs.len()).map(parse::ast::ExprId).any(|id| {
-            facts.as_ref().is_none_or(|facts| facts.reach(id) != Reach::Dead)
-                && chunk.string(id).is_some_and(quotes_not_found)
-        });
+    let entry = callback.map(|function| EntryPoint { function, is_library: true });
+    let cx = entry.map(|entry| check_entry_point(input, analyses, entry, outcome).0);
+    // The released sets did not know a callback such as `M.push`, and so had no findings in it.
+    outcome.found[first_found..]
+        .iter_mut()
+        .filter(|_| known.is_none())
+        .for_each(|it| it.set = CheckSet::Third);
+    let can_run = |&id: &ExprId| cx.as_ref().is_none_or(|cx| cx.facts.reach(id) != Reach::Dead);
+    outcome.behaviour.quotes_not_found |= registered.quoting.iter().any(can_run);
 }
 
 /// Whether it holds the server's `Function not found`, or ends in the start of that.
@@ -212,42 +227,21 @@ fn quotes_not_found(text: &[u8]) -> bool {
     rests.any(|rest| rest.starts_with(" not found") || " not found".starts_with(rest))
 }
 
-/// `input` has this entry point's own contract.
-fn check_entry_point<'a>(
+fn check_entry_point<'c, 'a>(
     input: Input<'a>,
-    chunk: &'a Chunk<'a>,
-    entry: EntryPoint<'a>,
+    analyses: &'c mut Analyses<'a>,
+    entry: EntryPoint,
     outcome: &mut Verdict,
-) -> analyse::Facts<'a> {
-    let analyse = |set| analyse::run(chunk, entry, input.contract, &input.source.text, set);
-    let findings = |cx: &Context<'_>| {
-        let mut found = Vec::new();
-        for check in OF_BODY {
-            check(cx, &mut found);
-        }
-        found
-    };
-    let facts = analyse(CheckSet::Third);
-    let cx = Context::new(input, chunk, entry, &facts);
-    let mut found = findings(&cx);
-    if facts.goes_further && found.iter().any(|it| it.set < CheckSet::Third) {
-        let older = findings(&Context::new(input, chunk, entry, &analyse(CheckSet::Second)));
-        let key = |it: &Diagnostic| (it.check, it.span(), it.set, it.is_proven);
-        for finding in &mut found {
-            if !older.iter().any(|it| key(it) == key(finding)) {
-                finding.set = CheckSet::Third;
-            }
-        }
-    }
+) -> (Context<'c>, &'c Facts<'c>) {
+    let sets::Checked { cx, found, released } = analyses.check(input, entry);
     outcome.found.extend(found);
-    outcome.needs_header =
-        input.contract.declares_nothing() && entries::no_header::reads_any_entry(&facts);
+    outcome.gave_up.extend(&cx.facts.gave_up);
+    outcome.needs_header = entries::no_header::first_undeclared_read(&cx).is_some();
     if input.contract.prose_entries.is_some() {
         outcome.proposal = Proposal::of(&cx);
     }
-    outcome.behaviour.resp3 = facts.resp3;
-    outcome.behaviour.unpacked = analyse::unpacked(chunk, &facts);
-    outcome.behaviour.unreachable = facts.unreachable(chunk);
+    outcome.behaviour.resp3 |= cx.facts.has(Habits::RESP3);
+    outcome.behaviour.unpacked = unpacked::tables(&cx);
     outcome.behaviour.raises.extend(reply::own_errors::raises(&cx));
-    facts
+    (cx, released)
 }

@@ -1,8 +1,7 @@
 //! Tells a `redis.pcall` that asks what the server can do from one that is meant to succeed.
 
 use super::{Context, is_accidental};
-use crate::analyse::likely::Role;
-use crate::analyse::{Caller, CommandCall, Reach};
+use crate::analyse::{Caller, CommandCall, History, Reach};
 use crate::parse::ast::{ExprId, ExprKind};
 use crate::{CheckSet, Diagnostic};
 
@@ -20,15 +19,20 @@ impl<'a> Context<'a> {
             }
             _ => return None,
         };
-        if let Role::Attempt(call) = self.estimate(reply).role { Some(call) } else { None }
+        self.pcall_of(reply)
+    }
+
+    /// The `redis.pcall` whose reply `id` is.
+    pub(crate) fn pcall_of(&self, id: ExprId) -> Option<ExprId> {
+        self.value(id).made_at.filter(|_| self.value(id).was(History::PROTECTED))
     }
 
     pub(crate) fn is_examined(&self, pcall: ExprId) -> bool {
         self.examined.contains(&pcall)
     }
 
-    /// The commands that are meant to succeed: the live ones, and those of `redis.pcall` that are no probes.
-    /// A call whose failure the script looks for is a probe if `may_probe` says so.
+    /// The live commands that are meant to succeed. A `redis.pcall` is left out if the script looks for
+    /// its failure and `may_probe` says that it could be asking what the server supports.
     pub(crate) fn commands_but(
         &self,
         may_probe: impl Fn(&CommandCall<'a>) -> bool,
@@ -55,7 +59,7 @@ impl CommandCall<'_> {
     pub(crate) fn weigh(&self, finding: Diagnostic) -> Diagnostic {
         match self.caller {
             Caller::Call => finding,
-            Caller::Pcall => finding.in_set(CheckSet::Second).unproven().note(
+            Caller::Pcall => finding.in_set(CheckSet::Third).unproven().note(
                 "`redis.pcall` hides the failure: the command does nothing, and the script goes on",
             ),
         }

@@ -66,7 +66,7 @@ macro_rules! checks {
                 }
             }
 
-            /// The set that introduced it.
+            /// The earliest set that has any of its findings.
             #[must_use]
             pub fn set(self) -> CheckSet {
                 match self {
@@ -98,7 +98,7 @@ checks! {
     HeaderMismatch "header_mismatch" Warn First,
     MissingReturn "missing_return" Warn First,
     ConstantCondition "constant_condition" Warn First,
-    MissingValue "missing_value" Warn First,
+    MissingValue "missing_value" Warn Third,
     TextOrder "text_order" Warn First,
     LossyReply "lossy_reply" Warn First,
     ExtraValue "extra_value" Warn First,
@@ -107,16 +107,16 @@ checks! {
     NativeCas "native_cas" Warn First,
     AliasedKey "aliased_key" Allow First,
     Operand "operand" Deny Second,
-    Unit "unit" Warn Second,
-    Precision "precision" Warn Second,
-    LossyJson "lossy_json" Warn Second,
-    Unpack "unpack" Warn Second,
-    TableShape "table_shape" Warn Second,
-    Loop "loop" Warn Second,
-    KeyType "key_type" Warn Second,
-    LostExpiry "lost_expiry" Warn Second,
-    SameMember "same_member" Warn Second,
-    IgnoredError "ignored_error" Warn Second,
+    Unit "unit" Warn Third,
+    Precision "precision" Warn Third,
+    LossyJson "lossy_json" Warn Third,
+    Unpack "unpack" Warn Third,
+    TableShape "table_shape" Warn Third,
+    Loop "loop" Warn Third,
+    KeyType "key_type" Warn Third,
+    LostExpiry "lost_expiry" Warn Third,
+    SameMember "same_member" Warn Third,
+    IgnoredError "ignored_error" Warn Third,
     RaisedError "raised_error" Warn Third,
     Name "name" Deny Third,
 }

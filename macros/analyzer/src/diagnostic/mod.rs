@@ -113,6 +113,15 @@ impl Diagnostic {
         self
     }
 
+    /// For a finding that rests on a fact which is only probable. All of those are in the third set.
+    pub(crate) fn probable(self) -> Self {
+        self.probable_if(true)
+    }
+
+    pub(crate) fn probable_if(self, is_probable: bool) -> Self {
+        if is_probable { self.unproven().in_set(CheckSet::Third) } else { self }
+    }
+
     /// The main place.
     #[must_use]
     pub fn span(&self) -> Option<Span> {

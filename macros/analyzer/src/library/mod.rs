@@ -2,7 +2,8 @@
 
 mod plan;
 
-use crate::checks::{self, Behaviour, Input, Proposal};
+use crate::analyse::{Limit, Outline};
+use crate::checks::{self, Analyses, Behaviour, Input, Proposal, Registered};
 use crate::contract::{self, Contract, Signature};
 use crate::lex::{self, Lexed};
 use crate::parse::ast::{BrokenLine, Chunk};
@@ -66,6 +67,7 @@ pub(crate) struct CheckedLibrary {
     pub(crate) names: Vec<Name>,
     pub(crate) statements: Vec<Span>,
     pub(crate) proposals: Vec<Proposal>,
+    pub(crate) gave_up: Vec<(Span, Limit)>,
     pub(crate) broken_line: Option<BrokenLine>,
 }
 
@@ -114,18 +116,21 @@ impl<'a> Checker<'a> {
         let open = contract::build(&[], &Signature::open(), &mut found);
         let parsed = on_large_stack(source, lexed, || {
             let chunk = parse::leniently(&source.text, lexed, &mut found)?;
-            let mut loading = checks::run_loading(self.input(&open, self.shebang), &chunk);
-            loading.registered.is_complete &= chunk.broken_line.is_none();
+            let mut loading = checks::run_loading(
+                self.input(&open, self.shebang),
+                &Outline::of(&chunk, &source.text),
+            );
+            loading.1.is_complete &= chunk.broken_line.is_none();
             Some((chunk, loading))
         });
-        let Some((mut chunk, loading)) = parsed.map_err(|error| vec![error])? else {
+        let Some((mut chunk, (loading, registered))) = parsed.map_err(|error| vec![error])? else {
             return Err(found);
         };
         let broken_line = chunk.broken_line;
         found.extend(loading.found);
 
         // Types go through `syn`, which inside a macro works only on the macro's own thread.
-        let mut planned = plan::functions(self, &chunk, &loading.registered, requests, &mut found);
+        let mut planned = plan::functions(self, &chunk, &registered, requests, &mut found);
         let statements: Vec<_> = chunk.statements.iter().map(|statement| statement.span).collect();
         let (edits, names) = plan::resolve_names(self, &mut chunk, &mut planned);
         let rewrite = || {
@@ -136,10 +141,16 @@ impl<'a> Checker<'a> {
             broken_line.is_none().then(sent).unwrap_or_default()
         };
         let sent = on_large_stack(source, lexed, rewrite).map_err(|error| vec![error])?;
-        let callbacks: Vec<_> =
-            loading.registered.all.iter().filter_map(|it| it.function).collect();
-        let check_all =
-            || planned.iter().map(|one| self.check_one(one, &chunk, &callbacks)).collect();
+        let known = registered.all.iter().filter_map(|it| Some(it.function?.0));
+        let callbacks: Vec<_> = known.chain(registered.callbacks.values().copied()).collect();
+        let check_all = || {
+            let outline = Outline::of(&chunk, &source.text);
+            let mut analyses = Analyses::new(&outline, &callbacks);
+            planned
+                .iter()
+                .map(|one| self.check_one(one, &chunk, &registered, &mut analyses))
+                .collect()
+        };
         let outcomes: Vec<_> =
             on_large_stack(source, lexed, check_all).map_err(|error| vec![error])?;
 
@@ -147,7 +158,9 @@ impl<'a> Checker<'a> {
         let allowed = report::allowed_in_library(source, lexed, &headers, &statements, &mut found);
         let mut findings = report::apply_levels(found, &allowed, options);
         let (mut functions, mut proposals, mut is_whole) = (Vec::new(), Vec::new(), true);
+        let mut gave_up = loading.gave_up;
         for (one, outcome) in planned.into_iter().zip(outcomes) {
+            gave_up.extend(outcome.gave_up);
             let mut found = [one.found, outcome.found].concat();
             let allowed = allowed.with_header(&one.header, &mut found);
             let own = report::apply_levels(found, &allowed, options);
@@ -160,10 +173,10 @@ impl<'a> Checker<'a> {
             findings.extend(own.into_iter().map(|(level, finding)| (level, finding.note(&note))));
             if one.is_declared {
                 let callback =
-                    one.registrations.iter().find_map(|it| it.function).map(|function| {
+                    one.registrations.iter().find_map(|it| it.function).map(|(function, span)| {
                         let names =
                             chunk[function].parameters.iter().map(|&it| chunk[it].name.to_owned());
-                        Callback { span: chunk.span_of(function), parameters: names.collect() }
+                        Callback { span, parameters: names.collect() }
                     });
                 let (name, contract, behaviour) = (one.name, one.contract, outcome.behaviour);
                 functions.push(LibraryFunction { name, contract, behaviour, callback });
@@ -172,16 +185,29 @@ impl<'a> Checker<'a> {
         report::sort_and_merge(&mut findings);
         let library =
             is_whole.then(|| Library { name: parse::library_name(&source.text), functions });
-        Ok(CheckedLibrary { library, sent, findings, names, statements, proposals, broken_line })
+        Ok(CheckedLibrary {
+            library,
+            sent,
+            findings,
+            names,
+            statements,
+            proposals,
+            gave_up,
+            broken_line,
+        })
     }
 
     /// A name has several registrations when the library chooses one by the server's version.
-    fn check_one(
+    fn check_one<'p>(
         self,
-        planned: &Planned<'_>,
+        planned: &'p Planned<'_>,
         chunk: &Chunk<'_>,
-        callbacks: &[parse::ast::FunctionId],
-    ) -> checks::Verdict {
+        registered: &Registered,
+        analyses: &mut Analyses<'p>,
+    ) -> checks::Verdict
+    where
+        'a: 'p,
+    {
         let flag =
             |registration: &analyse::Registration, name| Some(chunk[registration.flag(name)?].span);
         let mut outcome = checks::Verdict::default();
@@ -197,7 +223,7 @@ impl<'a> Checker<'a> {
             let code = tokens.get(tokens.partition_point(|token| token.span.start < header_end));
             let below_header = code.map(|token| token.span.start);
             let input = Input { below_header, ..self.input(&planned.contract, shebang) };
-            checks::run_callback(input, chunk, registration.function, callbacks, &mut outcome);
+            checks::run_callback(input, analyses, registered, registration, &mut outcome);
         }
         let mut flags = planned.registrations.iter().map(|it| it.flag("no-writes"));
         outcome.behaviour.read_only = flags.len() > 0 && flags.all(|flag| flag.is_some());

@@ -1,6 +1,6 @@
 //! Pairs a library's registrations with their headers and with the module's declarations.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Checker, RequestedFunction};
 use crate::analyse::Registration;
@@ -37,13 +37,17 @@ pub(super) fn functions<'a>(
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Planned<'a>> {
     let (has_module, requests) = (requests.is_some(), requests.unwrap_or_default());
-    let named = |name: &str| -> Vec<_> {
-        let is_it = |text: &String| text.eq_ignore_ascii_case(name);
-        registered.all.iter().filter(|it| it.name.text.as_ref().is_some_and(is_it)).collect()
-    };
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for registration in &registered.all {
+        let name = registration.name.text.as_ref().map(|name| name.to_ascii_lowercase());
+        by_name.entry(name).or_default().push(registration);
+    }
+    let named =
+        |name: &str| by_name.get(&Some(name.to_ascii_lowercase())).cloned().unwrap_or_default();
     let handling = Handling::of(chunk);
     let uses = |registrations: &[&Registration]| -> Vec<_> {
-        let callbacks: BTreeSet<_> = registrations.iter().filter_map(|it| it.function).collect();
+        let callbacks: BTreeSet<_> =
+            registrations.iter().filter_map(|it| Some(it.function?.0)).collect();
         callbacks.into_iter().flat_map(|callback| handling.uses(callback)).collect()
     };
     let is_whole = chunk.broken_line.is_none();
@@ -139,7 +143,7 @@ pub(super) fn resolve_names(
 /// The comments above a registration or its callback: the first with an annotation, or else any.
 fn header<'a>(checker: Checker<'a>, chunk: &Chunk<'_>, all: &[&Registration]) -> Vec<Line<'a>> {
     let places = all.iter().flat_map(|it| {
-        let definition = it.function.map(|function| chunk.span_of(function));
+        let definition = it.function.map(|(_, span)| span);
         [Some(chunk[it.outer_call].span), definition, Some(chunk[it.call].span)]
     });
     let above =

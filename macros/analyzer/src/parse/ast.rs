@@ -245,13 +245,6 @@ impl<'s> Chunk<'s> {
         }
     }
 
-    /// Where a function other than the script itself is defined.
-    pub(crate) fn span_of(&self, function: FunctionId) -> Span {
-        let is_it =
-            |expr: &&Expr<'_>| matches!(expr.kind, ExprKind::Function(it) if it == function);
-        self.exprs.iter().find(is_it).map(|expr| expr.span).unwrap_or_default()
-    }
-
     /// Each `….name` that is read.
     pub(crate) fn members_named(&self, name: &str) -> impl Iterator<Item = ExprId> {
         (0..self.exprs.len()).map(ExprId).filter(|&id| {

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::effects::{self, Effect};
-use super::meanings::{self, Meaning};
 use super::operands::{self, Operand, OperandPlace};
-use super::replies::{self, ReplyShape};
+use super::replies::{self, Reply};
 use super::{Since, rows};
 
 bitflags::bitflags! {
@@ -42,16 +41,7 @@ pub(crate) struct CommandSpec {
     pub(crate) operands: Vec<(OperandPlace, Operand)>,
     /// On its first key, and on the others.
     pub(crate) effects: [Effect; 2],
-    replies: ByArguments<ReplyShape>,
-    meanings: ByArguments<Meaning>,
-}
-
-/// Each is for a number of arguments, or for any.
-type ByArguments<T> = Vec<(Option<usize>, T)>;
-
-fn for_arguments<T>(all: &ByArguments<T>, arguments: Option<usize>) -> Option<&T> {
-    let with = |wanted| all.iter().find(|(count, _)| *count == wanted).map(|(_, it)| it);
-    with(arguments).or_else(|| with(None))
+    replies: Vec<Reply>,
 }
 
 /// Two options that some server takes one at a time, and not together.
@@ -110,25 +100,14 @@ fn gather() -> Option<ByName> {
             table.get_mut(name.as_bytes())?.effects = effects;
         }
     }
-    for (name, count, text) in by_arguments(include_str!("replies.txt")) {
-        table.get_mut(name.as_bytes())?.replies.push((count, replies::parse(text)));
-    }
-    for (name, count, text) in by_arguments(include_str!("meanings.txt")) {
-        table.get_mut(name.as_bytes())?.meanings.push((count, meanings::parse(text)?));
+    for row in rows(include_str!("replies.txt")) {
+        let (text, names) = row.split_once(": ")?;
+        for name in names.split(' ') {
+            let (name, count) = name.split_once('/').unwrap_or((name, ""));
+            table.get_mut(name.as_bytes())?.replies.push(replies::parse(text, count.parse().ok()));
+        }
     }
     Some(table)
-}
-
-/// Reads rows of the form `text: NAME NAME/<number of arguments>`.
-fn by_arguments(
-    table: &'static str,
-) -> impl Iterator<Item = (&'static str, Option<usize>, &'static str)> {
-    rows(table).filter_map(|row| row.split_once(": ")).flat_map(|(text, names)| {
-        names.split(' ').map(move |name| {
-            let (name, count) = name.split_once('/').unwrap_or((name, ""));
-            (name, count.parse().ok(), text)
-        })
-    })
 }
 
 pub(crate) fn find(name: &[u8]) -> Option<&'static CommandSpec> {
@@ -145,12 +124,9 @@ impl CommandSpec {
     }
 
     /// What it returns, given the number of arguments if that is known.
-    pub(crate) fn reply(&self, arguments: Option<usize>) -> Option<&ReplyShape> {
-        for_arguments(&self.replies, arguments)
-    }
-
-    pub(crate) fn meaning(&self, arguments: Option<usize>) -> Option<Meaning> {
-        for_arguments(&self.meanings, arguments).copied()
+    pub(crate) fn reply(&self, arguments: Option<usize>) -> Option<&Reply> {
+        let with = |wanted| self.replies.iter().find(|reply| reply.arguments == wanted);
+        with(arguments).or_else(|| with(None))
     }
 
     /// The name as a script spells it.
@@ -175,7 +151,6 @@ fn parse(row: &'static str) -> Option<CommandSpec> {
         operands: Vec::new(),
         effects: [Effect::default(); 2],
         replies: Vec::new(),
-        meanings: Vec::new(),
     };
     for word in words {
         match word.split(':').collect::<Vec<_>>()[..] {

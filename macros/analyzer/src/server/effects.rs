@@ -1,14 +1,32 @@
 //! What a command needs of a key and does to it. `effects.txt` describes its own format.
 
-/// A type of key, as `TYPE` names it.
-pub(crate) type KeyType = &'static str;
+bitflags::bitflags! {
+    /// Types of key, by the names that `TYPE` gives them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub(crate) struct KeyTypes: u8 {
+        const STRING = 1;
+        const LIST = 1 << 1;
+        const SET = 1 << 2;
+        const ZSET = 1 << 3;
+        const HASH = 1 << 4;
+        const STREAM = 1 << 5;
+    }
+}
+
+impl KeyTypes {
+    /// The type's name for a message, if there is exactly one.
+    pub(crate) fn name(self) -> Option<String> {
+        let (name, _) = self.iter_names().find(|&(_, only)| only == self)?;
+        Some(name.to_lowercase().replace("zset", "sorted set"))
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Effect {
     /// On a key of another type it fails with `WRONGTYPE`.
-    pub(crate) needs: Option<KeyType>,
+    pub(crate) needs: Option<KeyTypes>,
     /// It makes a missing key.
-    pub(crate) creates: Option<KeyType>,
+    pub(crate) creates: Option<KeyTypes>,
     pub(crate) change: Option<KeyChange>,
 }
 
@@ -32,8 +50,12 @@ fn parse_one(text: &'static str) -> Option<Effect> {
     let mut effect = Effect::default();
     for word in text.split(',') {
         match word.split_once('-').unwrap_or((word, "")) {
-            ("needs", key_type) => effect.needs = Some(key_type),
-            ("creates", key_type) => effect.creates = Some(key_type),
+            ("needs", key_type) => {
+                effect.needs = Some(KeyTypes::from_name(&key_type.to_uppercase())?);
+            }
+            ("creates", key_type) => {
+                effect.creates = Some(KeyTypes::from_name(&key_type.to_uppercase())?);
+            }
             ("overwrites", _) => effect.change = Some(KeyChange::Overwrites),
             ("removes", _) => effect.change = Some(KeyChange::Removes),
             ("replaces", _) => effect.change = Some(KeyChange::Replaces),

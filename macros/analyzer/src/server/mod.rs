@@ -2,7 +2,6 @@
 
 pub(crate) mod commands;
 pub(crate) mod effects;
-pub(crate) mod meanings;
 pub(crate) mod operands;
 pub(crate) mod replies;
 pub(crate) mod sandbox;

@@ -20,11 +20,15 @@ pub(crate) enum TimeKind {
     Instant,
 }
 
-/// Either part may be unknown.
+/// The units and kinds that there is evidence for. A part with none, or with several, is unknown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TimeMeasure {
-    pub(crate) unit: Option<Unit>,
-    pub(crate) kind: Option<TimeKind>,
+    /// A bit for each [`Unit`].
+    units: u8,
+    /// A bit for each [`TimeKind`].
+    kinds: u8,
+    /// A number of no known unit was multiplied by 1000, and so is probably not in seconds.
+    pub(crate) is_thousandfold: bool,
 }
 
 /// In the order of [`Unit`], each with its length in seconds.
@@ -57,31 +61,44 @@ impl fmt::Display for Unit {
 }
 
 impl TimeMeasure {
-    pub(crate) const UNKNOWN: Self = Self { unit: None, kind: None };
+    pub(crate) const UNKNOWN: Self = Self { units: 0, kinds: 0, is_thousandfold: false };
 
-    pub(crate) const fn new(unit: Unit, kind: TimeKind) -> Self {
-        Self { unit: Some(unit), kind: Some(kind) }
+    pub(crate) fn new(unit: impl Into<Option<Unit>>, kind: impl Into<Option<TimeKind>>) -> Self {
+        let units = unit.into().map_or(0, |unit| 1 << unit as u8);
+        Self { units, kinds: kind.into().map_or(0, |kind| 1 << kind as u8), ..Self::UNKNOWN }
+    }
+
+    pub(crate) fn unit(self) -> Option<Unit> {
+        self.units.is_power_of_two().then(|| UNITS[self.units.trailing_zeros() as usize].0)
+    }
+
+    pub(crate) fn kind(self) -> Option<TimeKind> {
+        match self.kinds {
+            1 => Some(TimeKind::Duration),
+            2 => Some(TimeKind::Instant),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_known(self) -> bool {
-        self.unit.is_some() || self.kind.is_some()
+        self.units.is_power_of_two() || self.kinds.is_power_of_two()
     }
 
     pub(crate) fn is_instant(self) -> bool {
-        matches!(self.kind, Some(TimeKind::Instant))
+        self.kind() == Some(TimeKind::Instant)
     }
 
     /// Fills what is unknown from `other`.
     pub(crate) fn or(self, other: Self) -> Self {
-        Self { unit: self.unit.or(other.unit), kind: self.kind.or(other.kind) }
+        let filled = Self::new(self.unit().or(other.unit()), self.kind().or(other.kind()));
+        Self { is_thousandfold: self.is_thousandfold, ..filled }
     }
 
-    /// What the two do not contradict each other in.
-    pub(crate) fn join(self, other: Self) -> Self {
-        let (one, another) = (self.or(other), other.or(self));
+    pub(crate) fn union(self, other: Self) -> Self {
         Self {
-            unit: one.unit.filter(|_| one.unit == another.unit),
-            kind: one.kind.filter(|_| one.kind == another.kind),
+            units: self.units | other.units,
+            kinds: self.kinds | other.kinds,
+            is_thousandfold: self.is_thousandfold || other.is_thousandfold,
         }
     }
 }

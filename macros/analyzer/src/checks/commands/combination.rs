@@ -8,10 +8,7 @@ use crate::{Check, CheckSet, Diagnostic};
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for call in cx.commands().filter(|call| !call.options.is_empty()) {
         let Some(command) = call.command() else { continue };
-        let place = |token| {
-            let given = call.options.iter().find(|(_, option)| option.token == token);
-            given.map(|&(position, _)| cx.span(call.words[position].1))
-        };
+        let place = |token| call.option(token).map(|position| cx.span(call.words[position].1));
         let mut findings = Vec::from_iter(limit_of_ranks(cx, call));
         for combination in &command.combinations {
             let [one, other] = combination.tokens;
@@ -41,20 +38,20 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 fn limit_of_ranks(cx: &Context<'_>, call: &CommandCall<'_>) -> Option<Diagnostic> {
-    let &(at, _) = call.options.iter().find(|(_, option)| option.token == "LIMIT")?;
+    let at = call.option("LIMIT")?;
     let is_by_rank = ["ZRANGE", "ZREVRANGE", "ZRANGESTORE"].iter().any(|name| call.is(name))
         && call.has_only_known_options()
         && !call.has_option("BYSCORE")
         && !call.has_option("BYLEX");
     // The server takes a count of -1 for no limit at all.
     let count = call.words.get(at + 2)?.0;
-    (is_by_rank && count.estimate.number.constant() != Some(-1.0)).then(|| {
+    (is_by_rank && count.number.constant() != Some(-1.0)).then(|| {
         Diagnostic::new(
             Check::Command,
             format!("`{}` takes no `LIMIT` on a range of positions", call.name()),
         )
         .at(cx.span(call.words[at].1), "the server refuses this")
         .help("narrow the two positions instead, or use `ZRANGE … BYSCORE` if they are scores")
-        .unproven_if(count.as_count().is_none())
+        .probable_if(count.as_count().is_none())
     })
 }

@@ -95,7 +95,7 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &CommandSpec) 
             return Some(format!("lacks an argument before `{}`", option.token));
         }
     }
-    // Only while every earlier word is accounted for is it certain what a word is meant as.
+    // After a word that is not known, a later one may be its operand and no option. So stop there.
     let mut next = command.fixed;
     for (position, option) in call.options.iter().copied() {
         if position == next {

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::analyse::likely::Role;
-use crate::analyse::{Caller, Reach};
+use crate::analyse::{Caller, History, Reach};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind, Unary};
@@ -14,13 +13,14 @@ const TEST: &str = "`type(reply) == 'table' and reply.err`";
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for (statement, kind) in cx.statements() {
         if let StmtKind::Call(call) = *kind
-            && let Role::Error(built) = cx.estimate(call).role
+            && cx.value(call).was(History::BUILT_REPLY)
             && cx.facts.statement_reach(statement) == Reach::Live
         {
+            let built = cx.value(call).made_at;
             let finding = Diagnostic::new(Check::IgnoredError, "a reply is built and dropped")
                 .at(cx.span(call), "the script goes on as if nothing had happened")
                 .at(cx.cause(built, call), "this only builds a table");
-            found.push(if built == call {
+            found.push(if built == Some(call) {
                 finding.help("`return` it").fix(cx.span(call), returning(cx, call))
             } else {
                 finding.help(
@@ -35,7 +35,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-/// A `return` must be the last statement of its block.
+/// The call with `return` before it. Unless it ends its block, that needs `do … end` around it.
 fn returning(cx: &Context<'_>, call: ExprId) -> String {
     let tokens = &cx.input.lexed.tokens;
     let next = tokens.get(tokens.partition_point(|token| token.span.start < cx.span(call).end));
@@ -46,7 +46,7 @@ fn returning(cx: &Context<'_>, call: ExprId) -> String {
 }
 
 fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
-    // An error is unequal to anything, and as a list it is empty.
+    // These uses do not notice `{err = …}`: it is not 0, nil or `false`, and its length is 0.
     let used = cx.operations.iter().filter_map(|&(_, kind)| match *kind {
         ExprKind::Unary(Unary::Length, reply) => Some(reply),
         ExprKind::Binary(Binary::NotEqual, reply, other)
@@ -63,7 +63,7 @@ fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
     let passed = passed.filter_map(|call| call.args.first().copied());
     let mut seen = HashSet::new();
     for id in cx.tested_for_truth().into_iter().chain(used).chain(passed) {
-        if let Role::Attempt(call) = cx.estimate(id).role
+        if let Some(call) = cx.pcall_of(id)
             && !cx.is_examined(call)
             && seen.insert(call)
         {
@@ -92,7 +92,7 @@ fn field_of_success(cx: &Context<'_>, found: &mut Found) {
     };
     for &(id, kind) in &cx.operations {
         if let ExprKind::Index(reply, key) = *kind
-            && matches!(cx.estimate(reply).role, Role::Attempt(_))
+            && cx.pcall_of(reply).is_some()
             && cx.chunk.string(key) == Some(b"err")
             && is_plain(reply)
         {
@@ -103,7 +103,7 @@ fn field_of_success(cx: &Context<'_>, found: &mut Found) {
                 )
                 .at(cx.span(id), "a reply that is a number or `false` has no fields")
                 .help(format!("test {TEST}"))
-                // The fix spells the reply twice, which would send a command twice.
+                // The fix spells the reply twice. Only a variable can be repeated without sending a command again.
                 .with_fix(
                     cx.chunk.variable(reply).filter(|_| !cx.chunk[id].is_target).map(|_| {
                         let test =

@@ -23,7 +23,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         _ => return,
     };
     let compares_reply = |left, right| {
-        matches!(cx.value(left).origin, Origin::Reply(..)) && is_given(&cx.value(right))
+        matches!(cx.value(left).proven_origin(), Origin::Reply(..)) && is_given(cx.value(right))
     };
     let mut operators = cx
         .operations
@@ -37,7 +37,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     };
     // A script that hands the old value back does more than the command.
     let returns_old_value = cx.returns().filter_map(|(_, value)| value).any(|value| {
-        cx.value(value).origin == cx.value(read.expr).origin
+        cx.value(value).proven_origin() == cx.value(read.expr).proven_origin()
             || matches!(cx.chunk.kind(value), ExprKind::Table(_))
     });
 

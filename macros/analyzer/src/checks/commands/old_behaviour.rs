@@ -1,7 +1,7 @@
 //! `version`: what Redis 6.2 has too, and does differently.
 
 use super::version::lacking;
-use crate::analyse::{Constant, Origin};
+use crate::analyse::{Origin, Text};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{Binary, ExprId, ExprKind};
 use crate::server::{Since, Version};
@@ -13,7 +13,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     };
     let mut report = |id: ExprId, title: &str, label: &str, help: &str| {
         let finding = Diagnostic::new(Check::Version, format!("before Redis 7.0, {title}"));
-        found.push(finding.at(cx.span(id), label).help(help).in_set(CheckSet::Second).unproven());
+        found.push(finding.at(cx.span(id), label).help(help).probable());
     };
     let calls = |path| cx.library_calls.iter().filter(move |call| call.path == path);
     let varies = |&seed: &ExprId| cx.value(seed).as_number().is_none();
@@ -28,7 +28,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         );
     }
     for (_, value) in cx.returns() {
-        let fields = value.and_then(|value| cx.contents(value)).map(|contents| &contents.fields);
+        let fields =
+            value.and_then(|value| cx.contents(cx.value(value))).map(|contents| &contents.fields);
         for name in ["big_number", "verbatim_string"] {
             if let Some(&(_, at)) = fields.and_then(|fields| fields.get(name.as_bytes())) {
                 report(
@@ -47,10 +48,10 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     };
     for call in cx.commands().filter(|call| call.is("XADD")) {
         // The ID is the word before the pairs.
-        let position = call.options.last().map_or(2, |(at, option)| at + 1 + option.operands);
+        let position = call.after_options();
         for &(word, id) in call.words.iter().skip(position).take(2) {
-            let end = match (word.constant, cx.chunk.kind(id)) {
-                (Constant::Text(text), _) => Some(text),
+            let end = match (word.text, cx.chunk.kind(id)) {
+                (Text::Whole(text), _) => Some(text),
                 (_, &ExprKind::Binary(Binary::Concat, _, end)) => cx.chunk.string(end),
                 _ => None,
             };

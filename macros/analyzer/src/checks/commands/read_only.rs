@@ -6,7 +6,7 @@ use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(flag) = cx.input.shebang.and_then(|shebang| shebang.no_writes) else { return };
-    let kind = if cx.entry.is_script() { "script" } else { "function" };
+    let kind = if cx.entry.is_library { "function" } else { "script" };
     for call in cx.commands() {
         if let Some(command) = call.command().filter(|command| command.flags.contains(Flags::WRITE))
         {
@@ -19,8 +19,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                     .at(cx.span(call.expr), "the server counts this as a write")
                     .at(flag, "declared read-only here")
                     .help("remove the flag, or the command")
-                    // A library's helper may write only for its other callers.
-                    .unproven_if(call.may_be_skipped && !cx.entry.is_script()),
+                    // A shared helper's write may be on a branch that only other functions take.
+                    .unproven_if(call.may_be_skipped && cx.entry.is_library),
                 ),
             );
         }

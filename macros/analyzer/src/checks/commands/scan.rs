@@ -1,6 +1,6 @@
 //! `scan`: walking the whole keyspace in one script, or a cursor turned into a number.
 
-use crate::analyse::Numeric;
+use crate::analyse::{History, Meaning};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{Binary, Block, ExprId, ExprKind, LoopKind, StmtId, StmtKind, Unary};
 use crate::{Check, Diagnostic};
@@ -10,7 +10,8 @@ const PAGE: &str = "make one `SCAN` step per call and let the client hold the cu
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut report = |id: ExprId, title: &str, label: &str, help: &str| {
-        found.push(Diagnostic::new(Check::Scan, title).at(cx.span(id), label).help(help));
+        let finding = Diagnostic::new(Check::Scan, title).at(cx.span(id), label).help(help);
+        found.push(finding.probable_if(!title.starts_with("`KEYS`")));
     };
     let mut converted = Vec::new();
     for call in &cx.facts.commands {
@@ -25,7 +26,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             converted.extend(
                 call.words
                     .get(1)
-                    .filter(|(cursor, _)| cursor.numeric.contains(Numeric::CONVERTED))
+                    .filter(|(cursor, _)| cursor.was(History::CONVERTED))
                     .map(|&(_, id)| id),
             );
             if call.in_loop.is_some_and(|id| runs_to_the_end(cx, id)) {
@@ -43,11 +44,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             ExprKind::Table(fields) => fields.iter().map(|field| field.value).collect(),
             _ => vec![value],
         };
-        converted.extend(
-            items.into_iter().filter(|&item| {
-                cx.value(item).numeric.contains(Numeric::CURSOR | Numeric::CONVERTED)
-            }),
-        );
+        converted.extend(items.into_iter().filter(|&item| {
+            cx.value(item).meaning == Meaning::Cursor && cx.value(item).was(History::CONVERTED)
+        }));
     }
     for id in converted {
         let help = "leave it a string, and compare it with `'0'`";
@@ -76,7 +75,7 @@ fn runs_to_the_end(cx: &Context<'_>, id: StmtId) -> bool {
 
 fn tests_cursor(cx: &Context<'_>, condition: ExprId) -> bool {
     matches!(*cx.chunk.kind(condition), ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
-        if (cx.value(left).numeric | cx.value(right).numeric).contains(Numeric::CURSOR))
+        if [left, right].iter().any(|&it| cx.value(it).meaning == Meaning::Cursor))
 }
 
 /// Whether the block can leave the loop, or set its `flag`, without a test of the cursor.

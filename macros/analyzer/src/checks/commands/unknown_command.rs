@@ -18,7 +18,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             .filter_map(|name| name.strip_prefix(&prefix))
             .filter(|name| !name.contains('|'));
         let near = closest(&word, siblings);
-        // Unless one letter is wrong, the script asks whether the server has it.
+        // A script that tests the failure of `redis.pcall` may be asking for a newer command. A typo is still reported.
         let is_typo =
             near.is_some_and(|near| strsim::osa_distance(near, &word.to_uppercase()) == 1);
         if cx.is_examined(call.expr) && !is_typo {

@@ -12,7 +12,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 
     let syntax = [
         (
-            if cx.entry.is_script() { "a shebang" } else { "a library" },
+            if cx.entry.is_library { "a library" } else { "a shebang" },
             cx.input.shebang.map(|shebang| shebang.span),
         ),
         ("`...` outside a function", cx.chunk.top_level_vararg),

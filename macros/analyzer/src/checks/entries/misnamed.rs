@@ -32,7 +32,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 .map(|(index, entry)| ((table, plain(&entry.name)), index)),
         );
     }
-    // A name that is also used for its own entry means something else here.
+    // If one local `id` gets the entry `id`, another local of that name is no mix-up.
     for (name, table, index, _) in &bindings {
         let key = (*table, name.clone());
         if declared.get(&key) == Some(index) {

@@ -3,26 +3,21 @@
 use super::counts::for_table;
 use super::proposal;
 use crate::Diagnostic;
-use crate::analyse::{EntryRead, Facts, Reach};
+use crate::analyse::{EntryRead, Reach};
 use crate::checks::{Context, Found};
 
-fn first_read<'a>(facts: &'a Facts<'_>) -> Option<&'a EntryRead> {
-    facts
-        .reads
-        .iter()
-        .find(|read| read.reach == Reach::Live && read.index.is_none_or(|index| index >= 1.0))
-}
-
-pub(crate) fn reads_any_entry(facts: &Facts<'_>) -> bool {
-    first_read(facts).is_some()
+pub(crate) fn first_undeclared_read<'a>(cx: &Context<'a>) -> Option<&'a EntryRead> {
+    let is_read =
+        |read: &&EntryRead| read.reach == Reach::Live && read.index.is_none_or(|it| it >= 1.0);
+    cx.facts.reads.iter().find(is_read).filter(|_| cx.input.contract.declares_nothing())
 }
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    let Some(first) = first_read(cx.facts).filter(|_| cx.input.contract.declares_nothing()) else {
+    let Some(first) = first_undeclared_read(cx) else {
         return;
     };
     let lines = proposal::header(cx);
-    let place = if cx.entry.is_script() { "the first statement" } else { "its registration" };
+    let place = if cx.entry.is_library { "its registration" } else { "the first statement" };
     found.push(
         Diagnostic::new(
             for_table(first.table),

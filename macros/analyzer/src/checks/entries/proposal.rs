@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::prose_names::{self, Subject, snake_case};
-use crate::analyse::likely::names_an_instant;
-use crate::analyse::{Origin, Value};
+use crate::analyse::{Number, Origin, names_an_instant};
 use crate::checks::Context;
 use crate::contract::TableName;
 use crate::kinds::Kinds;
@@ -98,7 +97,7 @@ pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
     for table in TableName::BOTH {
         let (mut read, mut has_list) = (HashSet::new(), false);
         for index in cx.facts.reads.iter().filter(|it| it.table == table).map(|it| it.index) {
-            match index.map(|index| Value::number(index).as_count()) {
+            match index.map(Number::count) {
                 Some(Some(index @ 1..=LONGEST_HEADER)) => _ = read.insert(index),
                 Some(Some(0) | None) => {}
                 _ => has_list = true,

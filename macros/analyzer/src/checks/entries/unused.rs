@@ -1,6 +1,6 @@
 //! `unused`: a declared entry that is never read.
 
-use crate::analyse::Value;
+use crate::analyse::Number;
 use crate::checks::{Context, Found};
 use crate::contract::{Form, TableName};
 use crate::{Check, Diagnostic, Fix, Span};
@@ -14,7 +14,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 is_read.fill(true);
                 break;
             };
-            let index = Value::number(index).as_count().and_then(|index| index.checked_sub(1));
+            let index = Number::count(index).and_then(|index| index.checked_sub(1));
             let in_list =
                 entries.len().checked_sub(1).filter(|&last| entries[last].form == Form::List);
             if let Some(position) =

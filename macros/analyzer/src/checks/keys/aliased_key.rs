@@ -6,7 +6,7 @@ use crate::parse::ast::{ExprId, ExprKind};
 use crate::{Check, Diagnostic, Level, Selector};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    // It would otherwise make a finding of most keys in every script, only to drop them.
+    // The check is off by default. Most keys would get a finding, so skip that work unless it is on.
     let is_on = |&(selector, level): &(Selector, Level)| {
         selector == Selector::One(Check::AliasedKey) && level != Level::Allow
     };
@@ -20,8 +20,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         _ => false,
     };
     for call in &cx.facts.commands {
-        for position in call.key_positions().0 {
-            let Some(&(_, id)) = call.words.get(position).or(call.rest.as_ref()) else { continue };
+        for (position, &(_, id)) in call.key_words() {
             if !is_literal(id) {
                 found.push(
                     Diagnostic::new(Check::AliasedKey, "a key is not spelled `KEYS[n]`")

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::analyse::CommandCall;
-use crate::analyse::likely::{Certain, Id, KeyUse, Role};
+use crate::analyse::{Certain, CommandCall, History, Id, KeyUse, Origin};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{ExprId, StmtKind};
 use crate::server::effects::KeyChange;
@@ -12,9 +11,9 @@ use crate::{Check, Diagnostic, Span};
 /// The commands that set one key's expiry.
 #[derive(Default)]
 struct Expiries {
-    /// The index of the last one that follows a write without it.
+    /// The index of the last command that gives the key its expiry after the write, as `EXPIRE` does.
     last_renewal: Option<usize>,
-    /// One that runs only when the key is new.
+    /// A command that sets the expiry, on a path where the key was found missing.
     for_new_key: Option<ExprId>,
 }
 
@@ -26,26 +25,23 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut all = BTreeMap::<Id, Expiries>::new();
     for (index, call, key) in uses().filter(|(.., key)| key.sets_expiry) {
         let (expiries, before) = (all.entry(key.id).or_default(), key.before);
-        if before.certain.contains(Certain::WAS_MISSING) {
+        if before.is(Certain::WAS_MISSING) {
             expiries.for_new_key = Some(call.expr);
         } else if key.effect.creates.is_none() || before.overwrite.is_some() {
             expiries.last_renewal = Some(index);
         }
     }
-    // Who reads the reply of `EXPIRE` knows that the key may be missing.
-    let unread: HashSet<_> = if all.is_empty() {
-        HashSet::new()
-    } else {
-        cx.statements()
-            .filter_map(|(_, it)| if let StmtKind::Call(call) = *it { Some(call) } else { None })
-            .collect()
-    };
+    // A script that reads the reply of `EXPIRE` knows that the key may be missing.
+    let unread: HashSet<_> = cx
+        .statements()
+        .filter(|_| !all.is_empty())
+        .filter_map(|(_, it)| if let StmtKind::Call(call) = *it { Some(call) } else { None })
+        .collect();
     for (index, call, key) in uses() {
         let (expiries, before) = (all.get(&key.id), key.before);
         let is_renewed = expiries.is_some_and(|it| it.last_renewal > Some(index));
         let overwrites = key.effect.change == Some(KeyChange::Overwrites) && !key.sets_expiry;
-        if let Some(write) =
-            before.overwrite.filter(|_| before.certain.contains(Certain::OVERWRITE))
+        if let Some(write) = before.overwrite.filter(|_| before.is(Certain::OVERWRITTEN))
             && (call.is("TTL") || call.is("PTTL"))
         {
             let finding = Diagnostic::new(
@@ -54,20 +50,6 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             )
             .at(cx.span(call.expr), "this is always -1");
             found.push(keep(cx, finding.at(cx.span(write), "this clears the expiry"), write));
-        } else if key.sets_expiry
-            && key.effect.creates.is_none()
-            && before.certain.contains(Certain::REMOVED)
-            && !is_renewed
-        {
-            let finding = Diagnostic::new(
-                Check::LostExpiry,
-                "an expiry is set on a key that has just been removed",
-            );
-            found.push(
-                finding
-                    .at(cx.span(call.expr), "this does nothing")
-                    .help("set it after the write that makes the key"),
-            );
         } else if is_renewed || key.sets_expiry {
         } else if overwrites
             && let Some(expiry) = before.expiry.or_else(|| only_when_new(call, key, expiries?))
@@ -80,7 +62,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             .at(cx.cause(expiry, call.expr), "the expiry is set here");
             found.push(keep(cx, finding, call.expr));
         } else if key.effect.creates.is_some()
-            && !before.certain.contains(Certain::EXISTS)
+            && !before.is(Certain::EXISTS)
             && let Some(expiry) = before.early_expiry.filter(|expiry| unread.contains(expiry))
             && expiries.is_none_or(|it| it.for_new_key.is_none_or(|other| other == expiry))
         {
@@ -94,13 +76,14 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-/// The expiry that a new key gets, if this write updates an old one from its own value.
+/// For `if count then SET key count + 1 else SETEX … end`: the `SETEX`, whose expiry the `SET` clears.
 fn only_when_new(call: &CommandCall<'_>, key: &KeyUse, expiries: &Expiries) -> Option<ExprId> {
-    let own = call.words[key.position].0.estimate.inputs.replied();
-    let value = call.words.get(key.position + 1)?.0.estimate;
-    // To write a value back as it is serves only to clear the expiry.
-    let is_update = value.inputs.meets(own) && value.role != Role::FalseIfMissing;
-    expiries.for_new_key.filter(|_| is_update && !key.before.certain.contains(Certain::WAS_MISSING))
+    let own = call.words[key.position].0.inputs.replied();
+    let value = call.words.get(key.position + 1)?.0;
+    // A script that writes a value back unchanged means to clear the expiry.
+    let is_unchanged = matches!(value.origin, Origin::Reply(..)) && !value.was(History::CONVERTED);
+    let is_update = value.inputs.meets(own) && !is_unchanged;
+    expiries.for_new_key.filter(|_| is_update && !key.before.is(Certain::WAS_MISSING))
 }
 
 fn keep(cx: &Context<'_>, finding: Diagnostic, write: ExprId) -> Diagnostic {

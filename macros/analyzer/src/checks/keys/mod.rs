@@ -11,7 +11,7 @@ pub(super) mod undeclared_key;
 use crate::CheckSet;
 use crate::analyse::CommandCall;
 
-/// The first set takes the last word `streams` for the keyword, and so sees no key up to it.
+/// The set that reports a key. Set 1 missed the keys of `XREAD` up to a stream that is named `streams`.
 fn set_of(call: &CommandCall<'_>, position: usize) -> CheckSet {
     let is_keyword = |at| call.text(at).is_some_and(|word| word.eq_ignore_ascii_case(b"streams"));
     let is_hidden =

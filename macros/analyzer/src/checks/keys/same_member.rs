@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::analyse::likely::Risks;
+use crate::analyse::{Id, Risks};
 use crate::checks::{Context, Found};
 use crate::server::operands::Takes;
 use crate::server::time::Unit;
@@ -21,8 +21,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             else {
                 continue;
             };
-            let (score, member) = (score.estimate, member.estimate);
-            // Without a name to say so, a set that is trimmed by score and counted is a window of time.
+            let (score, member) = (score, member);
+            // If a set is trimmed by score and counted, its scores are times, whatever they are named.
             let mut is_window = || {
                 let windows = windows.get_or_insert_with(|| {
                     &keys_of(&["ZREMRANGEBYSCORE"]) & &keys_of(&["ZCARD", "ZCOUNT"])
@@ -32,12 +32,13 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             let is_only_time = member.inputs == score.inputs
                 && !member.inputs.has_reply()
                 && member.number.constant().is_none();
-            // A script takes longer than a microsecond.
-            let is_coarse = member.time.unit.is_none_or(|unit| unit > Unit::Micros)
+            // Two runs cannot share a time in microseconds, because a script takes longer than one.
+            let is_coarse = member.time.unit().is_none_or(|unit| unit > Unit::Micros)
                 && !member.has(Risks::FRACTION);
             if is_only_time
                 && is_coarse
-                && (member.time.is_instant() || (member.id == score.id && is_window()))
+                && (member.time.is_instant()
+                    || (member.id == score.id && member.id != Id::NONE && is_window()))
             {
                 found.push(
                     Diagnostic::new(Check::SameMember, "a member of a sorted set is only the time")

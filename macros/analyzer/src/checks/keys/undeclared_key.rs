@@ -15,10 +15,7 @@ const SOURCES: [(Sources, &str); 4] = [
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for call in &cx.facts.commands {
-        for position in call.key_positions().0 {
-            let Some(&(value, id)) = call.words.get(position).or(call.rest.as_ref()) else {
-                continue;
-            };
+        for (position, &(ref value, id)) in call.key_words() {
             let Some((_, source)) =
                 SOURCES.iter().find(|(source, _)| value.sources.contains(*source))
             else {

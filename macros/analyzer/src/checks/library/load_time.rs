@@ -7,10 +7,10 @@ use crate::server::sandbox;
 use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    if cx.entry.is_script() {
+    if !cx.entry.is_library {
         return;
     }
-    for &id in &cx.facts.missing_at_load {
+    for &id in cx.facts.missing_at_load.iter().filter(|_| cx.entry.function == MAIN) {
         let title = format!("{} does not exist while the library is loaded", cx.quote(id));
         found.push(
             Diagnostic::new(Check::Global, title)

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::CheckSet::{First, Third};
 use crate::analyse::{Given, Reach, Registration};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
@@ -14,7 +15,7 @@ const FORMS: &str = "write `redis.register_function(name, callback)`, or pass on
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(shebang) = cx.input.shebang else { return };
-    if cx.entry.is_script() || cx.entry.function != MAIN {
+    if !cx.entry.is_library || cx.entry.function != MAIN {
         return;
     }
     if cx.chunk.members_named("register_function").next().is_none() {
@@ -50,51 +51,35 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 fn form(cx: &Context<'_>, registration: &Registration, found: &mut Found) {
-    let Registration { name, callback, flag_list, flags, surplus, .. } = registration;
+    let Registration { name, callback, flag_list, flags, description, surplus, .. } = registration;
     let error =
         |at: ExprId, title: String| Diagnostic::new(Check::Registration, title).at(cx.span(at), "");
-    let mut require = |given: &Given, kinds: Kinds, what: &str| {
-        if !given.kinds.is_empty() && !given.kinds.intersects(kinds) {
+    let mut require = |given: &Given, kinds: Kinds, what: &str, set| {
+        if given.kinds.only(!kinds) {
             let title = format!("{what}, not {}", given.kinds.describe());
-            found.push(error(given.at, title).help(FORMS));
+            found.push(error(given.at, title).help(FORMS).in_set(set));
         }
     };
-    require(name, Kinds::SCALAR, "a function's name must be a string");
-    require(callback, Kinds::FUNCTION, "a function's callback must be a function");
+    require(name, Kinds::SCALAR, "a function's name must be a string", First);
+    require(callback, Kinds::FUNCTION, "a function's callback must be a function", First);
     require(
         flag_list,
         Kinds::TABLE | Kinds::NIL,
         "`flags` must be a list, such as `{'no-writes'}`",
+        First,
     );
-    let first_new = found.len();
-    let mut require = |given: &Given, kinds: Kinds, what: &str| {
-        if given.kinds.only(!kinds) {
-            found.push(
-                error(given.at, format!("{what}, not {}", given.kinds.describe())).help(FORMS),
-            );
-        }
-    };
-    require(
-        &registration.description,
-        Kinds::SCALAR | Kinds::NIL,
-        "a description must be a string",
-    );
+    require(description, Kinds::SCALAR | Kinds::NIL, "a description must be a string", Third);
     for flag in flags.iter().take_while(|flag| !flag.kinds.contains(Kinds::NIL)) {
-        require(flag, Kinds::STRING, "a flag must be a string");
-    }
-    for &at in &registration.unnamed {
-        found.push(
-            error(at, format!("`register_function` does not take {}", cx.quote(at))).help(FORMS),
-        );
+        require(flag, Kinds::STRING, "a flag must be a string", Third);
     }
     if cx.chunk.arguments(registration.call).is_empty() {
-        found.push(error(registration.call, "`register_function` gets nothing".into()).help(FORMS));
-    }
-    found[first_new..].iter_mut().for_each(|it| it.set = crate::CheckSet::Third);
-    for &at in surplus {
         found.push(
-            error(at, format!("`register_function` does not take {}", cx.quote(at))).help(FORMS),
+            error(name.at, "`register_function` gets nothing".into()).help(FORMS).in_set(Third),
         );
+    }
+    for &(at, set) in surplus {
+        let title = format!("`register_function` does not take {}", cx.quote(at));
+        found.push(error(at, title).help(FORMS).in_set(set));
     }
     if let Some(text) = name.text.as_ref().filter(|text| !is_library_name(text)) {
         let title = format!("`{}` cannot be a function's name", text.escape_debug());
@@ -129,7 +114,8 @@ fn run_together(cx: &Context<'_>, first: &Registration, second: &Registration) -
         });
         spans.filter(|span| calls.iter().any(|&call| span.contains(call))).collect::<Vec<_>>()
     };
-    // A loop's call is visited several times, and a helper may register only for some arguments.
+    // One call inside a loop is listed once for each pass, and is no repeat. Nor is a call under an `if` in
+    // a helper, which may register only for some arguments.
     let is_in_helper = |it: &Registration| it.call != it.outer_call;
     let (around_first, around_second) = (branches(first), branches(second));
     let is_undecided =

@@ -1,8 +1,7 @@
 //! `operand`: a word that its command refuses, or takes for something else.
 
 use super::operand_order;
-use crate::analyse::likely::{Risks, Role};
-use crate::analyse::{CommandCall, Constant, Value, to_number};
+use crate::analyse::{CommandCall, Meaning, Risks, Text, Value, to_number};
 use crate::checks::{Context, Found, is_accidental};
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
@@ -16,13 +15,11 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             found.push(exchange);
             continue;
         }
-        for &(position, operand) in &call.operands {
-            if (operand.takes.is_number() || operand.takes == Takes::Lex)
-                && let Some((value, id)) = call.word(position)
-            {
-                let word = Word { cx, call, operand, value, id };
-                found.extend(word.refused().or_else(|| word.mistaken()).or_else(|| word.risky()));
-            }
+        let takes_number =
+            |operand: &Operand| operand.takes.is_number() || operand.takes == Takes::Lex;
+        for (_, operand, value, id) in call.described().filter(|it| takes_number(&it.1)) {
+            let word = Word { cx, call, operand, value, id };
+            found.extend(word.refused().or_else(|| word.mistaken()).or_else(|| word.risky()));
         }
     }
 }
@@ -41,32 +38,31 @@ pub(super) fn is_refused(value: &Value<'_>, Operand { takes, traits }: Operand) 
         (number < 0.0 && traits.contains(Traits::UNSIGNED))
             || (number == 0.0 && traits.contains(Traits::NONZERO))
     };
-    match (value.constant, takes) {
+    match (value.text, takes) {
         (_, Takes::Lex) if value.kinds == Kinds::NUMBER => true,
-        (Constant::Number(number), _) if value.kinds == Kinds::NUMBER => {
+        _ if value.kinds != Kinds::STRING => value.as_number().is_some_and(|number| {
             takes.is_integer() && (number.fract() != 0.0 || is_out_of_range(number))
-        }
-        _ if value.kinds != Kinds::STRING => false,
-        (Constant::Text([first, ..]) | Constant::Prefix([first, ..]), Takes::Lex) => {
+        }),
+        (Text::Whole([first, ..]) | Text::Start([first, ..]), Takes::Lex) => {
             !b"[(-+".contains(first)
                 || value
                     .as_text()
                     .is_some_and(|text| text.ends_with(b"inf") && b"-+".contains(first))
         }
-        (Constant::Prefix([b'[', ..]), _) => true,
-        (Constant::Prefix([b'(', ..]), _) => takes != Takes::Bound,
+        (Text::Start([b'[', ..]), _) => true,
+        (Text::Start([b'(', ..]), _) => takes != Takes::Bound,
         // Some commands take these for the first and the last position.
-        (Constant::Text(b"" | b"-" | b"+"), _) => false,
-        (Constant::Text(text), _) if takes.is_integer() => {
+        (Text::Whole(b"" | b"-" | b"+"), _) => false,
+        (Text::Whole(text), _) if takes.is_integer() => {
             let digits = text
                 .trim_ascii()
                 .strip_prefix(b"-")
                 .or(text.strip_prefix(b"+"))
                 .unwrap_or(text.trim_ascii());
             !digits.iter().all(u8::is_ascii_digit)
-                || value.estimate.number.constant().is_some_and(is_out_of_range)
+                || value.number.constant().is_some_and(is_out_of_range)
         }
-        (Constant::Text(text), _) => {
+        (Text::Whole(text), _) => {
             let number = text.strip_prefix(b"(").filter(|_| takes == Takes::Bound).unwrap_or(text);
             !number.is_empty() && to_number(number).is_none()
         }
@@ -78,7 +74,7 @@ impl Word<'_> {
     fn finding(&self, problem: &str, label: &str) -> Diagnostic {
         let (name, wanted) = (self.call.name(), self.operand.takes.describe());
         let title = format!("`{name}` takes {wanted}, but {} {problem}", self.cx.quote(self.id));
-        Diagnostic::new(Check::Operand, title).at(self.cx.span(self.id), label).unproven()
+        Diagnostic::new(Check::Operand, title).at(self.cx.span(self.id), label).probable()
     }
 
     fn refused(&self) -> Option<Diagnostic> {
@@ -93,8 +89,8 @@ impl Word<'_> {
             return None;
         }
         let is_score = matches!(
-            self.value.constant,
-            Constant::Text([b'(', ..] | [.., b'i', b'n', b'f']) | Constant::Prefix([b'(', ..])
+            self.value.text,
+            Text::Whole([b'(', ..] | [.., b'i', b'n', b'f']) | Text::Start([b'(', ..])
         );
         let help = match takes {
             Takes::Rank if is_score => {
@@ -125,41 +121,41 @@ impl Word<'_> {
         );
         let finding = Diagnostic::new(Check::Operand, title)
             .at(self.cx.span(self.id), "the server refuses this");
-        Some(self.call.weigh(finding.help(help).unproven_if(!is_proven)))
+        Some(self.call.weigh(finding.help(help).probable_if(!is_proven)))
     }
 
     /// A value that is meant for another kind of place.
     fn mistaken(&self) -> Option<Diagnostic> {
-        let (estimate, takes) = (&self.value.estimate, self.operand.takes);
+        let (value, takes) = (&self.value, self.operand.takes);
         let is_declared_number =
             self.cx.declaration(&self.value).is_some_and(|(_, shape)| shape.is_number());
         Some(match takes {
             Takes::Lex if is_declared_number => self
                 .finding("is a number", "the server refuses this")
                 .help("write `'[' .. value`, or use a range of scores"),
-            Takes::Time(..) if estimate.role == Role::Text && !estimate.time.is_known() => self
+            Takes::Time(..) if value.meaning == Meaning::Text && !value.time.is_known() => self
                 .finding("is declared as text", "the server refuses what is no number")
                 .help("check the index, or declare it as a number"),
-            Takes::Rank if estimate.time.is_instant() || estimate.role == Role::Score => self
+            Takes::Rank if value.time.is_instant() || value.meaning == Meaning::Score => self
                 .finding("is a time or a score", "this counts items, whatever their scores")
                 .help("use `ZRANGE … BYSCORE`, or a command that ends in `BYSCORE`"),
             _ => return None,
         })
     }
 
-    /// A range's start is often `(page - 1) * size`, for pages that count from 1.
+    /// Whether a negative position would be a mistake here. A start such as `(page - 1) * size` is left alone.
     fn is_rank_that_minds_sign(&self) -> bool {
         let is_start = self
             .call
             .operands
             .first()
             .is_some_and(|&(at, _)| self.call.word(at).is_some_and(|it| it.1 == self.id));
-        self.operand.takes == Takes::Rank && (!is_start || self.value.estimate.inputs.has_reply())
+        self.operand.takes == Takes::Rank && (!is_start || self.value.inputs.has_reply())
     }
 
     fn risky(&self) -> Option<Diagnostic> {
-        let (number, Operand { takes, traits }) = (self.value.estimate.number, self.operand);
-        // Around an `unpack`, a call would drop its other values.
+        let (number, Operand { takes, traits }) = (self.value.number, self.operand);
+        // `math.ceil(unpack(t))` would drop all values but the first, so that gets no fix.
         let wrap = |finding: Diagnostic, call: &str| {
             if self.cx.facts.spreads(self.id) {
                 return finding;

@@ -1,8 +1,7 @@
 //! `operand`: two words in each other's places.
 
 use super::operand::is_refused;
-use crate::analyse::likely::{Risks, Role};
-use crate::analyse::{CommandCall, Value};
+use crate::analyse::{CommandCall, Meaning, Risks, Value};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
@@ -21,7 +20,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let (Some(first), Some(second)) = (call.word(first), call.word(second)) else { continue };
         let descends = call.name().contains("REV") || call.has_option("REV");
         let (low, high) = if descends { (second.0, first.0) } else { (first.0, second.0) };
-        let is_empty = match (takes, low.estimate.number, high.estimate.number) {
+        let is_empty = match (takes, low.number, high.number) {
             (Takes::Lex, ..) => (low.as_text() == Some(b"+")) || (high.as_text() == Some(b"-")),
             (_, low, high) if low.constant().is_some() && low.constant() == high.constant() => {
                 false
@@ -34,7 +33,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             let end = if descends { "highest" } else { "lowest" };
             let title = format!("`{}` takes the {end} end of its range first", call.name());
             found.push(
-                exchange(cx, title, [first.1, second.1], "nothing is in this range").unproven(),
+                exchange(cx, title, [first.1, second.1], "nothing is in this range").probable(),
             );
         }
     }
@@ -62,26 +61,25 @@ pub(super) fn exchanged(cx: &Context<'_>, call: &CommandCall<'_>) -> Option<Diag
         cx.quote(number.1)
     );
     let finding = exchange(cx, title, [number.1, other.1], "these two are in each other's places");
-    // A constant that the server refuses is a proof, which the caller reports.
-    (!is_refused(&number.0, operand)).then(|| finding.unproven())
+    // If the server refuses the constant, `operand.rs` reports an error in place of this warning.
+    (!is_refused(&number.0, operand)).then(|| finding.probable())
 }
 
 fn belong_the_other_way(operand: Operand, given: &Value<'_>, beside: &Value<'_>) -> bool {
     let is_number = |value: &Value<'_>| {
         value.kinds == Kinds::NUMBER
-            || value.estimate.time.is_known()
-            || value.estimate.number.high.is_finite()
-            || value.estimate.has(Risks::FRACTION)
+            || value.time.is_known()
+            || value.number.high.is_finite()
+            || value.has(Risks::FRACTION)
     };
-    let (given_is, beside_is) = (&given.estimate, &beside.estimate);
-    match (operand.takes, given_is.role, beside_is.role) {
-        (_, Role::Member, Role::Score) | (Takes::Score, Role::Identifier, Role::Ranking) => true,
-        (_, Role::Text, _) => is_number(beside) && !given_is.time.is_known(),
-        (Takes::Score, Role::Identifier, _) => beside_is.time.is_instant(),
+    match (operand.takes, given.meaning, beside.meaning) {
+        (_, Meaning::Member, Meaning::Score) => true,
+        (_, Meaning::Text, _) => is_number(beside) && !given.time.is_known(),
+        (Takes::Score, Meaning::Identifier, _) => beside.time.is_instant(),
         (Takes::Time(..), ..) => {
-            beside_is.time.kind == Some(TimeKind::Duration)
-                && !given_is.time.is_known()
-                && given_is.number.constant().is_none()
+            beside.time.kind() == Some(TimeKind::Duration)
+                && !given.time.is_known()
+                && given.number.constant().is_none()
         }
         _ => false,
     }
@@ -95,7 +93,7 @@ fn exchange(cx: &Context<'_>, title: String, [one, other]: [ExprId; 2], label: &
         Some(between) => {
             let both = cx.span(first).to(cx.span(second));
             let exchanged = [cx.text(second), between, cx.text(first)].concat();
-            // Two commands must keep their order, and a call its number of values.
+            // The fix must not reorder two commands, nor move a call to the end, where it could give more values.
             let sends =
                 |id| cx.facts.commands.iter().any(|it| cx.span(id).contains(cx.span(it.expr)));
             let is_called = |id| {

@@ -1,7 +1,6 @@
 //! `precision`: a number that loses digits, in a Lua number or on its way into text.
 
-use crate::analyse::Numeric;
-use crate::analyse::likely::{EXACT, Estimate, Inputs, Risks, Role};
+use crate::analyse::{EXACT, History, Inputs, Meaning, Risks, Value, format_letters};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind};
@@ -26,12 +25,12 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             ) => {
                 let is_close = |side: ExprId, other: ExprId| {
                     let is_order = matches!(operator, Binary::Order(_));
-                    is_inexact(cx.estimate(side))
+                    is_inexact(cx.value(side))
                         && is_lua_number(cx, side)
                         && is_lua_number(cx, other)
-                        && cx.estimate(other).number.constant().is_none()
-                        && (cx.estimate(side).role == Role::Identifier
-                            || (!is_order && cx.value(other).numeric.contains(Numeric::CONVERTED)))
+                        && cx.value(other).number.constant().is_none()
+                        && (cx.value(side).meaning == Meaning::Identifier
+                            || (!is_order && cx.value(other).was(History::CONVERTED)))
                 };
                 let side = [(left, right), (right, left)]
                     .into_iter()
@@ -54,8 +53,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             }
             "string.format" => {
                 let format = cx.value(first).as_text().unwrap_or_default();
-                for (specifier, &id) in specifiers(format).zip(&call.args[1..]) {
-                    found.extend((specifier == b"s").then(|| as_text(cx, id, "`%s`")).flatten());
+                for (specifier, &id) in format_letters(format).zip(&call.args[1..]) {
+                    found.extend((specifier == b's').then(|| as_text(cx, id, "`%s`")).flatten());
                     let follows_seconds = call.args.len() == 3
                         && matches!(format, b"%d%d" | b"%s%s" | b"%d.%d" | b"%s.%s");
                     found.extend(follows_seconds.then(|| microseconds(cx, id)).flatten());
@@ -66,8 +65,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
     let returned =
         cx.returns().filter_map(|(_, value)| value).flat_map(|value| cx.stored_in(value));
-    for (_, id) in
-        returned.filter(|&(value, id)| needs_every_digit(&value) && is_lua_number(cx, id))
+    for (_, id) in returned.filter(|&(value, id)| needs_every_digit(value) && is_lua_number(cx, id))
     {
         found.push(unconverted(
             cx,
@@ -81,9 +79,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 && matches!(
                     operand.takes,
                     Takes::Amount | Takes::Member | Takes::Text | Takes::Score | Takes::Cursor)
- // `scan` reports that one.
- && !call.is("SCAN")
-                && is_inexact(&value.estimate)
+                // The check `scan` reports a cursor of `SCAN` that became a number.
+                && !call.is("SCAN")
+                && is_inexact(value)
             {
                 if value.kinds & Kinds::SCALAR == Kinds::NUMBER && operand.takes != Takes::Score {
                     found.push(unconverted(
@@ -91,7 +89,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                         *id,
                         rounded(cx, *id, "above 2^53, the command gets another number"),
                     ));
-                } else if operand.takes == Takes::Score && needs_every_digit(&value.estimate) {
+                } else if operand.takes == Takes::Score && needs_every_digit(value) {
                     found.push(
                         rounded(
                             cx,
@@ -110,15 +108,15 @@ fn is_lua_number(cx: &Context<'_>, id: ExprId) -> bool {
     cx.value(id).kinds & Kinds::SCALAR == Kinds::NUMBER
 }
 
-fn is_inexact(value: &Estimate) -> bool {
+fn is_inexact(value: &Value<'_>) -> bool {
     value.has(Risks::WIDE) || (value.number.low > EXACT && value.number.constant().is_none())
 }
 
-fn needs_every_digit(value: &Estimate) -> bool {
-    is_inexact(value) && (value.role == Role::Identifier || value.number.low > EXACT)
+fn needs_every_digit(value: &Value<'_>) -> bool {
+    is_inexact(value) && (value.meaning == Meaning::Identifier || value.number.low > EXACT)
 }
 
-fn is_long(value: &Estimate) -> bool {
+fn is_long(value: &Value<'_>) -> bool {
     // Seconds since 1970 have ten digits, and their microseconds six more.
     let is_precise_time = value.time.is_instant()
         && value.has(Risks::FRACTION)
@@ -155,7 +153,7 @@ fn unconverted(cx: &Context<'_>, id: ExprId, finding: Diagnostic) -> Diagnostic 
 }
 
 fn as_text(cx: &Context<'_>, id: ExprId, by: &str) -> Option<Diagnostic> {
-    let value = cx.estimate(id);
+    let value = cx.value(id);
     if !is_long(value) || !is_lua_number(cx, id) {
         return None;
     }
@@ -174,7 +172,7 @@ fn as_text(cx: &Context<'_>, id: ExprId, by: &str) -> Option<Diagnostic> {
 
 /// `time[1] .. time[2]` and `time[1] .. '.' .. time[2]`, which Lua groups from the right.
 fn unpadded(cx: &Context<'_>, seconds: ExprId, mut rest: ExprId) -> Option<Diagnostic> {
-    if !cx.estimate(seconds).time.is_instant() {
+    if !cx.value(seconds).time.is_instant() {
         return None;
     }
     if let ExprKind::Binary(Binary::Concat, point, after) = *cx.chunk.kind(rest)
@@ -186,7 +184,7 @@ fn unpadded(cx: &Context<'_>, seconds: ExprId, mut rest: ExprId) -> Option<Diagn
 }
 
 fn microseconds(cx: &Context<'_>, id: ExprId) -> Option<Diagnostic> {
-    (cx.estimate(id).role == Role::Microseconds).then(|| {
+    (cx.value(id).meaning == Meaning::Microseconds).then(|| {
         Diagnostic::new(
             Check::Precision,
             "the microseconds of `TIME` are text without leading zeros",
@@ -194,21 +192,5 @@ fn microseconds(cx: &Context<'_>, id: ExprId) -> Option<Diagnostic> {
         .at(cx.span(id), "5 microseconds become `.5`, so a later time can be the smaller number")
         .help("pad them: `string.format('%06d', microseconds)`")
         .fix(cx.span(id), format!("string.format('%06d', {})", cx.text(id)))
-    })
-}
-
-/// Of each value in a format, its letter.
-fn specifiers(format: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut rest = format;
-    std::iter::from_fn(move || {
-        loop {
-            rest = &rest[rest.iter().position(|&byte| byte == b'%')? + 1..];
-            let end = rest.iter().position(|&byte| byte == b'%' || byte.is_ascii_alphabetic())?;
-            let letter = &rest[end..=end];
-            rest = &rest[end + 1..];
-            if letter != b"%" {
-                return Some(letter);
-            }
-        }
     })
 }

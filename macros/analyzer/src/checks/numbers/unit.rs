@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::analyse::likely::{Estimate, Role};
 use crate::analyse::{CommandCall, Value};
 use crate::checks::{Context, Found};
 use crate::contract::{Content, DeclaredReply};
@@ -11,7 +10,7 @@ use crate::server::operands::Takes;
 use crate::server::time::{TimeKind, TimeMeasure, Unit};
 use crate::{Check, Diagnostic};
 
-/// Each for seconds, milliseconds, an instant in seconds and one in milliseconds.
+/// Words that differ only in the time that they take: seconds, milliseconds, then a Unix time in each.
 const SIBLINGS: [&[&str]; 4] = [
     &["EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT"],
     &["HEXPIRE", "HPEXPIRE", "HEXPIREAT", "HPEXPIREAT"],
@@ -24,12 +23,8 @@ const NOTE: &str = "a unit comes from a type, a name or a description, from `TIM
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut scores = BTreeMap::new();
     for call in cx.commands() {
-        for &(position, operand) in &call.operands {
-            let Some((value, id)) = call.word(position).filter(|_| operand.takes.is_number())
-            else {
-                continue;
-            };
-            match (operand.takes, value.estimate.time.unit, call.keys.first()) {
+        for (position, operand, value, id) in call.described().filter(|it| it.1.takes.is_number()) {
+            match (operand.takes, value.time.unit(), call.keys.first()) {
                 (Takes::Time(..), ..) => {
                     found.extend(misfit(cx, call, position, operand.takes, &value, id));
                 }
@@ -45,8 +40,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         }
     }
     let mut compare = |action, left: ExprId, right: ExprId| {
-        if let (Some(one), Some(other)) =
-            (cx.estimate(left).time.unit, cx.estimate(right).time.unit)
+        if let (Some(one), Some(other)) = (cx.value(left).time.unit(), cx.value(right).time.unit())
             && one != other
         {
             found.push(mixed(cx, action, [(right, other), (left, one)]));
@@ -74,10 +68,10 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 /// What `given` is, if that is not what is `wanted`.
-fn difference(given: &Estimate, wanted: TimeMeasure) -> Option<String> {
-    match (given.time.unit, given.time.kind) {
-        (Some(unit), _) if given.time.unit != wanted.unit => Some(format!("is in {unit}")),
-        (None, _) if given.role == Role::Thousandfold && wanted.unit == Some(Unit::Seconds) => {
+fn difference(given: &Value<'_>, wanted: TimeMeasure) -> Option<String> {
+    match (given.time.unit(), given.time.kind()) {
+        (Some(unit), _) if given.time.unit() != wanted.unit() => Some(format!("is in {unit}")),
+        (None, _) if given.time.is_thousandfold && wanted.unit() == Some(Unit::Seconds) => {
             Some("has been multiplied by 1000".to_owned())
         }
         (_, Some(TimeKind::Instant)) if !wanted.is_instant() => {
@@ -96,13 +90,13 @@ fn misfit(
     value: &Value<'_>,
     id: ExprId,
 ) -> Option<Diagnostic> {
-    let (wanted, mut given) = (takes.time(), value.estimate.time);
-    let problem = difference(&value.estimate, wanted).filter(|_| !call.has_option("ABSTTL"))?;
-    if value.estimate.role == Role::Thousandfold {
-        given.unit = given.unit.or(Some(Unit::Millis));
+    let (wanted, mut given) = (takes.time(), value.time);
+    let problem = difference(value, wanted).filter(|_| !call.has_option("ABSTTL"))?;
+    if given.is_thousandfold {
+        given = given.or(TimeMeasure::new(Unit::Millis, None));
     }
     let given = given.or(wanted);
-    let is_late = (given.is_instant(), wanted.unit) > (wanted.is_instant(), given.unit);
+    let is_late = (given.is_instant(), wanted.unit()) > (wanted.is_instant(), given.unit());
     let label = if is_late {
         "the server takes this for a much longer time"
     } else {
@@ -120,7 +114,7 @@ fn misfit(
     let (word, word_id) = call.words[if is_option { position - 1 } else { 0 }];
     let is_word =
         |name: &&str| word.as_text().is_some_and(|text| text.eq_ignore_ascii_case(name.as_bytes()));
-    let column = [Unit::Seconds, Unit::Millis].iter().position(|&unit| given.unit == Some(unit));
+    let column = [Unit::Seconds, Unit::Millis].iter().position(|&unit| given.unit() == Some(unit));
     let sibling = SIBLINGS.iter().find(|names| names.iter().any(is_word)).zip(column);
     Some(
         match sibling
@@ -153,7 +147,7 @@ fn returned(cx: &Context<'_>) -> Vec<Diagnostic> {
     let [sent] = ty.sent[..] else { return Vec::new() };
     let Content::Time(wanted) = sent.content else { return Vec::new() };
     let finding = |value| {
-        let problem = difference(cx.estimate(value), wanted)?;
+        let problem = difference(cx.value(value), wanted)?;
         let title =
             format!("the reply is declared as `{}`, but {} {problem}", ty.text, cx.quote(value));
         let finding =

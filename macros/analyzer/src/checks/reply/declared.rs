@@ -31,7 +31,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for (statement, expr) in
         cx.returns().filter(|&(id, _)| cx.facts.statement_reach(id) == Reach::Live)
     {
-        let value = expr.map_or(Value::NIL, |expr| cx.value(expr));
+        let value = expr.map_or(Value::NIL, |expr| *cx.value(expr));
         if !value.kinds.is_empty() && !is_accidental(&value) && !fits(value) {
             let (span, what) = expr.map_or((cx.chunk[statement].span, "this".to_owned()), |expr| {
                 (cx.span(expr), cx.quote(expr))

@@ -1,6 +1,6 @@
 //! Whether some value that an expression can have decodes as the declared reply.
 
-use crate::analyse::{Constant, Depends, Depth, Origin, Value};
+use crate::analyse::{Depends, Depth, Habits, Origin, Text, Value};
 use crate::checks::Context;
 use crate::contract::{Pattern, Shape};
 use crate::diagnostic::count;
@@ -31,7 +31,7 @@ pub(super) struct Fit<'c, 'a>(pub(super) &'c Context<'a>);
 impl<'a> Fit<'_, 'a> {
     pub(super) fn value(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
         value.kinds.iter().any(|kind| self.sent(&self.convert(value, kind), wanted))
-            || (self.0.facts.resp3
+            || (self.0.facts.has(Habits::RESP3)
                 && value.kinds.contains(Kinds::FALSE)
                 && self.sent(&Received::Int(Some(0)), wanted))
     }
@@ -54,14 +54,13 @@ impl<'a> Fit<'_, 'a> {
 
     /// What Redis makes of the value when it has this one kind.
     fn convert(self, value: Value<'a>, kind: Kinds) -> Received<'a> {
-        match (kind, value.constant, value.origin) {
+        match (kind, value.text, value.proven_origin()) {
             (Kinds::TRUE, ..) => Received::Int(Some(1)),
             #[expect(clippy::cast_possible_truncation, reason = "so does Redis")]
-            (Kinds::NUMBER, Constant::Number(number), _) if number.abs() < 9e18 => {
-                Received::Int(Some(number as i64))
-            }
-            (Kinds::NUMBER, ..) => Received::Int(None),
-            (Kinds::STRING, Constant::Text(text), _) => Received::Text(Some(text)),
+            (Kinds::NUMBER, ..) => Received::Int(
+                value.narrow(kind).as_number().filter(|it| it.abs() < 9e18).map(|it| it as i64),
+            ),
+            (Kinds::STRING, Text::Whole(text), _) => Received::Text(Some(text)),
             (Kinds::STRING, ..) => Received::Text(None),
             (Kinds::TABLE, _, Origin::Reply(_, shape))
                 if shape.contents == ReplyContents::Status =>
@@ -93,7 +92,7 @@ impl<'a> Fit<'_, 'a> {
         }
         let is_open =
             fields.last().is_some_and(|last| last.key.is_none() && cx.facts.spreads(last.value));
-        let item = |field: &Field| match (depth, cx.value(field.value)) {
+        let item = |field: &Field| match (depth, *cx.value(field.value)) {
             (Depth::TopLevel, value) => Value { origin: Origin::Unknown, ..value },
             (Depth::All, value) => value,
         };
@@ -145,7 +144,7 @@ impl<'a> Fit<'_, 'a> {
             (_, Pattern::Hole(hole)) => {
                 hole.ty.as_ref().is_none_or(|ty| self.as_shape(sent, &ty.shape))
             }
-            (Received::Int(None | Some(0)), Pattern::False) => self.0.facts.resp3,
+            (Received::Int(None | Some(0)), Pattern::False) => self.0.facts.has(Habits::RESP3),
             (Received::Int(int), Pattern::Int(expected)) => int.is_none_or(|int| int == *expected),
             (Received::Text(text), Pattern::Text(expected)) => {
                 text.is_none_or(|text| text == expected)

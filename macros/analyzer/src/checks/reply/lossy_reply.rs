@@ -1,7 +1,7 @@
 //! `lossy_reply`: Redis drops a part of the returned value.
 
 use super::fit::is_special_field;
-use crate::analyse::{Depth, Numeric, Origin, Reach};
+use crate::analyse::{Depth, Origin, Reach, Risks, Why};
 use crate::checks::{Context, Found, is_accidental};
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind, Field, StmtKind, VarId};
@@ -9,8 +9,8 @@ use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut pending: Vec<_> = cx.returns().filter_map(|(_, value)| value).collect();
-    let mut report = |id: ExprId, title: &str, label: &str, help: &str| {
-        found.push(Diagnostic::new(Check::LossyReply, title).at(cx.span(id), label).help(help));
+    let finding = |id: ExprId, title: &str, label: &str, help: &str| {
+        Diagnostic::new(Check::LossyReply, title).at(cx.span(id), label).help(help)
     };
     for (statement, _) in
         cx.returns().filter(|&(id, _)| cx.facts.statement_reach(id) == Reach::Live)
@@ -18,28 +18,31 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         if let StmtKind::Return(values) = &cx.chunk[statement].kind
             && let [_, second, ..] = values[..]
         {
-            report(
+            found.push(finding(
                 second,
                 "a script returns only its first value",
                 "Redis drops this",
                 "return an array: `{a, b}`",
-            );
+            ));
         }
     }
     let assigned = if pending.is_empty() { Vec::new() } else { named_fields(cx) };
     let mut seen = std::collections::HashSet::new();
     while let Some(id) = pending.pop() {
         let value = cx.value(id);
-        if value.kinds.contains(Kinds::NUMBER) && value.numeric.contains(Numeric::FRACTION) {
+        if value.kinds.contains(Kinds::NUMBER) && value.has(Risks::FRACTION) {
             let help = "return `tostring(x)` and declare an `f64`, or round it with `math.floor`";
-            report(
-                id,
-                "a returned number loses its fraction",
-                "Redis cuts this to an integer",
-                help,
+            found.push(
+                finding(
+                    id,
+                    "a returned number loses its fraction",
+                    "Redis cuts this to an integer",
+                    help,
+                )
+                .probable(),
             );
         }
-        let (fields, depth): (&[Field], _) = match value.origin {
+        let (fields, depth): (&[Field], _) = match value.proven_origin() {
             Origin::Table(constructor, depth) if seen.insert(constructor) => {
                 match &cx.chunk[constructor].kind {
                     ExprKind::Table(fields) => (fields, depth),
@@ -58,28 +61,30 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             && !names.iter().any(|&key| cx.chunk.string(key).is_some_and(is_special_field))
         {
             let help = "return an array, or `cjson.encode(t)` with a `Json<T>` reply";
-            report(
+            found.push(finding(
                 key,
                 "a returned table loses its named fields",
                 "Redis sends only the array part",
                 help,
-            );
+            ));
         }
         for item in fields.iter().filter(|field| field.key.is_none()).map(|field| field.value) {
             let value = cx.value(item);
-            let is_missing = value.may_be_absent
-                && value.numeric.contains(Numeric::CONVERTED)
-                && value.kinds.contains(Kinds::NIL);
-            if (value.kinds == Kinds::NIL && !cx.facts.spreads(item) && !is_accidental(&value))
+            let is_missing =
+                value.absence.is_some_and(|it| it.why == Why::NoKey && it.kinds == Kinds::NIL);
+            if (value.kinds == Kinds::NIL && !cx.facts.spreads(item) && !is_accidental(value))
                 || is_missing
             {
                 let help =
                     "use `false`, which arrives as nil and keeps its place: `value or false`";
-                report(
-                    item,
-                    "a returned array ends at its first nil",
-                    "when this is nil, it and all after it are dropped",
-                    help,
+                found.push(
+                    finding(
+                        item,
+                        "a returned array ends at its first nil",
+                        "when this is nil, it and all after it are dropped",
+                        help,
+                    )
+                    .probable_if(is_missing),
                 );
                 break;
             }

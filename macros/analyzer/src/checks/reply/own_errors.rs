@@ -1,6 +1,6 @@
 //! The errors that a script makes itself: where it raises them, and whether they reach the client.
 
-use crate::analyse::{Constant, Value};
+use crate::analyse::{Text, Value};
 use crate::checks::{Context, Found};
 use crate::contract::{DeclaredReply, Pattern, starts_with_words};
 use crate::kinds::Kinds;
@@ -64,14 +64,13 @@ pub(crate) fn raises(cx: &Context<'_>) -> Vec<Raise> {
         (id, args.first(), form)
     });
     let raise = |(id, raised, form): (ExprId, Option<&ExprId>, RaisedForm)| {
-        let start = match raised.map(|&raised| cx.value(text_of(cx, raised)).constant) {
-            Some(Constant::Text(text) | Constant::Prefix(text)) => str::from_utf8(text).ok(),
-            _ => None,
-        };
+        let start = raised
+            .and_then(|&raised| str::from_utf8(cx.value(text_of(cx, raised)).text.start()?).ok());
         // Servers trim an error, drop its dash, and turn its line ends into spaces.
         let start = start.and_then(|text| text.split(char::is_control).next()).unwrap_or_default();
         let start = start.trim_start_matches('-').trim().to_owned();
-        // A failed command's error has no position, and may then be all that tells it apart.
+        // A command that fails on this line gives an error without a position. If nothing is known of the
+        // text, only a position can show that the script raised it.
         let is_ambiguous = start.is_empty() && shares_line_with_command(cx, cx.span(id));
         Raise {
             span: cx.span(id),
@@ -84,20 +83,19 @@ pub(crate) fn raises(cx: &Context<'_>) -> Vec<Raise> {
 
 /// Whether the script may make an error that is `words`, or begins with them and a space.
 pub(super) fn may_make(cx: &Context<'_>, words: &str) -> bool {
-    let may_start = |text: Value<'_>| {
+    let may_start = |text: &Value<'_>| {
         let spelled = |text| String::from_utf8_lossy(text).trim_start_matches('-').to_owned();
-        match text.constant {
-            Constant::Text(text) => starts_with_words(&spelled(text), words),
-            Constant::Prefix(start) => {
+        match text.text {
+            Text::Whole(text) => starts_with_words(&spelled(text), words),
+            Text::Start(start) => {
                 starts_with_words(&spelled(start), words) || words.starts_with(&spelled(start))
             }
-            _ => text.kinds.contains(Kinds::STRING),
+            Text::Unknown => text.kinds.contains(Kinds::STRING),
         }
     };
     let is_server_code =
         words.split(' ').next().is_some_and(|code| !code.contains(char::is_lowercase));
-    let only_called = cx.chunk.only_called();
-    cx.operations.iter().any(|&(id, kind)| match kind {
+    let makes_it = |&(id, kind): &(ExprId, &ExprKind<'_>)| match kind {
         ExprKind::Table(fields) => {
             cx.chunk.field(fields, "err").is_some_and(|it| may_start(cx.value(it)))
         }
@@ -109,14 +107,15 @@ pub(super) fn may_make(cx: &Context<'_>, words: &str) -> bool {
                 || ((is("error") || is("assert") || is("redis.error_reply"))
                     && text.is_some_and(|&it| may_start(cx.value(it))))
         }
-        // Out of sight, they may be called with any text.
+        // If `error` is passed on, as in `pcall(error, x)`, it may be called with any text.
         _ => {
             ["error", "assert", "redis.error_reply"]
                 .iter()
                 .any(|path| cx.value(id).is_builtin(path))
-                && !only_called.contains(&id)
+                && !cx.outline.only_called().contains(&id)
         }
-    })
+    };
+    cx.operations.iter().any(makes_it) || cx.operations_with_top_level().iter().any(makes_it)
 }
 
 fn calls_of<'a>(cx: &Context<'a>, path: &str) -> impl Iterator<Item = (ExprId, &'a [ExprId])> {

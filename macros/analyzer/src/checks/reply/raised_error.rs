@@ -1,6 +1,6 @@
 //! `raised_error`: a raised error that some servers cannot send as one reply.
 
-use crate::analyse::Depends;
+use crate::analyse::{Handled, History};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind};
@@ -10,6 +10,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for call in cx.library_calls.iter().filter(|call| matches!(call.path, "error" | "assert")) {
         let Some(&raised) = call.args.get(usize::from(call.path == "assert")) else { continue };
         let text = super::own_errors::text_of(cx, raised);
+        // In `local failure = {err = text}; error(failure)`, the text is spelled elsewhere.
+        let stored = cx.contents(cx.value(text)).and_then(|it| it.fields.get(&b"err"[..]));
+        let text = stored.map_or(text, |&(_, from)| from);
         if is_foreign(cx, text) {
             let mut parts = Vec::new();
             foreign_parts(cx, text, &mut parts);
@@ -31,7 +34,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 fn is_foreign(cx: &Context<'_>, id: ExprId) -> bool {
-    cx.value(id).depends.contains(Depends::FOREIGN)
+    cx.value(id).was(History::FOREIGN)
+        && cx.value(id).kinds.intersects(Kinds::STRING | Kinds::TABLE)
 }
 
 /// The operands of a chain of `..` that bring the line breaks, or else all of `text`.
@@ -66,12 +70,13 @@ fn on_one_line(cx: &Context<'_>, text: ExprId, parts: &[ExprId]) -> Option<Fix> 
 }
 
 fn lacks_text(cx: &Context<'_>, raised: ExprId) -> bool {
-    let Some(table) = cx.contents(raised) else {
+    let Some(table) = cx.contents(cx.value(raised)) else {
         return matches!(cx.chunk.kind(raised), ExprKind::Call(call) if cx.value(call.callee).is_builtin("redis.status_reply"));
     };
     if let Some(&(_, text)) = table.fields.get(&b"err"[..]) {
         return cx.value(text).kinds.only(!Kinds::SCALAR);
     }
-    let has_computed_keys = table.is_keyed || (table.is_indexed && table.items.is_empty());
+    let has_computed_keys =
+        table.was(Handled::KEYED) || (table.was(Handled::INDEXED) && table.items.is_empty());
     cx.value(raised).kinds == Kinds::TABLE && !has_computed_keys
 }

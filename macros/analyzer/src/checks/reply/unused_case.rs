@@ -9,10 +9,9 @@ use crate::{Check, CheckSet, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(DeclaredReply::Enum(cases)) = &cx.input.contract.reply else { return };
-    let returned = cx.returns().map(|(_, expr)| expr.map_or(Value::NIL, |expr| cx.value(expr)));
-    // After `return helper()`, only that helper's sure returns are listed.
-    let is_delegated = |&(id, _): &(_, _)| cx.facts.delegating_returns.contains(&id);
-    let delegated = cx.statements().filter(is_delegated).map(|_| Value::UNKNOWN);
+    let returned = cx.returns().map(|(_, expr)| expr.map_or(Value::NIL, |expr| *cx.value(expr)));
+    // After `return helper()`, not all of that helper's returns are listed.
+    let delegated = cx.facts.delegates_reply.then_some(Value::UNKNOWN);
     let at_end = (cx.facts.end != Reach::Dead).then_some(Value::NIL);
     let values: Vec<_> = returned.chain(delegated).chain(at_end).collect();
     let fits = |value, pattern| Fit(cx).value(value, Wanted::Pattern(pattern));

@@ -2,49 +2,43 @@
 
 use std::collections::HashSet;
 
-use crate::analyse::likely::{Contents, Role, TableLayout};
+use crate::analyse::{Habits, Handled, History, Origin};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, StmtKind};
-use crate::{Check, CheckSet, Diagnostic};
+use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind};
+use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    let mut tested = Vec::new();
-    let is_new_table = |id| matches!(cx.chunk.kind(id), ExprKind::Table(_));
-    for &(id, kind) in &cx.operations {
-        let ExprKind::Binary(operator @ (Binary::Equal | Binary::NotEqual), left, right) = *kind
-        else {
-            continue;
-        };
-        for (value, other) in [(left, right), (right, left)] {
-            if is_new_table(other) && !cx.facts.has_metatables {
-                found.push(compared_with_table(cx, id, operator, value, other));
-            } else if matches!(cx.chunk.kind(other), ExprKind::Nil | ExprKind::Bool(false)) {
-                tested.push(value);
+    let mut tested = cx.tested_for_truth();
+    for [id, value, other] in cx.equalities() {
+        match cx.chunk.kind(other) {
+            ExprKind::Table(_) if !cx.facts.has(Habits::METATABLES) => {
+                found.push(compared_with_table(cx, id, value, other));
             }
+            ExprKind::Nil | ExprKind::Bool(false) => tested.push(value),
+            _ => {}
         }
     }
-    tested.extend(cx.tested_for_truth());
-    let replies: Vec<_> =
-        tested.into_iter().filter_map(|id| Some((id, array_reply(cx, id)?))).collect();
-    if replies.is_empty() {
-        return;
-    }
-    let (harmless, mut seen) = (harmless(cx), HashSet::new());
-    for (id, reply) in replies {
-        // Beside a look at its length or its first item, a test for truth is only caution.
-        if reply.is_peeked
-            || reply.is_measured
-            || harmless.contains(&id)
+    let (mut harmless_tests, mut seen) = (None, HashSet::new());
+    tested.sort_unstable();
+    for id in tested {
+        let reply = cx.value(id);
+        let Origin::Reply(_, shape) = reply.origin else { continue };
+        let Some(item) = shape.turns().first().filter(|_| reply.is_table()) else { continue };
+        // Each of these may really be nil: `local list; if … then list = … end`, `replies[1]`, a failure.
+        if reply.was(History::PLACEHOLDER | History::PROTECTED)
+            || reply.made_at.is_none_or(|call| cx.value(call).id != reply.id)
+            // In `if reply and #reply > 0`, the test for truth is needless but does no harm.
+            || cx.was_handled(reply, Handled::PEEKED | Handled::MEASURED)
+            || harmless_tests.get_or_insert_with(|| harmless(cx)).contains(&id)
             || !seen.insert(reply.made_at)
         {
             continue;
         }
-        let (label, help) = match reply.layout {
-            TableLayout::Slots { .. } => {
-                ("for a missing key, this is a table of `false`s", "test an item: `reply[1]`")
-            }
-            _ => ("for a missing key, this is an empty table", "test its length: `#reply > 0`"),
+        let (label, help) = if item.may_be_absent() {
+            ("for a missing key, this is a table of `false`s", "test an item: `reply[1]`")
+        } else {
+            ("for a missing key, this is an empty table", "test its length: `#reply > 0`")
         };
         found.push(
             finding(format!("{} is always true", cx.quote(id))).at(cx.span(id), label).help(help),
@@ -53,29 +47,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 fn finding(title: String) -> Diagnostic {
-    Diagnostic::new(Check::ConstantCondition, title).in_set(CheckSet::Second)
-}
-
-fn array_reply<'a>(cx: &Context<'a>, id: ExprId) -> Option<&'a Contents<'a>> {
-    let reply = cx.contents(id)?;
-    let is_array = matches!(
-        reply.layout,
-        TableLayout::List(_)
-            | TableLayout::Nested
-            | TableLayout::Events(_)
-            | TableLayout::Slots { .. }
-    );
-    // `local list; if wanted then list = redis.call(…) end` may well be nil.
-    let is_always = cx.value(id).kinds == Kinds::TABLE
-        || match cx.chunk.kind(id) {
-            ExprKind::Local(variable) => {
-                cx.chunk[*variable].assigned == Assigned::Never
-                    && cx.estimate(id).id == cx.estimate(reply.made_at).id
-                    && cx.value(id).kinds == cx.value(reply.made_at).kinds
-            }
-            _ => cx.chunk.bare(id) == reply.made_at,
-        };
-    (is_array && is_always && cx.estimate(id).role == Role::Unknown).then_some(reply)
+    Diagnostic::new(Check::ConstantCondition, title).probable()
 }
 
 /// The tests that change nothing: `reply or {}`, and `if reply then` around nothing but loops.
@@ -101,18 +73,16 @@ fn harmless(cx: &Context<'_>) -> HashSet<ExprId> {
     defaulted.chain(walked).collect()
 }
 
-fn compared_with_table(
-    cx: &Context<'_>,
-    id: ExprId,
-    operator: Binary,
-    value: ExprId,
-    table: ExprId,
-) -> Diagnostic {
+fn compared_with_table(cx: &Context<'_>, id: ExprId, value: ExprId, table: ExprId) -> Diagnostic {
     let title = format!("{} never equals {}", cx.quote(value), cx.quote(table));
     let finding = finding(title).at(cx.span(id), "a table equals only itself");
     if matches!(cx.chunk.kind(table), ExprKind::Table(fields) if fields.is_empty()) {
         let is_table = cx.value(value).kinds == Kinds::TABLE;
-        let sign = if operator == Binary::Equal { "==" } else { "~=" };
+        let sign = if matches!(cx.chunk[id].kind, ExprKind::Binary(Binary::Equal, ..)) {
+            "=="
+        } else {
+            "~="
+        };
         finding.help("an empty table has `next(t) == nil`").with_fix(is_table.then(|| {
             crate::Fix::new(cx.span(id), format!("{} {sign} nil", cx.wrapped("next", value)))
         }))

@@ -1,28 +1,26 @@
 //! `unpack`: a list that is too long for it, that may be empty, or that is cut to its first item.
 
-use crate::analyse::CommandCall;
-use crate::analyse::likely::Risks;
+use crate::analyse::{CommandCall, Risks};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{Binary, ExprId, ExprKind};
 use crate::{Check, Diagnostic};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let mut unpackings = Vec::new();
-    for call in cx.library_calls.iter().filter(|call| call.path == "unpack") {
-        let Some(&list) = call.args.first() else { continue };
-        let whole = cx.estimate(list);
-        let is_to_the_end = call.args.get(2).is_none_or(|&to| cx.estimate(to).id == whole.id);
+    for (call, list) in cx.calls_of("unpack") {
+        let whole = cx.value(list).length.count;
+        let is_to_the_end = call.args.get(2).is_none_or(|&to| cx.value(to).id == cx.value(list).id);
         let is_from_the_start =
             call.args.get(1).is_none_or(|&from| cx.value(from).as_count().is_some());
         if is_to_the_end && is_from_the_start && whole.has(Risks::UNBOUNDED) {
             found.push(
                 Diagnostic::new(Check::Unpack, "`unpack` fails on a list of more than 7,999 items")
                     .at(cx.span(call.expr), "`too many results to unpack`, once the data has grown")
-                    .at(cx.cause(whole.number.source_of(Risks::UNBOUNDED), call.expr), "nothing limits how much this gives")
+                    .at(cx.cause(whole.source_of(Risks::UNBOUNDED), call.expr), "nothing limits how much this gives")
                     .help("give the command a `LIMIT` or a count, or pass pieces:\n`for i = 1, #t, 1000 do … unpack(t, i, math.min(i + 999, #t)) … end`"),
             );
         }
-        if whole.number.high > 1.0 {
+        if whole.high > 1.0 {
             unpackings.push(call.expr);
         }
     }
@@ -54,14 +52,14 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 fn empty(cx: &Context<'_>, call: &CommandCall<'_>) -> Option<Diagnostic> {
-    let (list, (_, id)) = (&call.unpacked.as_ref()?.list, call.rest?);
+    let (list, (_, id)) = (call.unpacked.as_ref()?.length.count, call.rest?);
     let lacks_words = call.words.len() < call.command()?.arity.unsigned_abs()
         || (call.is("ZADD") && call.words.len() == 2 + call.options.len())
         || (call.is("XADD") && call.text(call.words.len() - 1) == Some(b"*"));
     (list.has(Risks::EMPTY) && lacks_words).then(|| {
         Diagnostic::new(Check::Unpack, format!("`{}` fails when the list is empty", call.name()))
             .at(cx.span(id), "without items: `wrong number of arguments`")
-            .at(cx.cause(list.number.source_of(Risks::EMPTY), id), "this may be empty")
+            .at(cx.cause(list.source_of(Risks::EMPTY), id), "this may be empty")
             .help("call it only `if #list > 0`")
     })
 }

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::analyse::{Depends, Numeric, Origin, Sources, Value};
+use crate::analyse::{Depends, History, Origin, Sources, Value};
 use crate::checks::{Context, Found, is_accidental, is_text_or_default};
 use crate::contract::{Form, Shape};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId};
+use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, Unary, VarId};
 use crate::{Check, Diagnostic};
 
-/// Only entries and replies, converted or not, have kinds that surprise people.
+/// Whether it is an entry or a reply, perhaps converted. People misjudge the kinds of only those.
 fn is_surprising(value: &Value<'_>) -> bool {
     value.sources.intersects(Sources::ARGV | Sources::KEYS | Sources::REPLY)
-        || value.numeric.contains(Numeric::CONVERTED)
+        || value.was(History::CONVERTED)
 }
 
 /// One way in which the script tests something.
@@ -38,20 +38,23 @@ enum TestedValue<'a> {
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     found.extend(cx.operations.iter().filter_map(|&(id, kind)| misplaced_not(cx, id, kind)));
     for tests in tests_by_subject(cx).values() {
+        found.extend(
+            tests.iter().filter_map(|&(id, test)| false_taken_for_nil(cx, id, test, tests)),
+        );
         for &(id, test) in tests {
             let value = cx.value(id);
             let (at, finding) = match test {
                 ValueTest::Equals(comparison, other) => {
                     (comparison, never_equal(cx, id, other, tests))
                 }
-                // A test for truth beside a proper one is only caution.
+                // If the value is also compared, as in `n and n > 0`, the test for truth does no harm.
                 _ if tests.iter().any(|(_, other)| {
                     matches!(other, ValueTest::Equals(..) | ValueTest::Order)
                 }) =>
                 {
                     continue;
                 }
-                _ => (id, always_true(cx, id, &value, test)),
+                _ => (id, always_true(cx, id, value, test)),
             };
             found.extend(finding.map(|(title, label, help)| {
                 Diagnostic::new(Check::ConstantCondition, title).at(cx.span(at), label).help(help)
@@ -63,7 +66,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<TestedValue<'a>, Vec<(ExprId, ValueTest)>> {
     let mut tests = BTreeMap::<_, Vec<_>>::new();
     let mut add = |id: ExprId, test| {
-        if is_surprising(&cx.value(id)) {
+        if is_surprising(cx.value(id)) {
             let id = cx.chunk.bare(id);
             tests
                 .entry(
@@ -75,24 +78,10 @@ fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<TestedValue<'a>, Vec<(Expr
                 .push((id, test));
         }
     };
-    let mut conditions = Vec::new();
-    for (_, statement) in cx.statements() {
-        match statement {
-            StmtKind::If(arms, _) => {
-                conditions.extend(arms.iter().map(|&(condition, _)| condition));
-            }
-            StmtKind::Loop(repeated) => {
-                if let LoopKind::While(condition) | LoopKind::RepeatUntil(condition) = repeated.kind
-                {
-                    conditions.push(condition);
-                }
-            }
-            _ => {}
-        }
-    }
+    let mut conditions = cx.conditions();
     for &(id, kind) in &cx.operations {
         match *kind {
-            // `x and #x > 0` is only caution.
+            // In `x and #x > 0`, the test of `x` is needless but does no harm.
             ExprKind::Binary(Binary::And, left, right) if is_applied_to(cx, right, left) => {}
             ExprKind::Unary(Unary::Not, operand) | ExprKind::Binary(Binary::And, operand, _) => {
                 conditions.push(operand);
@@ -132,18 +121,44 @@ fn is_applied_to(cx: &Context<'_>, id: ExprId, subject: ExprId) -> bool {
 /// Whether `id` is `text or 0`, or a variable that never holds anything else.
 fn is_number_only_by_default(cx: &Context<'_>, id: ExprId) -> bool {
     let is_constant = |variable: VarId| cx.chunk[variable].assigned == Assigned::Never;
-    is_text_or_default(&cx.value(id)) && cx.chunk.variable(id).is_none_or(is_constant)
+    is_text_or_default(cx.value(id)) && cx.chunk.variable(id).is_none_or(is_constant)
 }
 
 /// Whether some `or` falls back to `id`: `(text or 0) == 0` is a way to ask if the text is missing.
 fn is_a_default(cx: &Context<'_>, id: ExprId) -> bool {
     let number = cx.value(id).as_number();
-    cx.operations.iter().any(|&(_, kind)| match *kind {
+    cx.operations_with_top_level().iter().any(|&(_, kind)| match *kind {
         ExprKind::Binary(Binary::Or, _, default) => {
             cx.text(default) == cx.text(id)
                 || (number.is_some() && cx.value(default).as_number() == number)
         }
         _ => false,
+    })
+}
+
+/// `reply[1] == nil`, where the item could be nil only if the reply were shorter than it is.
+fn false_taken_for_nil(
+    cx: &Context<'_>,
+    id: ExprId,
+    test: ValueTest,
+    tests: &[(ExprId, ValueTest)],
+) -> Option<Diagnostic> {
+    let (value, ValueTest::Equals(comparison, other)) = (cx.value(id), test) else { return None };
+    let sees_false = |&(_, test): &(ExprId, ValueTest)| match test {
+        ValueTest::Equals(_, with) => cx.value(with).kinds == Kinds::FALSE,
+        test => !matches!(test, ValueTest::Order),
+    };
+    let is_mistaken = matches!(cx.chunk.kind(other), ExprKind::Nil)
+        && matches!(value.origin, Origin::Reply(_, shape) if shape.may_be_absent())
+        && value.kinds.contains(Kinds::FALSY)
+        && !value.was(History::PLACEHOLDER | History::PROTECTED)
+        && !tests.iter().any(sees_false);
+    is_mistaken.then(|| {
+        Diagnostic::new(Check::ConstantCondition, format!("{} never equals `nil`", cx.quote(id)))
+            .at(cx.span(comparison), "a missing value is `false` in a script, not nil")
+            .help("test it with `if not value`")
+            .fix(cx.span(other), "false")
+            .probable()
     })
 }
 
@@ -174,7 +189,7 @@ fn always_true(
     test: ValueTest,
 ) -> Option<Wording> {
     let title = format!("{} is always true", cx.quote(id));
-    let (label, help) = match (value.origin, cx.declaration(value)) {
+    let (label, help) = match (value.proven_origin(), cx.declaration(value)) {
         (Origin::Reply(..), _)
             if value.kinds == Kinds::NUMBER && matches!(test, ValueTest::Truth) =>
         {
@@ -201,7 +216,7 @@ fn never_equal(
     let (value, other) = (cx.value(id), cx.value(other_id));
     let title = format!("{} never equals {}", cx.quote(id), cx.quote(other_id));
     let declared =
-        cx.declaration(&value).filter(|(entry, _)| entry.form == Form::One).map(|(_, shape)| shape);
+        cx.declaration(value).filter(|(entry, _)| entry.form == Form::One).map(|(_, shape)| shape);
     if declared == Some(&Shape::Bool) && matches!(other.as_text(), Some(b"true" | b"false")) {
         return Some((title, "a `bool` arrives as '1' or '0'", "compare it with `'1'`".to_owned()));
     }
@@ -212,7 +227,7 @@ fn never_equal(
     if value.kinds.is_empty()
         || other.kinds.is_empty()
         || (value.kinds.intersects(other.kinds) && !only_by_default)
-        || is_accidental(&other)
+        || is_accidental(other)
         || (value.depends.contains(Depends::UNSURE) && !is_text_and_number)
     {
         return None;
@@ -263,6 +278,6 @@ fn never_equal(
         _ => return None,
     };
     // Both sides may be entries or replies, and one warning is enough.
-    let is_second = other_id < id && is_surprising(&other) && !value.kinds.contains(Kinds::TABLE);
+    let is_second = other_id < id && is_surprising(other) && !value.kinds.contains(Kinds::TABLE);
     (!is_second).then(|| (title, label, help.to_owned()))
 }

@@ -28,7 +28,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         };
         let is_array = cx.value(call.callee).is_builtin("redis.call")
             && cx.value(last).kinds == crate::kinds::Kinds::TABLE
-            && cx.contents(last).is_some();
+            && cx.value(last).is_table();
         let unpacked = || Fix::new(cx.span(last), format!("unpack({})", cx.text(last)));
         found.push(
             Diagnostic::new(Check::ExtraValue, "a command returns only one value")

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::analyse::Origin;
+use crate::analyse::{Habits, Origin};
 use crate::checks::{Context, Found};
 use crate::diagnostic::closest;
 use crate::parse::ast::{ExprId, ExprKind, StmtId, StmtKind};
@@ -34,11 +34,11 @@ const INSTEAD: [(&str, &str); 11] = [
     ("null", "write `nil`"),
 ];
 
-/// Looking for a likely name costs as much as there are names.
+/// Only so many findings get a "did you mean", because each search goes through all names.
 const SUGGESTIONS: usize = 50;
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    if cx.facts.edits_globals {
+    if cx.facts.has(Habits::EDITS_GLOBALS) {
         return;
     }
     // Adding a member to a library is reported where it happens, not at every call.

@@ -1,15 +1,14 @@
 //! `global`: a member that its library lacks is used as a value. Calling one is an error of its own.
 
 use super::global::missing_member;
-use crate::CheckSet;
-use crate::analyse::Origin;
+use crate::analyse::{Habits, Origin};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let is_missing = |id: ExprId| matches!(cx.value(id).origin, Origin::Missing(library, _) if library.path != "string");
-    if cx.facts.edits_globals
+    if cx.facts.has(Habits::EDITS_GLOBALS)
         || !cx
             .operations
             .iter()
@@ -21,7 +20,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     used.extend(
         cx.facts
             .tables
-            .iter()
+            .values()
             .flat_map(|it| it.items.iter().chain(it.fields.values()))
             .map(|&(_, id)| id),
     );
@@ -47,7 +46,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let value = cx.value(id);
         if let (Origin::Missing(library, key), Kinds::NIL) = (value.origin, value.kinds) {
             let finding = missing_member(cx, library, key).at(cx.span(id), "this is nil");
-            found.push(finding.in_set(CheckSet::Second).unproven());
+            found.push(finding.probable());
         }
     }
 }

@@ -6,6 +6,6 @@ pub(super) mod extra_value;
 pub(super) mod global;
 pub(super) mod missing_member;
 pub(super) mod missing_value;
-pub(super) mod nil_test;
+mod needs;
 pub(super) mod text_order;
 pub(super) mod types;

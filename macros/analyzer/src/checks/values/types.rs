@@ -1,78 +1,25 @@
 //! `types`: an operation that must raise.
 
-use crate::analyse::{Depends, Origin, Reach, Value, to_number};
+use super::needs::{self, Need};
+use crate::analyse::{Depends, Habits, Origin, Value, to_number};
 use crate::checks::{Context, Found, is_accidental, is_text_or_default};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprId, ExprKind, LoopKind, StmtKind, Unary};
+use crate::parse::ast::{Binary, ExprId, ExprKind};
 use crate::{Check, Diagnostic, Fix};
 
-/// What an operation accepts, and how a message words it.
-#[derive(Clone, Copy)]
-enum Need {
-    Number,
-    Concat,
-    Length,
-    Index,
-    Call,
-    Argument,
-    Table,
-}
-
-/// Their first argument must be a table.
-const TAKE_A_TABLE: [&str; 8] = [
-    "ipairs",
-    "pairs",
-    "next",
-    "unpack",
-    "table.concat",
-    "table.insert",
-    "table.remove",
-    "table.sort",
-];
-
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    let mut need = |id: ExprId, need| found.extend(unfit(cx, id, &cx.value(id), need));
-    let mut comparisons = Vec::new();
+    found.extend(
+        needs::all(cx).into_iter().filter_map(|(id, need)| unfit(cx, id, cx.value(id), need)),
+    );
     for &(id, kind) in &cx.operations {
-        match *kind {
-            _ if !cx.is_live(id) => {}
-            ExprKind::Binary(Binary::Arithmetic(_), left, right) => {
-                need(left, Need::Number);
-                need(right, Need::Number);
-            }
-            ExprKind::Binary(Binary::Concat, left, right) => {
-                need(left, Need::Concat);
-                need(right, Need::Concat);
-            }
-            ExprKind::Binary(Binary::Order(_), left, right) => comparisons.extend(
-                unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
-            ),
-            ExprKind::Unary(Unary::Minus, operand) => need(operand, Need::Number),
-            ExprKind::Unary(Unary::Length, operand) => need(operand, Need::Length),
-            ExprKind::Index(table, _) => need(table, Need::Index),
-            ExprKind::Call(ref call) => {
-                need(call.callee, if call.method.is_some() { Need::Index } else { Need::Call });
-                if let (Some(&first), None, Origin::Builtin(builtin)) =
-                    (call.args.first(), call.method, cx.value(call.callee).origin)
-                    && TAKE_A_TABLE.contains(&builtin.path)
-                {
-                    need(first, Need::Table);
-                }
-            }
-            _ => {}
-        }
-    }
-    for (id, statement) in cx.statements() {
-        if let StmtKind::Loop(repeated) = statement
-            && let LoopKind::Numeric(_, bounds) = &repeated.kind
-            && cx.facts.statement_reach(id) == Reach::Live
+        if let ExprKind::Binary(Binary::Order(_), left, right) = *kind
+            && cx.is_live(id)
         {
-            for &bound in bounds {
-                need(bound, Need::Number);
-            }
+            found.extend(
+                unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
+            );
         }
     }
-    found.extend(comparisons);
     for call in cx.commands_but(|_| false) {
         found.extend(
             call.words
@@ -84,12 +31,13 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 }
 
 fn may_overload(cx: &Context<'_>, value: &Value<'_>) -> bool {
-    cx.facts.has_metatables && value.kinds.intersects(Kinds::TABLE | Kinds::STRING)
+    cx.facts.has(Habits::METATABLES) && value.kinds.intersects(Kinds::TABLE | Kinds::STRING)
 }
 
 fn unfit(cx: &Context<'_>, id: ExprId, value: &Value<'_>, need: Need) -> Option<Diagnostic> {
     let (accepted, action) = match need {
-        Need::Number => (Kinds::SCALAR, "do arithmetic on"),
+        Need::Order | Need::Key => return None,
+        Need::Number | Need::Bound => (Kinds::SCALAR, "do arithmetic on"),
         Need::Concat => (Kinds::SCALAR, "concatenate"),
         Need::Length => (Kinds::STRING | Kinds::TABLE, "take the length of"),
         Need::Index => (Kinds::STRING | Kinds::TABLE, "index"),
@@ -97,12 +45,13 @@ fn unfit(cx: &Context<'_>, id: ExprId, value: &Value<'_>, need: Need) -> Option<
         Need::Argument => (Kinds::SCALAR, "pass a command"),
         Need::Table => (Kinds::TABLE, "use as a table"),
     };
-    let is_word = matches!(need, Need::Number)
+    let is_word = matches!(need, Need::Number | Need::Bound)
         && value.as_text().is_some_and(|text| to_number(text).is_none());
     if (value.kinds.intersects(accepted) && !is_word)
-        || value.kinds.is_empty() || is_accidental(value)
+        || value.kinds.is_empty()
+        || is_accidental(value)
         || (may_overload(cx, value) && !matches!(need, Need::Argument | Need::Table))
-        // `global` reports that one.
+        // The check `global` reports a call of a missing member.
         || matches!((need, value.origin), (Need::Call, Origin::Missing(..)))
     {
         return None;
@@ -137,7 +86,7 @@ fn unordered(
     right_id: ExprId,
 ) -> Option<Diagnostic> {
     let (left, right) = (cx.value(left_id), cx.value(right_id));
-    // A string against a number is worth a warning even where it is no proof.
+    // Comparing a string with a number gets a warning even in a branch that this call may not take.
     let is_mixed = (left.kinds | right.kinds).contains(Kinds::SCALAR);
     let is_excused = [left, right]
         .iter()
@@ -145,7 +94,7 @@ fn unordered(
     let is_sure = !(left.depends | right.depends).contains(Depends::UNSURE);
     if (left.kinds & right.kinds).intersects(Kinds::SCALAR)
         || is_excused
-        || (may_overload(cx, &left) && left.kinds.intersects(right.kinds))
+        || (may_overload(cx, left) && left.kinds.intersects(right.kinds))
     {
         return None;
     }
@@ -169,7 +118,7 @@ fn unordered(
 /// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.
 fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diagnostic> {
     let is_mixed = |&(text, number): &(ExprId, ExprId)| {
-        is_text_or_default(&cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
+        is_text_or_default(cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
     };
     let (text, _) = [(left, right), (right, left)].into_iter().find(is_mixed)?;
     let finding = Diagnostic::new(

@@ -1,0 +1,104 @@
+//! Which values are the same, and which are computed from the same inputs.
+
+use super::{Domain, agreed};
+use crate::contract::TableName;
+
+/// A hash of how a value was computed. Both `ARGV[1]`s in `if ARGV[1] ~= '0' then f(ARGV[1]) end`
+/// have the same one, so the test of the first counts for the second. `tonumber` keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Id(u64);
+
+/// What a value is computed from: a bit for each entry, and another for the replies to commands that
+/// got that entry. Entries far apart share a bit, which can only silence a warning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Inputs(u128);
+
+impl Domain for Id {
+    fn join(&self, other: &Self) -> Self {
+        agreed(*self, other, Self::NONE)
+    }
+}
+
+impl Id {
+    /// The value is not known to equal any other.
+    pub(crate) const NONE: Self = Self(0);
+
+    pub(crate) fn serial(number: u64) -> Self {
+        Self(1).with(number)
+    }
+
+    pub(crate) fn of_number(number: f64) -> Self {
+        Self(2).with(number.to_bits())
+    }
+
+    pub(crate) fn of_text(mut text: &[u8]) -> Self {
+        let mut id = Self(3);
+        while let [byte, rest @ ..] = text {
+            (id, text) = (id.with(u64::from(*byte) << 1), rest);
+        }
+        id
+    }
+
+    /// Mixes `part` into the hash. The result is odd, and so never `NONE`.
+    fn with(self, part: u64) -> Self {
+        Self((self.0.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1)
+    }
+
+    /// The identity of `self <operator> other`.
+    pub(crate) fn combined(self, operator: u8, other: Self) -> Self {
+        let is_unknown = self.0 == 0 || other.0 == 0;
+        if is_unknown { Self::NONE } else { self.with(u64::from(operator) << 1).with(other.0) }
+    }
+}
+
+impl Inputs {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const CLOCK: Self = Self(1 << 56);
+    /// Anything else that differs from run to run.
+    pub(crate) const OTHER: Self = Self(1 << 57);
+    /// A variable that a loop assigns, or a table that one may fill.
+    pub(crate) const TALLY: Self = Self(1 << 58);
+    pub(crate) const REPLIES: Self = Self(u128::MAX << 64);
+
+    pub(crate) fn entry(table: TableName, index: usize) -> Self {
+        match table {
+            TableName::Keys => Self(1 << (index % 24)),
+            TableName::Argv => Self(1 << (24 + index % 32)),
+        }
+    }
+
+    /// How many entries the caller passed.
+    pub(crate) fn length(table: TableName) -> Self {
+        Self(1 << (60 + table as u32))
+    }
+
+    /// The inputs of the reply to a command whose words have these inputs.
+    pub(crate) fn replied(self) -> Self {
+        Self(self.0 << 64 | self.0 & Self::REPLIES.0)
+    }
+
+    pub(crate) fn has_reply(self) -> bool {
+        self.meets(Self::REPLIES)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn among(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn bits(self) -> impl Iterator<Item = usize> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let bit = (left != 0).then_some(left.trailing_zeros() as usize);
+            left &= left.wrapping_sub(1);
+            bit
+        })
+    }
+}

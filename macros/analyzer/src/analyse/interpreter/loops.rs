@@ -1,0 +1,253 @@
+//! Loops: the body is run until the variables at its start stop changing.
+
+use std::collections::BTreeMap;
+
+use super::Interpreter;
+use crate::analyse::domain::{
+    Domain, Grade, History, Id, Inputs, Length, Meaning, Number, Origin, Risks, Text, Value, Values,
+};
+use crate::analyse::facts::Reach;
+use crate::analyse::model::operators;
+use crate::analyse::model::tables::{self, Growth};
+use crate::analyse::state::Meeting;
+use crate::kinds::Kinds;
+use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, StmtId};
+use crate::server::operands::Takes;
+
+/// The first two sets of checks give up on a loop's variables at its third pass, or inside three other loops.
+const EARLY_PASSES: usize = 2;
+const EARLY_NESTING: usize = 3;
+
+/// A loop that is being analysed.
+pub(super) struct Active<'a> {
+    pub(super) statement: StmtId,
+    end: Meeting<'a>,
+    /// How many paths leave it.
+    exits: usize,
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn repeat(&mut self, statement: StmtId, repeated: &'a Loop) {
+        let header = match &repeated.kind {
+            LoopKind::Numeric(_, values) | LoopKind::Generic(_, values) => self.list(values),
+            LoopKind::While(_) | LoopKind::RepeatUntil(_) => Values::default(),
+        };
+        for &variable in &repeated.assigns {
+            let mut value = self.variable(variable);
+            self.state.refine(&mut value);
+            let (id, inputs) = (self.state.new_id(), value.inputs.union(Inputs::TALLY));
+            self.state.variables.set(variable.0, Value { id, inputs, ..at_any_pass(&value) });
+        }
+        let (reads, commands) = (self.facts.reads.len(), self.facts.commands.len());
+        for pass in 0.. {
+            let is_costly = pass >= EARLY_PASSES || self.frame.loops.len() >= EARLY_NESTING;
+            let is_last = !repeated.assigns.is_empty()
+                && (self.is_spent(self.chunk[statement].span)
+                    || (is_costly && !self.may_go_further()));
+            for &variable in repeated.assigns.iter().filter(|_| is_last) {
+                let value = self.variable(variable);
+                self.state
+                    .variables
+                    .set(variable.0, Value::UNKNOWN.depending(value.depends).probably(&value));
+            }
+            if self.try_pass(statement, repeated, &header, is_last) {
+                return;
+            }
+            // This pass saw only some of the values, so what it listed would mislead.
+            self.facts.reads.truncate(reads);
+            self.facts.commands.truncate(commands);
+        }
+    }
+
+    /// Runs the body once. If that changed no variable, or it `is_last`, this leaves the loop and says so.
+    fn try_pass(
+        &mut self,
+        statement: StmtId,
+        repeated: &'a Loop,
+        header: &Values<'a>,
+        is_last: bool,
+    ) -> bool {
+        let (entry, start) = (self.reach, self.state.checkpoint());
+        let (commands, grown) = (self.facts.commands.len(), self.state.grown.len());
+        self.frame.loops.push(Active { statement, end: self.state.split(), exits: 0 });
+        let mut passes = self.pass(repeated, header);
+        let Some(Active { mut end, exits, .. }) = self.frame.loops.pop() else { return true };
+        // Other loops are left at their start, where the body may have run already.
+        if !self.is_dead() && !matches!(repeated.kind, LoopKind::RepeatUntil(_)) {
+            self.state.arrive_with_notes(&mut end);
+        }
+        let comes_round = !self.is_dead();
+        let at_end: Vec<_> =
+            repeated.assigns.iter().map(|&variable| self.variable(variable)).collect();
+        let grown: BTreeMap<_, _> = self.state.grown[grown..].iter().copied().collect();
+        let grown: Vec<_> =
+            grown.into_iter().map(|(id, item)| (id, item, self.state.note(id).length)).collect();
+        self.state.undo(start);
+        self.reach = entry;
+
+        let mut is_settled = true;
+        for (&variable, mut value) in repeated.assigns.iter().zip(at_end).filter(|_| comes_round) {
+            let before = self.variable(variable);
+            value.absence = None;
+            let widened = Value {
+                id: before.id,
+                inputs: before.inputs,
+                ..before.widen(&at_any_pass(&value))
+            };
+            is_settled &= widened == before;
+            self.state.variables.set(variable.0, widened);
+        }
+        if !is_settled && !is_last {
+            return false;
+        }
+        let growth = grown.into_iter().filter_map(|(table, item, after)| {
+            let before = self.state.note(table).length?;
+            let in_every_pass =
+                !comes_round || after.is_some_and(|it| it.count.low > before.count.low);
+            Some(Growth { table, item, before, in_every_pass })
+        });
+        let growth: Vec<_> = growth.collect();
+        self.state.resume(end);
+        self.reach = if exits == 0 { Reach::Dead } else { entry };
+        // A `while` around a scan may find nothing, or all there is. A `break` limits any loop.
+        let mut operands = self.facts.commands[commands..].iter().flat_map(|call| &call.operands);
+        if !growth.is_empty()
+            && header.fixed.is_empty()
+            && operands.any(|it| it.1.takes == Takes::Cursor)
+        {
+            passes.number.risks |= Risks::UNBOUNDED | Risks::EMPTY;
+        }
+        if exits > 1 {
+            passes.number.risks.remove(Risks::UNBOUNDED);
+        }
+        for growth in &growth {
+            tables::after_loop(&mut self.state, growth, &passes);
+        }
+        true
+    }
+
+    /// Runs the body up to where the loop comes round again. Returns the number of passes.
+    fn pass(&mut self, repeated: &'a Loop, header: &Values<'a>) -> Value<'a> {
+        let counter = Value { id: self.state.new_id(), inputs: Inputs::OTHER, ..Value::NUMBER };
+        self.state.nesting += 1;
+        self.state.loops.push((counter.id, self.state.nesting));
+        let mut passes = Value::NUMBER;
+        match &repeated.kind {
+            LoopKind::While(condition) => self.leave_if(*condition, false),
+            LoopKind::RepeatUntil(_) => {}
+            LoopKind::Numeric(variable, bounds) => {
+                self.may_leave_loop();
+                let step =
+                    if bounds.len() == 3 { header.get(2) } else { Value::number(1.0, bounds[0]) };
+                let (from, to) = (header.get(0), header.get(1));
+                if let (Some(from), Some(to), Some(step)) =
+                    (from.as_number(), to.as_number(), step.as_number())
+                    && (to - from) * step < 0.0
+                {
+                    self.reach = Reach::Dead;
+                }
+                let (least, most) = if step.number.high < 0.0 { (to, from) } else { (from, to) };
+                let mut number =
+                    Number::between(least.number.low, most.number.high.max(least.number.low));
+                number.is_odd = from.number.is_odd.filter(|_| step.number.is_odd == Some(false));
+                if least.number.constant() == Some(0.0) {
+                    number = number
+                        .risking(Risks::ZERO_FIRST, bounds[usize::from(step.number.high < 0.0)]);
+                }
+                let table =
+                    if let Origin::LengthOf(table) = most.origin { table } else { Id::NONE };
+                // A loop in steps of 1000 cuts a list into pieces, and so has few passes.
+                if table != Id::NONE && step.number.high <= 3.0 {
+                    passes = most;
+                }
+                let (origin, grade) = (Origin::CounterOf(table), Grade::Probable);
+                self.declare(*variable, Value { origin, grade, number, ..counter }, bounds[0]);
+            }
+            LoopKind::Generic(variables, values) => {
+                self.may_leave_loop();
+                let list = header.get(1);
+                let counter = self.counter_over(&list, values[0], counter);
+                let mut item = if header.get(0).origin == Origin::Iterator {
+                    self.index(values[0], &list, &counter, values[0]).narrow(!Kinds::NIL)
+                } else {
+                    self.call_unknown(None, header, values[0]).get(0)
+                };
+                self.state.refine(&mut item);
+                let other = Value::UNKNOWN.depending(item.depends);
+                for (index, &variable) in variables.iter().enumerate() {
+                    let value =
+                        [other.probably(&counter), item].get(index).copied().unwrap_or(other);
+                    self.declare(variable, value, values[0]);
+                }
+                passes = operators::length(&list);
+            }
+        }
+        // Inside the loop, the table that it walks is not empty.
+        if passes.has(Risks::EMPTY) {
+            let count = passes.number.at_least(1.0);
+            self.state
+                .change(passes.id, |note| note.length = Some(Length { count, ..passes.length }));
+        }
+        self.block(&repeated.body);
+        if let LoopKind::RepeatUntil(condition) = repeated.kind {
+            self.leave_if(condition, true);
+        }
+        self.state.loops.pop();
+        self.state.nesting -= 1;
+        passes
+    }
+
+    /// The first variable of `for i, item in …`, which `pairs` makes a position only for an array.
+    fn counter_over(&self, list: &Value<'a>, iterator: ExprId, counter: Value<'a>) -> Value<'a> {
+        let is_ipairs = matches!(self.chunk.kind(iterator), ExprKind::Call(call) if self.facts.value(call.callee).is_builtin("ipairs"));
+        let meaning = match list.origin {
+            Origin::Reply(_, shape) if shape.turns().len() == 2 => Meaning::Position,
+            Origin::Reply(..) | Origin::Entries(_) => Meaning::Unknown,
+            _ if is_ipairs => Meaning::Unknown,
+            _ => return counter.made(list.history & History::FOREIGN),
+        };
+        let (origin, number) = (Origin::CounterOf(list.id), Number::NATURAL.at_least(1.0));
+        Value { origin, grade: Grade::Probable, number, meaning, ..counter }
+    }
+
+    fn leave_if(&mut self, condition: ExprId, truth: bool) {
+        let value = self.condition(condition);
+        self.suppose(condition, &value, truth, Self::leave_loop);
+        self.assume(condition, &value, !truth);
+    }
+
+    fn may_leave_loop(&mut self) {
+        if let Some(mut active) = self.frame.loops.pop() {
+            self.arrive(&mut active.end, active.statement);
+            active.exits += usize::from(!self.is_dead());
+            self.frame.loops.push(active);
+        }
+    }
+
+    pub(super) fn leave_loop(&mut self) {
+        self.may_leave_loop();
+        self.reach = Reach::Dead;
+    }
+}
+
+/// A value of a variable that the loop assigns, without the details that would change in every pass.
+fn at_any_pass<'a>(value: &Value<'a>) -> Value<'a> {
+    let mut number = Number::ANY;
+    if value.has(Risks::FRACTION) {
+        number = number.risking(Risks::FRACTION, value.number.source_of(Risks::FRACTION));
+    }
+    let origin = if value.grade == Grade::Proven { value.origin } else { Origin::Unknown };
+    let meaning = if value.meaning == Meaning::Cursor { value.meaning } else { Meaning::Constant };
+    let (text, length, key) = (Text::Unknown, Length::ANY, Id::NONE);
+    Value {
+        origin,
+        grade: Grade::Proven,
+        text,
+        number,
+        length,
+        meaning,
+        key,
+        made_at: None,
+        ..*value
+    }
+}
