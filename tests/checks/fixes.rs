@@ -35,6 +35,7 @@ fn a_fix_mends_its_finding() {
         "-- Echoes.\n  «→-- KEYS[1] name\n  »local name = KEYS[1] return name",
         "-- ARGV[1] a: u32\nreturn «ARGV[1]→tonumber(ARGV[1])» > 5",
         "-- ARGV[1] a: u32\n-- ARGV[2] b: u32\nreturn «ARGV[1] < ARGV[2]→tonumber(ARGV[1]) < tonumber(ARGV[2])»",
+        "local n = redis.pcall('DBSIZE') return «n.err→(type(n) == 'table' and n.err or nil)» ~= nil",
         "local a, b = «redis.call('TIME')→unpack(redis.call('TIME'))» return {a, b}",
     ] {
         let [before, old, new, after] = marked.split(['«', '→', '»']).collect::<Vec<_>>()[..]

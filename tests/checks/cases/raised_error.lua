@@ -17,6 +17,17 @@ if ARGV[2] == 'e' then error('bad ' .. ARGV[2]:gsub('x', 'y')) end --! raised_er
 #!lua name=l
 -- ARGV[1] user: &str
 redis.register_function('f', function(keys, args) error('unknown ' .. args[1]) end) --! raised_error
+=== text that is only trimmed, is a helper's second result, or is raised again
+local function find() return nil, 'bad ' .. ARGV[2] end
+local fields, list = {}, {}
+fields.name = ARGV[2]
+table.insert(list, ARGV[2])
+if ARGV[2] == 'a' then error('bad ' .. ARGV[2]:gsub('%s+$', '')) end --! raised_error
+if ARGV[2] == 'b' then assert(find()) end --! raised_error
+if ARGV[2] == 'c' then error('bad ' .. fields.name) end --! raised_error
+if ARGV[2] == 'd' then error(table.concat(list)) end --! raised_error
+local ok, why = pcall(function() error('bad ' .. ARGV[2]) end)
+if not ok then error(why) end --! raised_error
 === a table without a text
 if ARGV[2] == 'a' then error({}) end --! raised_error
 if ARGV[2] == 'b' then error({code = 1, message = 'no'}) end --! raised_error
@@ -52,3 +63,8 @@ local names, failure = {}, {err = 'NOPE ' .. ARGV[2]} --! raised_error
 names[#names + 1] = ARGV[2]
 if ARGV[2] == 'a' then error('bad ' .. table.concat(names, ',')) end --! raised_error
 if ARGV[2] == 'b' then error(failure) end
+=== sound: a constant that is a helper's second result, or is raised again
+local function find() return ARGV[2] ~= 'a', 'missing' end
+assert(find())
+local ok, why = pcall(function() if ARGV[2] == 'b' then error('bad') end end)
+if not ok then error(why) end

@@ -7,7 +7,7 @@
 -- RETURN Missing   = {err = 'no such key'}
 -- RETURN WrongType = {err = 'WRONGTYPE'}
 -- RETURN Attempt   = {err = 'attempt to'}
--- allow(version, undeclared_key, key_type, raised_error)
+-- allow(version, undeclared_key, key_type, raised_error, reserved_error)
 --- @include "includes/fail"
 local how, text = ARGV[1], ARGV[2]
 if how == 'error_reply' then return redis.error_reply(text) end

@@ -160,6 +160,8 @@ pub(crate) struct Facts<'a> {
     pub(crate) end: Reach,
     /// Indices of keys that went where the analysis does not follow.
     pub(crate) lost_keys: Vec<usize>,
+    /// The calls of `error` and `assert` whose message has text from the caller or from stored data.
+    pub(crate) foreign_raises: Vec<ExprId>,
     pub(crate) habits: Habits,
     /// The earliest set of checks whose analysis follows all that this one did.
     pub(crate) set: CheckSet,

@@ -16,7 +16,7 @@ redis.register_function{
 -- ARGV[1] text: &str
 local function forge(keys, args)
     log(keys[1], 'forge', 0)
-    return {err = args[1]}
+    return {err = args[1]} -- allow(reserved_error)
 end
 
 redis.register_function{Function_Name = 'forge', CALLBACK = forge}

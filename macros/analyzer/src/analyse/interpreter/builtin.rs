@@ -117,11 +117,13 @@ impl<'a> Interpreter<'a> {
                 .or_nil()
                 .depending(Depends::SERVER),
             "error" => {
+                self.note_raise(id, &first);
                 self.frame.raises_by_probe |= self.reach == Reach::Guarded;
                 self.reach = Reach::Dead;
                 return Values::default();
             }
             "assert" if !args.fixed.is_empty() => {
+                self.note_raise(id, &args.get(1));
                 let condition = args.fixed[0].1;
                 self.look_at(condition, &first);
                 self.frame.raises_by_probe |= first.depends.contains(Depends::SERVER);
@@ -139,6 +141,12 @@ impl<'a> Interpreter<'a> {
             _ => return self.library_call(id, builtin, &args),
         };
         Values::one(result, id)
+    }
+
+    fn note_raise(&mut self, call: ExprId, message: &Value<'a>) {
+        if !self.is_dead() && tables::is_foreign(&self.state, message) {
+            self.facts.foreign_raises.push(call);
+        }
     }
 
     fn library_call(

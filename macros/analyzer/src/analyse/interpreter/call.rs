@@ -250,7 +250,8 @@ impl<'a> Interpreter<'a> {
     /// `pcall(f, …)`, or `xpcall` without its handler.
     pub(super) fn protected_call(&mut self, id: ExprId, args: Values<'a>) -> Values<'a> {
         let (callee, reach, earlier) = (args.get(0), self.reach, self.probes);
-        let raises_by_probe = self.frame.raises_by_probe;
+        let (raises_by_probe, raises) =
+            (self.frame.raises_by_probe, self.facts.foreign_raises.len());
         let is_followed = match callee.origin {
             Origin::Builtin(_) | Origin::Missing(..) => true,
             Origin::Function(function) => self.may_enter(function, id),
@@ -268,9 +269,12 @@ impl<'a> Interpreter<'a> {
             || self.probes > earlier
             || !matches!(callee.origin, Origin::Builtin(_) | Origin::Function(_));
         let depends = if probed { Depends::SERVER } else { callee.depends };
+        // The second result may be the message that was raised.
+        let mut others = Value::UNKNOWN.depending(depends);
+        others.history.set(History::FOREIGN, self.facts.foreign_raises.len() > raises);
         Values {
             fixed: vec![(Value::boolean(None).depending(depends), id)],
-            ..Values::any_number_of(Value::UNKNOWN.depending(depends), id)
+            ..Values::any_number_of(others, id)
         }
     }
 }

@@ -132,8 +132,10 @@ pub(crate) fn effect<'a>(state: &mut State<'a>, path: &str, args: &Values<'a>) {
 pub(crate) fn passes_foreign_text(state: &State<'_>, name: &[u8], args: &Values<'_>) -> bool {
     let text = |index| args.fixed.get(index).and_then(|(arg, _): &(Value<'_>, _)| arg.as_text());
     let matches_line_breaks = |pattern: &[u8]| {
-        pattern.contains(&b'\r')
-            || pattern.windows(2).any(|it| matches!(it, b"%c" | b"%s" | b"%W" | b"[^"))
+        // `'%s+$'` only trims the ends.
+        let is_anchored = pattern.starts_with(b"^") || pattern.ends_with(b"$");
+        let has_class = pattern.windows(2).any(|it| matches!(it, b"%c" | b"%s" | b"%W" | b"[^"));
+        !is_anchored && (has_class || pattern.contains(&b'\r'))
     };
     let skipped = match name {
         b"type" | b"encode" | b"sha1hex" | b"tohex" => return false,

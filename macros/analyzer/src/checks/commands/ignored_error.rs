@@ -106,8 +106,11 @@ fn field_of_success(cx: &Context<'_>, found: &mut Found) {
                 // The fix spells the reply twice. Only a variable can be repeated without sending a command again.
                 .with_fix(
                     cx.chunk.variable(reply).filter(|_| !cx.chunk[id].is_target).map(|_| {
-                        let test =
-                            format!("(type({}) == 'table' and {})", cx.text(reply), cx.text(id));
+                        let test = format!(
+                            "(type({}) == 'table' and {} or nil)",
+                            cx.text(reply),
+                            cx.text(id)
+                        );
                         crate::Fix::new(cx.span(id), test)
                     }),
                 ),

@@ -8,7 +8,12 @@ use crate::{Check, Diagnostic, Fix};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for call in cx.library_calls.iter().filter(|call| matches!(call.path, "error" | "assert")) {
-        let Some(&raised) = call.args.get(usize::from(call.path == "assert")) else { continue };
+        let Some(&raised) = call.args.get(usize::from(call.path == "assert")) else {
+            // In `assert(f())`, the message is the second result of `f`.
+            let is_foreign = cx.facts.foreign_raises.contains(&call.expr);
+            found.extend(call.args.first().filter(|_| is_foreign).map(|&it| line_break(cx, it)));
+            continue;
+        };
         let text = super::own_errors::text_of(cx, raised);
         // In `local failure = {err = text}; error(failure)`, the text is spelled elsewhere.
         let stored = cx.contents(cx.value(text)).and_then(|it| it.fields.get(&b"err"[..]));
@@ -16,13 +21,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         if is_foreign(cx, text) {
             let mut parts = Vec::new();
             foreign_parts(cx, text, &mut parts);
-            found.push(
-                Diagnostic::new(Check::RaisedError, "a raised error may hold a line break")
-                    .at(cx.span(parts[0]), "this text comes from the caller or from stored data")
-                    .note("Redis sends each line as a reply, so later calls get the wrong ones")
-                    .help("replace line breaks, or `return redis.error_reply(…)`, which is safe")
-                    .with_fix(on_one_line(cx, text, &parts)),
-            );
+            found.push(line_break(cx, parts[0]).with_fix(on_one_line(cx, text, &parts)));
         } else if call.path == "error" && lacks_text(cx, raised) {
             found.push(
                 Diagnostic::new(Check::RaisedError, "a raised table has no text in `err`")
@@ -31,6 +30,15 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             );
         }
     }
+}
+
+fn line_break(cx: &Context<'_>, text: ExprId) -> Diagnostic {
+    Diagnostic::new(Check::RaisedError, "a raised error may hold a line break")
+        .at(cx.span(text), "this text comes from the caller or from stored data")
+        .note("Redis sends each line as a reply, so later calls get the wrong ones")
+        .help(
+            "replace line breaks, or `return redis.error_reply(…)`, which Redis keeps on one line",
+        )
 }
 
 fn is_foreign(cx: &Context<'_>, id: ExprId) -> bool {
