@@ -40,6 +40,7 @@ mod manual {
         once "docs/once.md"
         running "docs/running.md"
         scan "docs/scan.md"
+        testing "docs/testing.md"
         tutorial "docs/tutorial.md"
         types "docs/types.md"
     }

@@ -104,10 +104,11 @@ fn candidates(in_package: bool) -> Vec<Candidate> {
     paths.iter().flat_map(read).filter_map(candidate).collect()
 }
 
-/// The words between blanks that have only letters and digits, and so are no part of a `KEYS.name`.
+/// Plain words, which no edit replaces as it does `KEYS.name`. They are taken from the end, because
+/// many scripts start with the same includes.
 fn lasting_words(lua: &str) -> Vec<String> {
     let is_lasting = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let words = lua.split([' ', '\n', '(', ')', ',']).filter(is_lasting);
+    let words = lua.rsplit([' ', '\n', '(', ')', ',']).filter(is_lasting);
     words.take(500).map(str::to_owned).collect()
 }
 

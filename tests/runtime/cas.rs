@@ -148,16 +148,18 @@ fn sixteen_threads_lose_no_increment() {
 
 #[test]
 fn an_update_keeps_the_expiry_and_gives_up_in_time() {
-    on_each_server(|server| {
-        let (cas, con) = (Cas::new(), &mut server.connect());
+    test_servers::with_each_program(|| {
+        let (cas, server) = (Cas::new(), redis_script_testkit::Server::start());
+        let on_key = |command| server.query::<u32>([command, "k"]).unwrap();
         let increment = |old: Option<u32>| old.unwrap_or(0) + 1;
-        assert_eq!(cas.update("k", increment).expire_in(HOUR).invoke(con).unwrap(), 1);
-        assert_eq!(cas.update("k", increment).invoke(con).unwrap(), 2);
-        assert!(server.run::<i64>("TTL k") > 0);
+        assert_eq!(server.run(cas.update("k", increment).expire_in(HOUR)).unwrap(), 1);
+        server.advance(HOUR / 4);
+        assert_eq!(server.run(cas.update("k", increment)).unwrap(), 2);
+        assert_eq!(on_key("TTL"), 45 * 60);
 
-        let disturbed = cas.update("k", |_: Option<u32>| server.run::<u32>("INCR k") + 100);
-        assert_eq!(disturbed.attempts(3).invoke(con).unwrap_err().kind(), ErrorKind::Contended);
-        assert_eq!(server.run::<u32>("GET k"), 5);
+        let disturbed = cas.update("k", |_: Option<u32>| on_key("INCR") + 100);
+        assert_eq!(server.run(disturbed.attempts(3)).unwrap_err().kind(), ErrorKind::Contended);
+        assert_eq!(on_key("GET"), 5);
     });
 }
 

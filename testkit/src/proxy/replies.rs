@@ -68,9 +68,19 @@ pub(super) struct Awaited {
 #[derive(Default)]
 struct Queue {
     expected: VecDeque<Expected>,
-    /// The client has sent a `SUBSCRIBE` or its like, after which frames may come that are no replies.
-    has_subscribed: bool,
+    subscription: Subscription,
     is_closed: bool,
+}
+
+/// Whether frames may come that are no replies.
+#[derive(Default, PartialEq)]
+enum Subscription {
+    #[default]
+    NeverAsked,
+    /// The client has sent `SUBSCRIBE` or its like, so confirmations may come.
+    Asked,
+    /// It has a channel, so messages may come too.
+    Active,
 }
 
 impl Awaited {
@@ -82,7 +92,10 @@ impl Awaited {
     }
 
     pub(super) fn expect_messages(&self) {
-        lock(&self.queue).has_subscribed = true;
+        let subscription = &mut lock(&self.queue).subscription;
+        if *subscription == Subscription::NeverAsked {
+            *subscription = Subscription::Asked;
+        }
     }
 
     pub(super) fn wait_for_all(&self) {
@@ -92,10 +105,9 @@ impl Awaited {
     /// What `frame` is the reply to, if it is one.
     fn pop(&self, frame: &Frame) -> Option<Expected> {
         let mut queue = lock(&self.queue);
-        let next_is_script = queue.expected.front().is_some_and(Expected::runs_scripts);
         // A push is left out, and so is the rest of an error whose text has a CRLF.
-        let is_reply = b"+-:$*_#,(!=%~|".contains(&frame.kind())
-            && !(queue.has_subscribed && is_about_channels(frame, next_is_script));
+        let is_reply =
+            b"+-:$*_#,(!=%~|".contains(&frame.kind()) && !queue.subscription.takes(frame);
         let expected = is_reply.then(|| queue.expected.pop_front())?;
         if queue.expected.is_empty() {
             self.emptied.notify_all();
@@ -104,14 +116,22 @@ impl Awaited {
     }
 }
 
-/// Whether it is a message, or confirms a subscription, as RESP2 sends those. A client that runs a
-/// script is no longer subscribed, so a `{'message', …}` is then the script's own.
-fn is_about_channels(frame: &Frame, next_is_script: bool) -> bool {
-    let first = frame.items().next();
-    let word = first.as_ref().and_then(Frame::string).unwrap_or_default();
-    let word = [word, word.get(1..).unwrap_or_default()];
-    let is_any = |names: &[&str]| names.iter().any(|name| word.contains(&name.as_bytes()));
-    is_any(&["subscribe", "unsubscribe"]) || (is_any(&["message"]) && !next_is_script)
+impl Subscription {
+    /// Whether the frame is a message or confirms a subscription. RESP2 sends both as plain arrays.
+    fn takes(&mut self, frame: &Frame) -> bool {
+        if *self == Self::NeverAsked || frame.kind() != b'*' {
+            return false;
+        }
+        let items: Vec<_> = frame.items().take(4).collect();
+        let word = items.first().and_then(Frame::string).unwrap_or_default();
+        match &items[..] {
+            [_, _, count] if word.ends_with(b"subscribe") && count.kind() == b':' => {
+                *self = if count.header() == b"0" { Self::Asked } else { Self::Active };
+                true
+            }
+            _ => *self == Self::Active && word.ends_with(b"message"),
+        }
+    }
 }
 
 pub(super) fn pass_on(

@@ -61,6 +61,7 @@ fn calls_keep_their_replies_among_unusual_requests() {
         for before in [
             "\r\n*0\r\nPING\r\n",
             "SUBSCRIBE a b\r\nPING\r\nUNSUBSCRIBE\r\n",
+            "SUBSCRIBE a\r\nUNSUBSCRIBE\r\nRPUSH l message a b\r\nLRANGE l 0 -1\r\n",
             "HELLO 3\r\nSUBSCRIBE a b\r\nPUBLISH a x\r\n",
             "CLIENT REPLY SKIP\r\nPING\r\n",
             "CLIENT REPLY OFF\r\nPING\r\nCLIENT REPLY ON\r\n",

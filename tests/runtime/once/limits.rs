@@ -1,12 +1,14 @@
 //! Where the promise of `once` ends or costs something. The manual lists each of these.
 
+use std::time::Duration;
+
 use redis::Client;
 use redis_script::{ErrorKind, redis_script};
 use redis_script_tests::connect;
 use test_servers::{Cluster, Program, Release, Server, on_each_server, wait_until};
 
-use super::{add, markers, run};
-use crate::{any_server, append, command};
+use super::{add, run};
+use crate::{append, command};
 
 #[test]
 fn after_the_marker_expires_the_call_runs_again() {
@@ -15,10 +17,11 @@ fn after_the_marker_expires_the_call_runs_again() {
         "return redis.call('INCR', KEYS[1])"
     }
 
-    let (server, call) = (any_server(), count("n"));
-    assert_eq!(call.invoke(&mut server.connect()).unwrap(), 1);
-    wait_until("the marker expires", || markers(&server).is_empty());
-    assert_eq!(call.invoke(&mut server.connect()).unwrap(), 2);
+    let (server, call) = (redis_script_testkit::Server::start(), count("n"));
+    for (milliseconds, total) in [(0, 1), (20, 1), (1, 2)] {
+        server.advance(Duration::from_millis(milliseconds));
+        assert_eq!(server.run(&call).unwrap(), total);
+    }
 }
 
 #[test]

@@ -94,12 +94,11 @@ fn the_body_and_the_caller_see_only_their_own_keys_and_arguments() {
 
 #[test]
 fn a_marker_lives_as_long_as_the_option_says() {
-    let server = any_server();
+    let server = redis_script_testkit::Server::start();
     for (call, seconds) in [(add(b"{n}", 1), 30 * 60), (add_edited(b"{n}", 1), 24 * 3600)] {
-        server.empty();
-        call.token("x").invoke(&mut server.connect()).unwrap();
-        let left: u32 = server.run("TTL {n}:once:78");
-        assert!((seconds - 120..=seconds).contains(&left), "{left}");
+        server.reset();
+        server.run(call.token("x")).unwrap();
+        assert_eq!(server.query::<u32>(["TTL", "{n}:once:78"]).unwrap(), seconds);
     }
 }
 
