@@ -1,21 +1,21 @@
 //! The server that a test holds.
 
 use std::ffi::{OsStr, OsString};
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
-use redis::{Client, Cmd, Connection, ConnectionLike};
-use redis_script::client::{Operation, Redis, Transport};
+use redis::{Client, Cmd, Connection};
+use redis_script::client::{Assume, Operation, Redis, Topology, Transport};
 use redis_script::{FromReply, Result};
 
 use crate::clock::Clock;
 use crate::dump::Dump;
 use crate::lock::lock;
 use crate::process::{Process, find_program};
-use crate::proxy::Proxy;
+use crate::proxy::{Proxy, Session};
 use crate::scripts::read_sources;
 use crate::trace::{History, Trace};
 
@@ -28,9 +28,8 @@ const STATEFUL: [&str; 6] = ["SELECT", "MULTI", "WATCH", "AUTH", "HELLO", "CLIEN
 /// When a test panics, it prints the end of its [`Trace`].
 pub struct Server {
     url: String,
-    client: Client,
     /// For `run` and `query`. One thread alone always gets the same connection.
-    idle: Mutex<Vec<Connection>>,
+    idle: Mutex<Vec<Session>>,
     is_state_changed: AtomicBool,
     control: Mutex<Control>,
     proxy: Proxy,
@@ -74,13 +73,13 @@ impl Server {
         let clock = Clock::prepare(process.folder());
         let variable = clock.is_ok().then(Clock::variable);
         let port = process.launch(program, options, variable.as_ref())?;
-        let mut con = Client::open(url(port, options))?.get_connection()?;
+        let password = options.windows(2).rfind(|pair| pair[0] == "--requirepass");
+        let password = password.map(|pair| pair[1].as_encoded_bytes());
+        let mut con = Client::open(url(port, password))?.get_connection()?;
         let clock = clock.and_then(|clock| clock.verify(&mut con));
-        let proxy = Proxy::start(port, History::new(&process.log())?)?;
-        let url = url(proxy.port, options);
+        let proxy = Proxy::start(port, password, History::new(&process.log())?)?;
         Ok(Self {
-            client: Client::open(url.as_str())?,
-            url,
+            url: url(proxy.port, password),
             idle: Mutex::default(),
             is_state_changed: AtomicBool::new(false),
             control: Mutex::new(Control { con, clock }),
@@ -101,15 +100,9 @@ impl Server {
     /// # Errors
     /// As for that operation's `invoke`.
     pub fn run<O: Operation>(&self, operation: O) -> Result<O::Output> {
-        let idle = lock(&self.idle).pop();
-        let Some(mut con) = idle.or_else(|| self.client.get_connection().ok()) else {
-            // The client tries again, and its failure becomes the operation's error.
-            return Redis(&mut self.client.clone()).run(operation);
-        };
-        let result = Redis(&mut con).run(operation);
-        if con.is_open() {
-            lock(&self.idle).push(con);
-        }
+        let mut session = lock(&self.idle).pop().unwrap_or_else(|| self.proxy.session());
+        let result = Assume(Topology::Single, Redis(&mut session)).run(operation);
+        lock(&self.idle).push(session);
         result
     }
 
@@ -204,15 +197,10 @@ impl fmt::Debug for Server {
     }
 }
 
-/// It has the password, if the options set one.
-fn url(port: u16, options: &[OsString]) -> String {
-    let mut url = String::from("redis://");
-    if let Some(option) = options.windows(2).rfind(|pair| pair[0] == "--requirepass") {
-        url.push(':');
-        option[1].as_encoded_bytes().iter().for_each(|byte| _ = write!(url, "%{byte:02X}"));
-        url.push('@');
-    }
-    format!("{url}127.0.0.1:{port}/")
+fn url(port: u16, password: Option<&[u8]>) -> String {
+    let escape = |text: String, byte| text + &format!("%{byte:02X}");
+    let login = password.map(|bytes| bytes.iter().fold(":".to_owned(), escape) + "@");
+    format!("redis://{}127.0.0.1:{port}/", login.unwrap_or_default())
 }
 
 /// The panic points at the test's own line.

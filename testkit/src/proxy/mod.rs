@@ -3,6 +3,7 @@
 
 mod replies;
 mod requests;
+mod session;
 mod swap;
 mod turn;
 
@@ -16,6 +17,7 @@ use std::thread;
 use crate::resp::Frame;
 use crate::trace::History;
 use replies::Awaited;
+pub(crate) use session::Session;
 use swap::Libraries;
 use turn::Turns;
 
@@ -27,6 +29,8 @@ pub(crate) struct Proxy {
 
 /// What all connections work with.
 struct Shared {
+    server_port: u16,
+    password: Option<Vec<u8>>,
     history: Mutex<History>,
     libraries: Libraries,
     turns: Arc<Turns>,
@@ -34,9 +38,15 @@ struct Shared {
 }
 
 impl Proxy {
-    pub(crate) fn start(server_port: u16, history: History) -> io::Result<Self> {
+    pub(crate) fn start(
+        server_port: u16,
+        password: Option<&[u8]>,
+        history: History,
+    ) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let shared = Arc::new(Shared {
+            server_port,
+            password: password.map(<[u8]>::to_vec),
             history: Mutex::new(history),
             libraries: Libraries::default(),
             turns: Arc::default(),
@@ -47,10 +57,14 @@ impl Proxy {
             let is_running = |_: &_| !shared.is_stopped.load(Ordering::Relaxed);
             for client in listener.incoming().take_while(is_running).flatten() {
                 // On a failure the client sees its connection close.
-                _ = connect(client, server_port, &shared);
+                _ = connect(client, &shared);
             }
         })?;
         Ok(proxy)
+    }
+
+    pub(crate) fn session(&self) -> Session {
+        Session::new(self.shared.clone())
     }
 
     pub(crate) fn history(&self) -> &Mutex<History> {
@@ -68,8 +82,8 @@ impl Drop for Proxy {
 
 /// Replies are read and written by different threads. A client may send a long pipeline before it
 /// reads anything, and the server's replies must be taken meanwhile.
-fn connect(client: TcpStream, server_port: u16, shared: &Arc<Shared>) -> io::Result<()> {
-    let server = TcpStream::connect((Ipv4Addr::LOCALHOST, server_port))?;
+fn connect(client: TcpStream, shared: &Arc<Shared>) -> io::Result<()> {
+    let server = TcpStream::connect((Ipv4Addr::LOCALHOST, shared.server_port))?;
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
     let (client, server, awaited) = (Arc::new(client), Arc::new(server), Arc::<Awaited>::default());

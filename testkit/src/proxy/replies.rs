@@ -102,6 +102,26 @@ impl Awaited {
         drop(self.emptied.wait_while(lock(&self.queue), |queue| !queue.expected.is_empty()));
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        lock(&self.queue).expected.is_empty()
+    }
+
+    /// Takes note of a frame from the server. Returns whether it is a reply.
+    pub(super) fn receive(&self, frame: &mut Frame, shared: &Shared) -> bool {
+        let Some(expected) = self.pop(frame) else { return false };
+        expected.restore_hashes(frame);
+        expected.record(Some(frame), shared);
+        true
+    }
+
+    /// No more replies will come.
+    pub(super) fn close(&self, shared: &Shared) {
+        let mut queue = lock(&self.queue);
+        queue.is_closed = true;
+        queue.expected.drain(..).for_each(|expected| expected.record(None, shared));
+        self.emptied.notify_all();
+    }
+
     /// What `frame` is the reply to, if it is one.
     fn pop(&self, frame: &Frame) -> Option<Expected> {
         let mut queue = lock(&self.queue);
@@ -143,14 +163,8 @@ pub(super) fn pass_on(
     let mut server = BufReader::new(server);
     while let Ok(mut frame) = Frame::read(&mut server) {
         // This comes first, so that a client that has its reply finds the call in the trace.
-        if let Some(expected) = awaited.pop(&frame) {
-            expected.restore_hashes(&mut frame);
-            expected.record(Some(&frame), shared);
-        }
+        awaited.receive(&mut frame, shared);
         _ = outbox.send(frame);
     }
-    let mut queue = lock(&awaited.queue);
-    queue.is_closed = true;
-    queue.expected.drain(..).for_each(|expected| expected.record(None, shared));
-    awaited.emptied.notify_all();
+    awaited.close(shared);
 }

@@ -15,43 +15,18 @@ pub(super) fn pass_on(
     shared: &Shared,
 ) -> io::Result<()> {
     let (mut client, mut server) = (BufReader::new(client), BufWriter::new(server));
-    let mut state = State::default();
+    let mut requests = Requests::default();
     loop {
         if client.buffer().is_empty() {
             server.flush()?;
         }
-        let mut request = Frame::read(&mut client)?;
-        // The server ignores an empty request.
-        let Some(name) = request.words().next().map(|name| name.to_ascii_uppercase()) else {
-            continue;
-        };
-        let swapped = swap(&name, &mut request, &shared.libraries);
-        let mut expected = state.expected(&name, swapped);
-        let is_answered = state.is_answered(&name, &request);
-        if expected.runs_scripts() && is_answered {
-            // An earlier request may block, and nobody may hold the turn while it does.
-            server.flush()?;
-            awaited.wait_for_all();
-            expected.turn = shared.turns.take();
-        }
-        let has_turn = expected.turn.is_some();
-        if name.ends_with(b"SUBSCRIBE") && state.queued.is_none() {
-            awaited.expect_messages();
-        } else if is_answered {
-            awaited.push(expected);
-        } else {
-            expected.record(None, shared);
-        }
-        server.write_all(&request.0)?;
-        if has_turn {
-            server.flush()?;
-        }
+        requests.send(Frame::read(&mut client)?, &mut server, awaited, shared)?;
     }
 }
 
 /// What earlier requests have done to the connection.
 #[derive(Default)]
-struct State {
+pub(super) struct Requests {
     /// After `MULTI`, the requests that `EXEC` will run.
     queued: Option<Vec<Swapped>>,
     replies: Replies,
@@ -66,7 +41,38 @@ enum Replies {
     SkipOne,
 }
 
-impl State {
+impl Requests {
+    pub(super) fn send(
+        &mut self,
+        mut request: Frame,
+        server: &mut impl Write,
+        awaited: &Awaited,
+        shared: &Shared,
+    ) -> io::Result<()> {
+        // The server ignores an empty request.
+        let Some(name) = request.words().next().map(|name| name.to_ascii_uppercase()) else {
+            return Ok(());
+        };
+        let mut expected = self.expected(&name, swap(&name, &mut request, &shared.libraries));
+        let is_answered = self.is_answered(&name, &request);
+        let needs_turn = expected.runs_scripts() && is_answered;
+        if needs_turn {
+            // An earlier request may block, and nobody may hold the turn while it does.
+            server.flush()?;
+            awaited.wait_for_all();
+            expected.turn = shared.turns.take();
+        }
+        if name.ends_with(b"SUBSCRIBE") && self.queued.is_none() {
+            awaited.expect_messages();
+        } else if is_answered {
+            awaited.push(expected);
+        } else {
+            expected.record(None, shared);
+        }
+        server.write_all(&request.0)?;
+        if needs_turn { server.flush() } else { Ok(()) }
+    }
+
     fn expected(&mut self, name: &[u8], request: Swapped) -> Expected {
         match (name, &mut self.queued) {
             (b"MULTI", None) => self.queued = Some(Vec::new()),

@@ -37,4 +37,5 @@ fn options_reach_the_server_but_cannot_take_it_off_loopback() {
     let server = Server::start_with(options);
     let setting = |name| ask::<(String, String)>(&server, &format!("CONFIG GET {name}")).1;
     assert_eq!([setting("maxmemory"), setting("bind")], ["9437184", "127.0.0.1"]);
+    assert_eq!(count("n").invoke(&mut connect(&server.url())).unwrap(), 1);
 }

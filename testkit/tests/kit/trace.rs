@@ -167,8 +167,10 @@ fn concurrent_calls_keep_their_own_commands_and_replies() {
     let server = Server::start();
     run_all(&server, "SET ann 200");
     thread::scope(|scope| {
-        for _ in 0..8 {
+        for _ in 0..4 {
             scope.spawn(|| (0..25).for_each(|_| _ = server.run(pay("ann", 1)).unwrap()));
+            let mut con = connect(&server.url());
+            scope.spawn(move || (0..25).for_each(|_| _ = pay("ann", 1).invoke(&mut con).unwrap()));
         }
     });
     let trace = server.trace().to_string();
