@@ -15,8 +15,8 @@ pub(super) enum Expiry {
 }
 
 impl Expiry {
-    /// The options of `SET`. A server checks the time before the condition and the fallback after it,
-    /// so a bad one is refused here.
+    /// The options of `SET`. A bad time is refused here, so that both ways of writing agree: the native command checks
+    /// the time before the condition, and the Lua fallback only after it.
     pub(super) fn options(self) -> Result<Vec<String>> {
         match self {
             Self::Clear => Ok(Vec::new()),

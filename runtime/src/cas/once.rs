@@ -27,7 +27,8 @@ impl WriteToken {
         Self(marker::random_token())
     }
 
-    /// `whole` is a fingerprint of the write, so that a clone with other options is not taken for a repeat.
+    /// Sends one attempt of the write. `whole` is a fingerprint of its key, value and options. A write's clones share
+    /// its token, so this is what tells a resend from a clone that was given, say, another expiry.
     pub(super) async fn send<R: FromReply>(
         self,
         cas: &Cas,
@@ -119,8 +120,8 @@ impl Write<'_> {
             }
             Change::Delete => Vec::new(),
         };
-        // A clone may differ only in what it sets. The test is left out, since a repeat may have read
-        // another value, and must still get the first reply.
+        // The fingerprint covers the key and what is set, which is all that a clone of the write can change. It leaves
+        // out the test: a resend may have read another value, and must still get the first reply.
         let whole = marker::claim(cas_write(self.key, "", &[], &set).request.command()?);
         token.send(self.cas, attempt, cas_write(self.key, test, operand, set), whole, link).await
     }

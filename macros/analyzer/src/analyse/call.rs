@@ -34,7 +34,7 @@ pub(crate) struct CommandCall<'a> {
     pub(crate) lookup: Lookup,
     /// The name and the arguments.
     pub(crate) words: Vec<(Value<'a>, ExprId)>,
-    /// Any number of these follow.
+    /// What each further word can be, when their number is unknown, as after `unpack(t)` or `...`.
     pub(crate) rest: Option<(Value<'a>, ExprId)>,
     /// Where `rest` comes from, if that is an `unpack`.
     pub(crate) unpacked: Option<Rc<Unpacked<'a>>>,
@@ -47,7 +47,8 @@ pub(crate) struct CommandCall<'a> {
     pub(crate) in_loop: Option<StmtId>,
     /// A branch inside the innermost loop decides whether it runs.
     pub(crate) is_conditional: bool,
-    /// A helper's caller gave its options or the number of its words, and may not take this branch.
+    /// It is in a helper, past a branch that this call may not take, and the caller chose its options or its number
+    /// of words. Those words may never get here, so a mistake in them is no proof.
     pub(crate) is_unsure: bool,
     /// It is in a helper, past a branch on the helper's arguments that this entry point may never take.
     pub(crate) may_be_skipped: bool,
@@ -194,7 +195,7 @@ impl<'a> CommandCall<'a> {
         self.options.last().map_or(fixed, |(at, option)| at + 1 + option.operands)
     }
 
-    /// Each word whose place is described, with its position, that description, and its expression.
+    /// Each word that has an entry in `operands`: its position, what it must be, its value and its expression.
     pub(crate) fn described(&self) -> impl Iterator<Item = (usize, Operand, Value<'a>, ExprId)> {
         self.operands
             .iter()

@@ -33,7 +33,7 @@ pub enum Limit {
     Callers,
     /// A command's name is computed, or is a module's.
     Command,
-    /// The script has been evaluated as many times over as is allowed.
+    /// The analysis has used up its budget of work, `EFFORT`.
     Effort,
     /// An expression is nested too deeply.
     Depth,
@@ -134,14 +134,14 @@ struct Record<'a> {
     latest: Value<'a>,
     reach: Reach,
     spreads: bool,
-    /// The index of the record that it had before this run.
+    /// The index of the expression's record before this run, which `restart` puts back.
     replaced: usize,
 }
 
 /// The results of one entry point's run. A list has an item for each time that its subject was evaluated.
 #[derive(Default)]
 pub(crate) struct Facts<'a> {
-    /// The first stands for all that never runs. Then come those of a library's top level.
+    /// Record 0 is shared by all expressions that never run. Then come a library's top level's, and then this run's.
     records: Vec<Record<'a>>,
     /// Where this run's records start.
     first_own: usize,
@@ -163,7 +163,7 @@ pub(crate) struct Facts<'a> {
     /// The calls of `error` and `assert` whose message has text from the caller or from stored data.
     pub(crate) foreign_raises: Vec<ExprId>,
     pub(crate) habits: Habits,
-    /// The earliest set of checks whose analysis follows all that this one did.
+    /// The set for findings that only this run makes. It rises when the interpreter asks `may_go_further`.
     pub(crate) set: CheckSet,
     pub(crate) gave_up: Vec<(Span, Limit)>,
     pub(crate) registrations: Vec<Registration>,
@@ -274,7 +274,8 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// Each call of a helper makes tables and replies of its own. For a warning, the first stands for all.
+/// Joins an expression's values from two evaluations. Each call of a helper makes new tables and replies, so a plain
+/// join would forget which one it is. This keeps the first as a guess, which is enough for a warning.
 fn across_visits<'a>(known: &Value<'a>, next: &Value<'a>) -> Value<'a> {
     let (mut all, first) = (known.join(next), if known.is_bare() { next } else { known });
     (all.id, all.made_at) = (first.id, first.made_at.or(next.made_at));

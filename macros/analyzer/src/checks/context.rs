@@ -117,7 +117,7 @@ impl<'a> Context<'a> {
         all
     }
 
-    /// The place of an expression that explains the one at `main`, unless it is part of that.
+    /// Where `cause` is, for a second label on a finding at `main`. `None` if either expression contains the other.
     pub(crate) fn cause(&self, cause: impl Into<Option<ExprId>>, main: ExprId) -> Option<Span> {
         let main = self.span(main);
         cause

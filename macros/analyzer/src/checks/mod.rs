@@ -121,7 +121,8 @@ pub struct Behaviour {
     pub unreachable: Vec<Span>,
     /// Where it raises errors of its own.
     pub raises: Vec<Raise>,
-    /// A library's function has a string that could become the server's `Function not found`.
+    /// A library's function has a string that could make its own error read `Function not found`. The runtime must
+    /// not take that for a missing library, and run the function again.
     pub quotes_not_found: bool,
 }
 
@@ -211,7 +212,7 @@ pub(crate) fn run_callback<'a>(
     });
     let entry = callback.map(|function| EntryPoint { function, is_library: true });
     let cx = entry.map(|entry| check_entry_point(input, analyses, entry, outcome).0);
-    // The released sets did not know a callback such as `M.push`, and so had no findings in it.
+    // The first two sets could not follow a callback such as `M.push`, so every finding in one belongs to the third.
     outcome.found[first_found..]
         .iter_mut()
         .filter(|_| known.is_none())
@@ -220,7 +221,7 @@ pub(crate) fn run_callback<'a>(
     outcome.behaviour.quotes_not_found |= registered.quoting.iter().any(can_run);
 }
 
-/// Whether it holds the server's `Function not found`, or ends in the start of that.
+/// Whether the text holds `Function not found`, or ends in a part such as `Function not` that `..` could complete.
 fn quotes_not_found(text: &[u8]) -> bool {
     let text = String::from_utf8_lossy(text);
     let mut rests = text.split("Function").skip(1);

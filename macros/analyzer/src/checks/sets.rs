@@ -1,4 +1,4 @@
-//! Runs the checks on an entry point, and keeps what a better analysis finds out of the released sets.
+//! Runs the checks on an entry point, so that an improved analysis adds no findings to the sets already released.
 //!
 //! What built under a set of checks must keep building. So wherever the interpreter follows more than it
 //! did in an earlier release, it first asks `may_go_further`. If it has asked, the entry point is analysed
@@ -50,7 +50,8 @@ impl<'a> Analyses<'a> {
         let key = |it: &Diagnostic| (it.check, it.span(), it.set as u8, it.is_proven);
         let known: HashSet<_> = older.iter().map(key).collect();
         found.iter_mut().filter(|it| !known.contains(&key(it))).for_each(|it| it.set = facts.set);
-        // An error keeps its set, even if it is now found in another entry point. The report drops repeats.
+        // Keep the older analysis' errors too. The newer one may find them in another entry point, which would move
+        // them to the newest set. The report drops repeats.
         older.retain(|it| {
             it.is_proven && it.check.is_some_and(|check| check.default_level() == Level::Deny)
         });

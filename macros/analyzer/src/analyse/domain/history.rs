@@ -23,7 +23,7 @@ bitflags::bitflags! {
         const RESERVED = 1 << 2;
         /// It is `value or 5`, where the value may be missing.
         const DEFAULTED = 1 << 3;
-        /// It is a nil or a boolean of the script's own, as after `local reply`.
+        /// It is a nil or a boolean that the script made itself, as `local reply` does, and not one from a command.
         const PLACEHOLDER = 1 << 4;
         /// It was built by `redis.error_reply`, `redis.status_reply` or `{err = …}`.
         const BUILT_REPLY = 1 << 5;
@@ -40,7 +40,7 @@ bitflags::bitflags! {
         const SERVER = 1;
         /// Which call of the current helper is being analysed.
         const CALL = 1 << 1;
-        /// The same, past a branch that this call may not take. In `f(false, nil)`, the nil may
+        /// Like `CALL`, but past a branch that this call may not take. In `f(false, nil)`, the nil may
         /// never get to `if flag then return delay * 2 end`.
         const UNSURE = 1 << 2;
     }

@@ -9,7 +9,7 @@ use crate::contract::TableName;
 pub(crate) struct Id(u64);
 
 /// What a value is computed from: a bit for each entry, and another for the replies to commands that
-/// got that entry. Entries far apart share a bit, which can only silence a warning.
+/// got that entry. The bits are few, so `KEYS[1]` and `KEYS[25]` share one. That can only silence a warning.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Inputs(u128);
 
@@ -56,7 +56,7 @@ impl Inputs {
     pub(crate) const CLOCK: Self = Self(1 << 56);
     /// Anything else that differs from run to run.
     pub(crate) const OTHER: Self = Self(1 << 57);
-    /// A variable that a loop assigns, or a table that one may fill.
+    /// Something that a loop may build up: a variable that it assigns, or any table that the script makes.
     pub(crate) const TALLY: Self = Self(1 << 58);
     pub(crate) const REPLIES: Self = Self(u128::MAX << 64);
 

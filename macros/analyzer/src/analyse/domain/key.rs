@@ -4,19 +4,19 @@ use super::Domain;
 use crate::parse::ast::ExprId;
 use crate::server::effects::KeyTypes;
 
-/// Each `ExprId` is a command that ran on some path to here.
+/// What has happened to one key so far. Each `ExprId` is a command that ran on some path to here.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct KeyState {
     /// The types that the paths have used it as.
     pub(crate) types: KeyTypes,
     pub(crate) typed_by: Option<ExprId>,
-    /// It set an expiry that nothing has cleared since.
+    /// The command that set an expiry which nothing has cleared since.
     pub(crate) expiry: Option<ExprId>,
-    /// It set an expiry while the key may not have existed.
+    /// The command that set an expiry while the key may not have existed.
     pub(crate) early_expiry: Option<ExprId>,
-    /// It left the key without an expiry, as a plain `SET` does.
+    /// The command that left the key without an expiry, as a plain `SET` does.
     pub(crate) overwrite: Option<ExprId>,
-    /// It made the key if that was missing.
+    /// The command that made the key, if it was missing.
     pub(crate) write: Option<ExprId>,
     pub(crate) certain: Certain,
 }

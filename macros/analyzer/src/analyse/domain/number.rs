@@ -22,7 +22,7 @@ bitflags::bitflags! {
         const WIDE = 1 << 3;
         /// Its type or its command allows 0. That is only reported for a divisor.
         const ZERO_ALLOWED = 1 << 4;
-        /// Its description mentions 0, or it is `value or 0`.
+        /// The script expects a 0 here: the entry's description mentions 0, or it is `value or 0`.
         const ZERO_MEANT = 1 << 5;
         /// `math.floor` may have made it 0.
         const ZERO_ROUNDED = 1 << 6;
@@ -30,7 +30,7 @@ bitflags::bitflags! {
         const ZERO_CLAMPED = 1 << 7;
         /// It is a remainder, or the counter of a loop from 0.
         const ZERO_FIRST = 1 << 8;
-        /// Its description mentions a negative value.
+        /// The script expects a negative number here: the entry's description mentions one.
         const NEGATIVE_MEANT = 1 << 9;
         /// It may be the -1 or -2 of `TTL`.
         const NO_EXPIRY = 1 << 10;
@@ -222,7 +222,8 @@ impl Number {
         }
     }
 
-    /// How far from `bound` the number is at least, if it is not equal to it.
+    /// The least gap between the number and `bound` when they differ. For whole numbers it is 1: `n > 0` means
+    /// `n >= 1`.
     pub(crate) fn step(&self, bound: f64) -> f64 {
         if self.has(Risks::FRACTION) || bound.fract() != 0.0 { f64::MIN_POSITIVE } else { 1.0 }
     }
@@ -280,7 +281,7 @@ impl Number {
             quotient.within(f64::NEG_INFINITY, f64::INFINITY)
         };
         let infinite = if divisor.has(Risks::ZERO) { Risks::INFINITE } else { Risks::empty() };
-        // `(x + 999) / 1000` rounds up, so it is not below 1.
+        // `(x + 999) / 1000` is how scripts round up, so do not expect it to round down to 0.
         let rounds_up =
             divisor.constant().is_some_and(|divisor| self.low > 1.0 && self.low >= divisor / 2.0);
         let small = if rounds_up { Risks::empty() } else { Risks::SMALL };

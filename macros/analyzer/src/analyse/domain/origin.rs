@@ -6,7 +6,7 @@ use crate::parse::ast::{ExprId, FunctionId, VarId};
 use crate::server::replies::ReplyShape;
 use crate::server::sandbox::Builtin;
 
-/// What a value is whenever it is not nil or a boolean.
+/// Which thing a value is, or where it came from. It says nothing of the paths on which the value is nil or a boolean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
     /// It is always nil or a boolean.
@@ -16,9 +16,9 @@ pub(crate) enum Origin {
     /// `KEYS[n]` or `ARGV[n]`.
     Entry(TableName, usize),
     Builtin(&'static Builtin),
-    /// The nil that stands for a member which a library lacks. The expression is the member's name.
+    /// The nil from a member that does not exist, such as `math.round`: the library, and the member's name.
     Missing(&'static Builtin, ExprId),
-    /// A function whose every call is in sight.
+    /// One of the script's functions, all of whose calls the analysis can follow.
     Function(FunctionId),
     /// The module table that this variable declares.
     Module(VarId),
@@ -56,7 +56,8 @@ impl Domain for Origin {
 }
 
 impl Origin {
-    /// What is left of it as a guess. The other origins decide what runs, so they are proven or unknown.
+    /// The origin to use when it is only a guess. One that decides which code runs, such as a function, must be
+    /// proven, and so becomes `Unknown`.
     pub(crate) fn guessed(self) -> Self {
         match self {
             Self::Table(..)

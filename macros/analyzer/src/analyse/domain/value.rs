@@ -157,7 +157,7 @@ impl<'a> Value<'a> {
         Self { absence: Some(Absence { at, why, kinds }), ..self }
     }
 
-    /// What is proven of `self`, filled up from a value that it probably is.
+    /// Keeps what is proven of `self`, and takes the other facts from `guess`, as only probable.
     pub(crate) fn probably(self, guess: &Self) -> Self {
         let is_known = self.proven_origin() != Origin::Unknown || self.is_bare();
         let number = Number { grade: Grade::Probable, ..guess.number };

@@ -16,7 +16,7 @@ use crate::server::sandbox::{self, Builtin};
 /// Their replies describe the server.
 const INTROSPECTION: [&str; 3] = ["INFO", "COMMAND", "LOLWUT"];
 
-/// How many values of an `unpack` are told apart.
+/// The analysis follows this many of an `unpack`'s first values one by one.
 const UNPACKED: u32 = 12;
 
 impl<'a> Interpreter<'a> {
@@ -35,7 +35,7 @@ impl<'a> Interpreter<'a> {
             {
                 self.give_up(self.chunk[id].span, Limit::Globals);
                 self.facts.habits |= Habits::EDITS_GLOBALS;
-                // A callback's keys and arguments are no globals.
+                // In a library, keys and arguments are a callback's parameters, so `_G` cannot reach them.
                 if !(self.entry.is_library && self.may_go_further()) {
                     self.lose_entries(id);
                 }
@@ -49,7 +49,7 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    /// Whether `id` is the `_G` of `rawget(_G, 'name')`, whose four nodes are stored in a row.
+    /// Whether `id` is the `_G` of `rawget(_G, 'name')`. The tree stores the name right after `_G`, and then the call.
     fn is_raw_lookup(&self, id: ExprId) -> bool {
         matches!(self.chunk.exprs.get(id.0 + 2).map(|expr| &expr.kind), Some(ExprKind::Call(call))
             if matches!(self.chunk[call.callee].kind, ExprKind::Global("rawget"))
@@ -171,7 +171,8 @@ impl<'a> Interpreter<'a> {
         let mut result = self.computed_from(result, name, args);
         match (path, args.fixed.first()) {
             ("type", Some((value, from))) => self.look_at(*from, value),
-            // A helper that loads a stored document is a sign that the project decides what is in it.
+            // Mark the result for the checks, unless a helper decodes a reply. Such a helper suggests that the
+            // project wrote the document itself, and knows what is in it.
             ("cjson.decode", _)
                 if !(result.inputs.has_reply() && self.frame.result_use == ResultUse::Helper) =>
             {
@@ -214,7 +215,7 @@ impl<'a> Interpreter<'a> {
         }
         let any =
             if matches!(list.origin, Origin::Entries(_)) { any.narrow(!Kinds::NIL) } else { any };
-        // A slice with an end of its own is not followed.
+        // Only an `unpack` that runs to the end of the list is followed, and not `unpack(t, 1, 5)`.
         let unpacked =
             from.number.constant().filter(|_| to.kinds == Kinds::NIL || to.id == list.id).map(
                 |first| {

@@ -185,7 +185,7 @@ impl<'a> Interpreter<'a> {
         };
         let at = call.unwrap_or(ExprId(0));
         for (index, &parameter) in function.parameters.iter().enumerate() {
-            // All calls of an entry point are alike.
+            // A helper's parameters depend on which call this is. An entry point is analysed once, for all calls.
             let mut value = args.get(index).depending(if is_entry_point {
                 Depends::empty()
             } else {
@@ -211,7 +211,8 @@ impl<'a> Interpreter<'a> {
         self.leave_function(Values::default());
         self.functions.progress(id).running = false;
 
-        // An outer variable that the function assigns is always unknown, so undoing that loses nothing.
+        // This also undoes assignments to outer variables. That loses nothing: a variable that a closure assigns
+        // is always read as unknown.
         self.state.undo(start);
         let callee = std::mem::replace(&mut self.frame, outer);
         callee.end.into_iter().for_each(|end| self.state.resume(end));

@@ -8,12 +8,12 @@ use crate::analyse::state::{Handled, Meeting};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Arithmetic, Binary, Block, ExprId, ExprKind, Order, StmtId, Unary};
 
-/// How a condition is being looked into.
+/// The settings of one `narrow`, which works out what a condition shows about its parts.
 #[derive(Clone, Copy)]
 struct Look {
-    /// Only a proven look narrows the kinds of variables.
+    /// Whether what it finds is proven. Only then may it narrow the kinds of variables.
     grade: Grade,
-    /// How much deeper it may go. Each `and` of a chain looks at all before it again.
+    /// How much deeper it may go. Without a limit, each `and` of a long chain would go through all those before it.
     depth: usize,
 }
 
@@ -46,7 +46,8 @@ impl<'a> Interpreter<'a> {
         run(self, otherwise);
         self.state.undo(start);
         self.state.resume(end);
-        // A probe guards the code after its `if` only when one of its branches does not get there.
+        // After `if not redis.acl_check_cmd then return end`, the rest runs only on some servers, and stays guarded.
+        // If every branch gets past the `end`, the probe no longer matters.
         self.reach = if probed && all_rejoin && reach != Reach::Dead { entry } else { reach };
     }
 
@@ -137,7 +138,8 @@ impl<'a> Interpreter<'a> {
             if value.depends.contains(Depends::SERVER) {
                 self.reach = Reach::Guarded;
             }
-            // `select('#', ...)` tests the arguments too, even when there is none to carry the flag.
+            // In a function with `...`, any test may be about the arguments. With none passed, `select('#', ...)`
+            // has no value to get `Depends::CALL` from.
             let is_passed = value.depends.contains(Depends::CALL)
                 || self.chunk[self.frame.function].arg.is_some();
             self.frame.is_contingent |= is_passed && value.kinds.intersects(side(!truth));
@@ -245,7 +247,8 @@ impl<'a> Interpreter<'a> {
                 && self.chunk.variable(operand).is_none()
                 && look.grade == Grade::Proven
             {
-                // `type(redis.call(…)[1]) == 'table'` may be meant for another server.
+                // `type(redis.call(…)[1]) == 'table'` cannot be true here, but may be on another server.
+                // So the branch is guarded, not dead.
                 self.reach = self.reach.min(Reach::Guarded);
             } else if is_equal || kinds != Kinds::USERDATA {
                 self.narrow(operand, if is_equal { kinds } else { kinds.complement() }, look);

@@ -60,7 +60,7 @@ impl<'a> Interpreter<'a> {
         Value { origin: Origin::Unknown, ..value }
     }
 
-    /// The value in a place through which a table could change. What a table holds is then only probable.
+    /// The value, once it is kept where other code could change it. What a table holds is then only probable.
     pub(super) fn shared(&mut self, value: Value<'a>) -> Value<'a> {
         match value.proven_origin() {
             Origin::Table(..) | Origin::Reply(..) if value.kinds.contains(Kinds::TABLE) => {
@@ -77,7 +77,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn lose_entries(&mut self, at: ExprId) {
         for table in TableName::BOTH {
             self.facts.habits |= Habits::changes(table);
-            // It is no proof that the script needs an entry.
+            // At most guarded, because such code does not prove that the script needs an entry.
             self.read_any(table, at, self.here().min(Reach::Guarded));
         }
     }

@@ -183,7 +183,7 @@ impl<'a> Interpreter<'a> {
         self.outline.modules[&module].get(key.as_text()?).copied()
     }
 
-    /// What is proven of a field of any other table: only a setting such as `{debug = false}`.
+    /// Reads a named field of a table that is no module. Only a literal boolean, as in `{debug = false}`, is proven.
     fn field(&mut self, table: &Value<'a>, key: &Value<'a>) -> Value<'a> {
         let Some(name) = key.as_text() else { return Value::UNKNOWN };
         if self.here() == Reach::Live {
@@ -276,7 +276,8 @@ impl<'a> Interpreter<'a> {
         value.depending(left.depends.union(right.depends))
     }
 
-    /// Whether `id` is a whole number by its form: `x - x % y`, its quotient, `#pairs / 2` or `x * 1000 / 10`.
+    /// Whether `id` is written so as to give a whole number, and so has no risk of a fraction: `x - x % y`,
+    /// `(x - x % y) / y`, `#pairs / 2` or `x * 1000 / 10`.
     fn comes_out_even(&self, id: ExprId, left: &Value<'a>, right: &Value<'a>) -> bool {
         let operands = |id, wanted| match *self.chunk.kind(id) {
             ExprKind::Binary(Binary::Arithmetic(it), left, right) if it == wanted => {

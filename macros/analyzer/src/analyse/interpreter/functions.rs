@@ -31,7 +31,7 @@ pub(super) struct Functions<'a> {
     waiting: ByName<'a>,
     /// Every function whose definition has been passed, even in dead code.
     pub(super) defined: Vec<FunctionId>,
-    /// The waiting ones of a library's top level.
+    /// The functions that were still `waiting` when a library's top level ended. Any callback may read them.
     inherited: Rc<ByName<'a>>,
     /// A library's callbacks have contracts of their own, so each is analysed in a run of its own.
     callbacks: Rc<BTreeSet<FunctionId>>,

@@ -14,7 +14,8 @@ use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, StmtId};
 use crate::server::operands::Takes;
 
-/// The first two sets of checks give up on a loop's variables at its third pass, or inside three other loops.
+/// After this many passes, or inside this many other loops, the first two sets of checks take the variables that a
+/// loop assigns as unknown. Later sets go on, but these must keep finding what they did: see `checks/sets.rs`.
 const EARLY_PASSES: usize = 2;
 const EARLY_NESTING: usize = 3;
 
@@ -59,7 +60,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Runs the body once. If that changed no variable, or it `is_last`, this leaves the loop and says so.
+    /// Runs the body once. If that changed no variable, or if `is_last`, it moves past the loop and returns true.
     fn try_pass(
         &mut self,
         statement: StmtId,
@@ -72,7 +73,8 @@ impl<'a> Interpreter<'a> {
         self.frame.loops.push(Active { statement, end: self.state.split(), exits: 0 });
         let mut passes = self.pass(repeated, header);
         let Some(Active { mut end, exits, .. }) = self.frame.loops.pop() else { return true };
-        // Other loops are left at their start, where the body may have run already.
+        // A `while` or a `for` may end after any pass, so what this pass found out counts after the loop too.
+        // A `repeat` has already left at its `until`.
         if !self.is_dead() && !matches!(repeated.kind, LoopKind::RepeatUntil(_)) {
             self.state.arrive_with_notes(&mut end);
         }
@@ -109,7 +111,8 @@ impl<'a> Interpreter<'a> {
         let growth: Vec<_> = growth.collect();
         self.state.resume(end);
         self.reach = if exits == 0 { Reach::Dead } else { entry };
-        // A `while` around a scan may find nothing, or all there is. A `break` limits any loop.
+        // A `while` around `SCAN` may collect no items, or any number. A second way out, such as a `break`, is taken
+        // to limit that number.
         let mut operands = self.facts.commands[commands..].iter().flat_map(|call| &call.operands);
         if !growth.is_empty()
             && header.fixed.is_empty()
@@ -197,7 +200,7 @@ impl<'a> Interpreter<'a> {
         passes
     }
 
-    /// The first variable of `for i, item in …`, which `pairs` makes a position only for an array.
+    /// The `i` of `for i, item in …`. With `ipairs` it is a position. With `pairs` it is one only for a known array.
     fn counter_over(&self, list: &Value<'a>, iterator: ExprId, counter: Value<'a>) -> Value<'a> {
         let is_ipairs = matches!(self.chunk.kind(iterator), ExprKind::Call(call) if self.facts.value(call.callee).is_builtin("ipairs"));
         let meaning = match list.origin {

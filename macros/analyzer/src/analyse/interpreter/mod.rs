@@ -21,8 +21,8 @@ use crate::{CheckSet, Span};
 use call::Frame;
 use functions::Functions;
 
-/// How many times over a script may be evaluated. Beyond that, functions are not entered again and loops
-/// not repeated, which keeps the cost linear. The second number is for the third set of checks.
+/// The budget of work, as a multiple of the script's number of expressions: 2 for the first two sets of checks, and 8
+/// for the third. Beyond it, functions are not entered again and loops not repeated, which keeps the cost linear.
 const EFFORT: [usize; 2] = [2, 8];
 const EFFORT_FOR_ANY_SCRIPT: usize = 2000;
 
@@ -61,7 +61,7 @@ struct Start<'a> {
 pub(crate) struct Interpreter<'a> {
     chunk: &'a Chunk<'a>,
     outline: &'a Outline<'a>,
-    /// It follows only what this set of checks does.
+    /// The set of checks whose analysis this is. Under an older set, it follows less.
     set: CheckSet,
     start: Start<'a>,
     entry: EntryPoint,
@@ -191,7 +191,7 @@ impl<'a> Interpreter<'a> {
             let is_constant = self.chunk.variables.get(slot).is_none_or(|variable| {
                 self.entry.runs_once(variable.owner) && variable.assigned == Assigned::Never
             });
-            // The script may have tested it in the meantime, so no risk is left.
+            // The script may test the value before this code runs, so drop every reason to warn about it.
             let number = first.as_number().map_or(Number::ANY, |_| first.number);
             let constant = Value { absence: None, number, length: Length::ANY, ..first };
             self.state.variables.set(
@@ -201,7 +201,8 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Asks to follow something that the first two sets of checks do not. `checks/sets.rs` says why.
+    /// Whether the analysis may follow something that it did not under the first two sets of checks. Asking is
+    /// recorded, so that `checks/sets.rs` can keep the new findings out of those sets.
     fn may_go_further(&mut self) -> bool {
         self.facts.set = self.set;
         self.set >= CheckSet::Third

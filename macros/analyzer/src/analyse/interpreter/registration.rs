@@ -48,7 +48,7 @@ impl<'a> Interpreter<'a> {
 
     /// Whether `library.name`, at `id`, is `redis.register_function` at a time when that may exist.
     pub(super) fn is_registrar(&mut self, id: ExprId, library: &Builtin, name: &[u8]) -> bool {
-        // The run of the top level includes escaped functions, which may be called while loading.
+        // Only the top level's run counts. It also covers escaped functions, which may be called while loading.
         if !self.entry.is_library
             || self.entry.function != MAIN
             || !["redis", "server"].contains(&library.path)

@@ -126,7 +126,8 @@ impl<'a> Interpreter<'a> {
         if value.kinds == Kinds::TABLE {
             value.depends |= self.declared.get(id.0).depends & Depends::SERVER;
         }
-        // In a helper, the call may decide which assignment ran last, and whether an outer nil is used at all.
+        // In a helper, mark two more values as depending on the call: an assigned variable, since the arguments may
+        // decide which assignment ran, and an outer nil or `false`, since they may decide whether it is used.
         if !self.entry.runs_once(self.frame.function)
             && (variable.assigned != Assigned::Never
                 || (variable.owner != self.frame.function && value.kinds.only(Kinds::FALSY)))
@@ -136,8 +137,8 @@ impl<'a> Interpreter<'a> {
         self.in_context(value)
     }
 
+    /// Marks a value from a helper's caller as no proof, once the helper has branched on its arguments.
     /// In `add(flag)`, the missing `delay` may never get to `if flag == '1' then return delay * 1000 end`.
-    /// So past a branch on its arguments, what a helper got from its caller proves nothing.
     pub(super) fn in_context(&self, mut value: Value<'a>) -> Value<'a> {
         if self.frame.is_contingent && value.depends.contains(Depends::CALL) {
             value.depends |= Depends::UNSURE;

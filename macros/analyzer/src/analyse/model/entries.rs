@@ -42,7 +42,8 @@ impl<'a> Entries<'a> {
             history |= foreign;
             if entry.form == Form::List {
                 allows_none = names::allows_none(description);
-                // "0 for none" speaks of the list and not of an item. No name fits all fields of a tuple.
+                // In a list's description, "0 for none" is about its length, so the items get no risks from it.
+                // If each item is a tuple, the list's name says nothing about any one field.
                 let hint = if sent.len() == 1 {
                     Hint { risks: Risks::empty(), ..hint }
                 } else {
@@ -94,7 +95,7 @@ impl<'a> Entries<'a> {
         let index = key.as_count();
         let kinds = match index.and_then(|index| self.table.at(index)).map(|entry| &entry.form) {
             Some(Form::One | Form::Template(_)) => Kinds::STRING,
-            // An undeclared entry is one finding already. If it were nil, its uses would be more.
+            // An undeclared entry is reported once, where it is read. Calling it nil would report each use too.
             Some(Form::Omittable | Form::List) | None => Kinds::STRING | Kinds::NIL,
         };
         let origin = index.map_or(Origin::Unknown, |index| Origin::Entry(self.name, index));
@@ -119,7 +120,8 @@ impl<'a> Entries<'a> {
             declared.copied().unwrap_or((Value::UNKNOWN.made(table.history), None));
         value.id = table.id.combined(INDEX, key.id);
         value.inputs = Inputs::entry(*name, if is_constant { first } else { 0 });
-        // `ARGV[1..] args` often just stands for entries that nobody has declared, and which are all there.
+        // A list's item may be missing, unless the list is all that is declared: `ARGV[1..] args` often just stands
+        // for arguments that are always passed. Even then it may be, if the description says so.
         if is_constant && in_list.is_some() && (*allows_none || !fixed.is_empty()) {
             why = Some(Why::NoEntry(*name));
         }
@@ -144,7 +146,7 @@ impl<'a> Entries<'a> {
     }
 }
 
-/// Beside a signature, the header's line still describes the entry.
+/// The entry's description in the header, for a script that has a Rust signature too.
 fn description<'c>(
     contract: &'c Contract,
     text: &'c str,

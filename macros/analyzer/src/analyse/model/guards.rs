@@ -11,7 +11,8 @@ pub(crate) fn has_kinds(state: &mut State<'_>, value: &Value<'_>, kinds: Kinds) 
     let missing = value.absence.map_or(Kinds::FALSY, |absence| absence.kinds);
     if !kinds.intersects(missing) {
         is_present(state, value);
-        // A count, a list or a default is true even when its key is missing.
+        // This shows that the key exists only if a missing key would have given nil or `false`. A count, a list
+        // or `value or 0` is true either way.
         if value.kinds.intersects(Kinds::FALSY)
             && !value.is_table()
             && value.meaning != Meaning::Size
@@ -63,7 +64,7 @@ pub(crate) fn ordered<'a>(
 ) {
     let (low, high) = (small.number.low, large.number.high);
     let step = |number: &Number, bound| if is_strict { number.step(bound) } else { 0.0 };
-    // A bound that is not known is taken to be a sensible one.
+    // After `n < limit` with an unknown `limit`, assume that `n` is neither infinite nor too large.
     let unbounded = if large.number.constant().is_none() {
         Risks::INFINITE | Risks::UNBOUNDED
     } else {

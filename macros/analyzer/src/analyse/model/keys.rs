@@ -14,7 +14,7 @@ pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<Ke
         return Vec::new();
     };
     let sets_expiry = call.operands.iter().any(|(_, it)| it.traits.contains(Traits::EXPIRY));
-    // A word that is not known could be one of these two options.
+    // With `KEEPTTL` or `NX`, `SET` leaves an existing expiry alone. A computed word could be either.
     let may_keep_expiry = command.name == "SET"
         && (!call.has_only_known_options() || call.has_option("KEEPTTL") || call.has_option("NX"));
     let mut uses = Vec::new();
@@ -27,7 +27,8 @@ pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<Ke
         effect.change = effect.change.filter(|_| !may_keep_expiry);
         let id = state.identified(word).id;
         let known = state.note(id).key;
-        // What an earlier branch did may not count inside this one: `if a then … end if not a then … end`.
+        // Inside a branch, trust only what holds on every path. In `if a then … end if not a then … end`, the
+        // second body never follows the first.
         let is_sure = |part| known.is(part) || state.nesting == 0;
         let before = KeyState {
             typed_by: known.typed_by.filter(|_| is_sure(Certain::TYPED) && !state.lost_keys),

@@ -34,7 +34,8 @@ pub(crate) fn equal(left: &Value<'_>, right: &Value<'_>) -> Option<bool> {
         (Text::Whole(left), Text::Whole(right)) => left == right,
         _ => Some(number(left)?) == Some(number(right)?),
     };
-    // A constant says nothing of the times when its value is nil or a boolean.
+    // A side may also be nil or a boolean, as `flag and 'a'` is. Comparing the constants decides the result only if
+    // those cases cannot change it.
     let deciding = if is_same { left.kinds | right.kinds } else { shared };
     Kinds::SCALAR.contains(deciding).then_some(is_same)
 }
@@ -81,7 +82,7 @@ pub(crate) fn choice<'a>(
         either.history |= History::TEXT_OR_NUMBER;
     }
     match second.number.constant() {
-        // A test of `value or 0` is a test of the value's range.
+        // `value or 0` keeps the identity of `value`, so that a test of its range counts for `value` too.
         Some(default) if is_or => {
             (either.id, either.key) = (first.id, first.key);
             if let Some(absence) = first.absence {
@@ -121,7 +122,8 @@ pub(crate) fn arithmetic<'a>(
     if operator == Arithmetic::Subtract && may_go_negative(left, right) {
         number = number.risking(Risks::DIFFERENCE, at);
     }
-    // Sums of counts stay small. Digits matter in an identifier, and in a number that only changes its sign.
+    // Drop the risk of lost digits, since what a script computes with is usually small. Keep it for an identifier,
+    // and for `x * -1`.
     let is_negation = operator == Arithmetic::Multiply
         && [constant, left.number.constant()].contains(&Some(-1.0));
     let is_identifier =

@@ -94,7 +94,7 @@ fn in_context<'a>(
             let mut risks = if exists { Risks::empty() } else { Risks::EMPTY };
             risks.set(Risks::UNBOUNDED, is_open);
             reply.length.count = Number::NATURAL.risking(risks, at);
-            // `ZRANGE key 0 -1` is empty only if the key is missing. One page of it shows nothing.
+            // An empty `ZRANGE key 0 -1` shows that the key is missing. An empty `ZRANGE key 10 19` does not.
             reply.key = if is_open { key } else { Id::NONE };
         }
         _ if shape.may_be_absent() => {

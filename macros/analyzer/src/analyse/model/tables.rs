@@ -157,7 +157,7 @@ pub(crate) struct Growth {
     pub(crate) in_every_pass: bool,
 }
 
-/// Gives a table that a loop has added to its length. `passes` says how often the loop ran.
+/// Sets the length of a table after a loop that added to it. `passes` says how often the loop ran.
 pub(crate) fn after_loop(state: &mut State<'_>, growth: &Growth, passes: &Value<'_>) {
     let Growth { table, item, before, in_every_pass } = *growth;
     let mut length = before.widen(&state.note(table).length.unwrap_or(before));

@@ -191,7 +191,8 @@ impl<'a> State<'a> {
 
     /// Ends the current path at the meeting, with those variables that are `in_scope` there.
     pub(crate) fn arrive(&self, meeting: &mut Meeting<'a>, in_scope: impl Fn(usize) -> bool) {
-        // After `if ttl <= 0 then ttl = 1 end`, the old value counts only as far as it passed the test.
+        // Apply each path's tests before joining. After `if ttl <= 0 then ttl = 1 end`, the path that kept the old
+        // `ttl` knows that it is above 0.
         let earlier = |&(mut value): &Value<'a>| {
             self.apply_notes(&mut value, |slot| self.notes.on_arrived_paths(&meeting.notes, slot));
             value

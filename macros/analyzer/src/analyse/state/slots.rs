@@ -82,10 +82,10 @@ impl<T: Domain> Slots<T> {
         Joined { seen: self.log.len(), has_path: false, slots: BTreeMap::new() }
     }
 
-    /// Adds the current path. Only a slot that was touched since the last path ended can differ from it.
+    /// Joins the current path into `joined`. Only slots that changed since the last path arrived need a look.
     ///
-    /// `earlier` completes a value that the other paths left as it was, and `now` one of this path.
-    /// If `now` gives `None`, the slot is left out.
+    /// Before the join, `earlier` adjusts a value that the earlier paths left unchanged, and `now` adjusts this
+    /// path's value. If `now` gives `None`, the slot is left out.
     pub(crate) fn arrive(
         &self,
         joined: &mut Joined<T>,

@@ -11,7 +11,7 @@ pub(crate) struct Tested {
     by_input: [Tests; INPUTS],
     /// For each input, the others that `<` has compared it with.
     compared: [Inputs; INPUTS],
-    /// How many tests have run. A test's number is its time.
+    /// How many tests have run. It serves as the clock for `latest_at`, `other_at` and `since`.
     pub(crate) count: u32,
 }
 
@@ -36,7 +36,8 @@ impl Tested {
     }
 
     pub(crate) fn note(&mut self, value: &Value<'_>) {
-        // `(x or 0) < 1` rules out a missing `x` too, which no note on `x` would show.
+        // `(x or 0) < 1` can rule out a missing `x`, but leaves no note that says so. Recording it as a test of some
+        // other value gives `x` the benefit of the doubt.
         self.note_inputs(
             value.inputs,
             if value.was(History::DEFAULTED) { Id::NONE } else { subject(value) },

@@ -85,7 +85,8 @@ fn broken_rule(cx: &Context<'_>, call: &CommandCall<'_>, command: &CommandSpec) 
     if is_exact {
         return None;
     }
-    // Their fixed arguments, other than the value of `SET`, are numbers, cursors or ranges.
+    // These commands' fixed arguments are numbers, cursors or ranges, so an option's name there means that one was
+    // left out. `SET` is the exception: its value can be any text.
     if ONLY_OPTIONS.contains(&command.name) && command.name != "SET" {
         let first = 1 + usize::from(!command.keys.is_empty());
         if let Some(option) = (first..command.fixed)

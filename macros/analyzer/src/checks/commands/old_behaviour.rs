@@ -1,4 +1,4 @@
-//! `version`: what Redis 6.2 has too, and does differently.
+//! `version`: features that Redis 6.2 has, but that behave differently there.
 
 use super::version::lacking;
 use crate::analyse::{Origin, Text};

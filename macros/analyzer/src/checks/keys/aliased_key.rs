@@ -10,7 +10,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let is_on = |&(selector, level): &(Selector, Level)| {
         selector == Selector::One(Check::AliasedKey) && level != Level::Allow
     };
-    // A library has no `KEYS`, and `FCALL` shows a proxy no text.
+    // Skip libraries: they have no `KEYS`, and `FCALL` sends no Lua for a proxy to inspect.
     let is_library = cx.input.shebang.is_some_and(|shebang| shebang.name.is_some());
     if !cx.input.options.levels.iter().any(is_on) || is_library {
         return;

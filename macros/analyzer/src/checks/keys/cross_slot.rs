@@ -85,7 +85,8 @@ fn spell(atoms: &[Atom<'_>]) -> String {
     atoms.iter().map(spell).collect()
 }
 
-/// Tags a hole that both keys have, or else their common start, or else adds a tag.
+/// Suggests both keys with a shared hash tag: braces around a hole that both have, or else around their common start,
+/// or else a new `{tag}:` in front.
 fn proposal(one: &[Atom<'_>], other: &[Atom<'_>]) -> (String, String) {
     let [one, other] = [one, other].map(|key| {
         key.iter()

@@ -11,7 +11,8 @@ pub(super) mod undeclared_key;
 use crate::CheckSet;
 use crate::analyse::CommandCall;
 
-/// The set that reports a key. Set 1 missed the keys of `XREAD` up to a stream that is named `streams`.
+/// The set for a finding about the key at `position`. In `XREAD STREAMS a streams 0 0`, the first set took the stream
+/// named `streams` for the keyword and missed both keys, so findings about them belong to the second.
 fn set_of(call: &CommandCall<'_>, position: usize) -> CheckSet {
     let is_keyword = |at| call.text(at).is_some_and(|word| word.eq_ignore_ascii_case(b"streams"));
     let is_hidden =

@@ -39,7 +39,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-/// A number's place has something else, and the place beside it has the number.
+/// Finds a number and its neighbour in each other's places, as in `ZADD key member score`.
 pub(super) fn exchanged(cx: &Context<'_>, call: &CommandCall<'_>) -> Option<Diagnostic> {
     let (number, operand, other) =
         call.operands.iter().zip(call.operands.iter().skip(1)).find_map(|(&one, &next)| {

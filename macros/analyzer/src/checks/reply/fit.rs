@@ -156,7 +156,8 @@ impl<'a> Fit<'_, 'a> {
         }
     }
 
-    /// Redis ends an array at its first nil.
+    /// Whether the array can have exactly the `wanted` items. Redis ends an array at its first nil, so one with more
+    /// items fits if the next may be nil.
     fn exactly<'w>(
         self,
         items: &[Value<'a>],

@@ -59,7 +59,8 @@ fn foreign_parts(cx: &Context<'_>, text: ExprId, parts: &mut Vec<ExprId>) {
     }
 }
 
-/// `gsub` raises on nil or a table, so a whole text that may be one of those gets no fix.
+/// The fix that replaces line breaks in `parts` with spaces. `gsub` raises on nil or a table, so a whole text that may
+/// be one of those gets no fix.
 fn on_one_line(cx: &Context<'_>, text: ExprId, parts: &[ExprId]) -> Option<Fix> {
     let is_whole = parts == [text];
     if is_whole && !cx.value(text).kinds.only(Kinds::SCALAR) {

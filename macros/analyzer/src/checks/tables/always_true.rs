@@ -25,7 +25,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let reply = cx.value(id);
         let Origin::Reply(_, shape) = reply.origin else { continue };
         let Some(item) = shape.turns().first().filter(|_| reply.is_table()) else { continue };
-        // Each of these may really be nil: `local list; if … then list = … end`, `replies[1]`, a failure.
+        // Skip a value that need not be an array: a variable after `local list; if … then list = … end`, an item
+        // such as `replies[1]`, or the result of `redis.pcall`.
         if reply.was(History::PLACEHOLDER | History::PROTECTED)
             || reply.made_at.is_none_or(|call| cx.value(call).id != reply.id)
             // In `if reply and #reply > 0`, the test for truth is needless but does no harm.

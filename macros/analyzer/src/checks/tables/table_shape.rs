@@ -28,7 +28,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let calls = cx.library_calls.iter().filter(|call| TAKE_A_LIST.contains(&call.path));
     lists.extend(calls.filter_map(|call| call.args.first()));
     let mut lists: Vec<_> = lists.into_iter().map(|id| (cx.value(id), id)).collect();
-    // `lossy_reply` reports the constant names of a table that is returned.
+    // In the returned tables added below, a field such as `t.name` is left to `lossy_reply`.
     let walked = lists.len();
     lists.extend(cx.returns().filter_map(|(_, value)| value).flat_map(|value| cx.stored_in(value)));
     let mut seen = HashSet::new();
@@ -105,7 +105,7 @@ fn pairs(cx: &Context<'_>, found: &mut Found) {
         let takes_score = || call.operands.iter().any(|(_, it)| it.takes == Takes::Score);
         for &(position, operand) in &call.operands {
             let Some((value, id)) = call.words.get(position) else { continue };
-            // The reply of `HGETALL` may well be copied to a list as it is, but not one with scores.
+            // Pushing every item of `HGETALL` to a list may be meant. Pushing members mixed with scores rarely is.
             let is_list_item = operand.takes == Takes::Text && call.operands.len() == 1;
             match value.meaning {
                 _ if operand.takes != Takes::Member

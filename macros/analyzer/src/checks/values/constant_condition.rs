@@ -22,7 +22,7 @@ enum ValueTest {
     Truth,
     /// As `x or default` does.
     Default,
-    /// For equality with this; the comparison comes first.
+    /// For equality: the whole comparison, and the other side.
     Equals(ExprId, ExprId),
     /// With `<` or its like.
     Order,
@@ -136,7 +136,7 @@ fn is_a_default(cx: &Context<'_>, id: ExprId) -> bool {
     })
 }
 
-/// `reply[1] == nil`, where the item could be nil only if the reply were shorter than it is.
+/// Finds `reply[1] == nil` where a missing value arrives as `false`. The item is nil only past the reply's end.
 fn false_taken_for_nil(
     cx: &Context<'_>,
     id: ExprId,

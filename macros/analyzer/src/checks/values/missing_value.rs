@@ -26,7 +26,8 @@ fn add(
     action: &dyn Display,
     default: Option<&'static str>,
 ) {
-    // What is always missing is an error of `types`. The `''` of a `None` fails only where a number or JSON is needed.
+    // A value that is always nil or `false` is left to `types`. A `None` arrives as `''`, which fails only where a
+    // number or JSON is needed: that is, where the default is `0` or `'{}'`.
     let is_harmful = |it: &Absence| match it.kinds {
         Kinds::STRING => matches!(default, Some("0" | "'{}'")),
         _ => it.why == Why::NoArgument || !value.kinds.only(Kinds::FALSY),
