@@ -1,5 +1,6 @@
 //! The examples' scripts. The programs that call them are in `src/bin`.
 
+pub mod jobs;
 pub mod shop;
 
 use redis_script::redis_script;
@@ -37,6 +38,7 @@ mod manual {
         cas "docs/cas.md"
         declaring "docs/declaring.md"
         functions "docs/functions.md"
+        methods "docs/methods.md"
         once "docs/once.md"
         running "docs/running.md"
         scan "docs/scan.md"

@@ -25,13 +25,15 @@ use redis_script_analyzer::Location;
 /// #[redis_script]
 /// pub fn unlock(#[key] lock: &str, token: &str) -> bool {
 ///     r#"
-///     if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
-///     return redis.call('DEL', KEYS[1])
+///     if redis.call('GET', KEYS.lock) ~= ARGV.token then return 0 end
+///     return redis.call('DEL', KEYS.lock)
 ///     "#
 /// }
 /// ```
 ///
-/// The declaration is a free function at module level, and its attributes are kept.
+/// `KEYS.lock` is sent as `KEYS[1]`, and you may write either.
+///
+/// The declaration stands at module level, and its attributes are kept.
 /// It becomes a function that returns a `Call`, and
 /// beside it a module of the same name and visibility:
 ///
@@ -61,6 +63,27 @@ use redis_script_analyzer::Location;
 /// | `RETURN {<allowed: bool>, <left: u64>}` | a `Reply` struct |
 /// | `RETURN Name = pattern`, repeated | a `Reply` enum; the first match wins |
 /// | `RETURN Name = {err = 'lock lost'}` | a case for the script's own error that starts with those words |
+///
+/// If the Lua uses names, the header may leave out its numbers: `KEYS.name`, `ARGV.name?: Type`,
+/// `ARGV.name..: Type`. Written parameters are then matched with it by name.
+///
+/// # Methods
+///
+/// On an `impl`, `#[key]` declares a key for all of its scripts, and `#[script]` takes the place of
+/// `#[redis_script]`. A method's module is `queue::push`, or another with the option `mod = name`.
+///
+/// ```text
+/// #[redis_script]
+/// impl Queue {
+///     #[key("<self.name>:ready")]
+///     pub fn ready(&self);
+///
+///     #[script]
+///     pub fn push(&self, id: &str) -> u64 {
+///         "return redis.call('RPUSH', KEYS.ready, ARGV.id)"
+///     }
+/// }
+/// ```
 ///
 /// # Scripts that you may not edit
 ///

@@ -50,3 +50,23 @@ fn a_signature_gives_its_own_table() {
     let rows = "| `weight` | `ARGV[1]` | Two for a VIP. |\n| `notes` | `ARGV[2..]` |  |";
     assert!(docs.contains(rows) && !docs.contains("allow") && !docs.contains('@'), "{docs}");
 }
+
+#[test]
+fn a_method_lists_the_keys_of_its_block() {
+    let block = quote! {
+        impl Queue {
+            #[key("<self.name>:*due*")]
+            fn due(&self);
+
+            #[script]
+            fn size(&self) -> u64 { "return redis.call('ZCARD', KEYS.due)" }
+        }
+    };
+    let at = |_| redis_script_analyzer::Location { file: "lib.rs".to_owned(), line: 1, column: 1 };
+    let output = crate::expand::expand(Path::new(""), quote!(), block, at).to_string();
+    let docs = output.replace("<code>", "`").replace("</code>", "`");
+    assert!(docs.contains(r"due\\*`"), "a template stays text: {docs}");
+    let docs = docs.replace(r"\\", "");
+    assert!(docs.contains("| `due` = `<self.name>:*due*` | `KEYS.due` |"), "{docs}");
+    assert!(docs.contains("The Lua script is `queue::size::SOURCE`."), "{docs}");
+}

@@ -1,5 +1,6 @@
 //! The analyzer, on Lua text and against what real servers do with that text.
 
+mod blocks;
 mod cases;
 mod fixes;
 mod flow;

@@ -82,6 +82,9 @@ fn a_script_that_may_set_the_field_keeps_its_text_and_fails_only_in_set_3() {
 fn findings_list_the_known_names_and_keep_the_users_spelling() {
     let report = check_signed("return {ARGV.tll, ARGV.token}", "ttl token", "");
     assert_says(&report, &["no argument `tll`", "are `ttl`, `token`", "did you mean `ARGV.ttl`?"]);
+    assert_says(&check_signed("return {KEYS[1], lock}", "#lock", ""), &["mean `KEYS.lock`?"]);
+    let report = check("-- ARGV.ttl\n-- ARGV.ids..\nreturn ARGV.ids");
+    assert_says(&report, &["`ARGV.ttl` is never read"]);
     let report = check("-- ARGV.limit: u32\nreturn ARGV.limit > 5");
     assert_eq!(names(&report), ["types"]);
     assert_says(&report, &["ARGV.limit > 5"]);

@@ -14,6 +14,7 @@ mod functions;
 mod hosts;
 mod keys;
 mod load;
+mod methods;
 mod names;
 mod once;
 mod proofs;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::analyse::Limit;
 use crate::checks::{self, Behaviour, Proposal};
-use crate::contract::{self, Contract, Line, Mention, Signature};
+use crate::contract::{self, Contract, Signature};
 use crate::library::{self, Library, RequestedFunction, is_library};
 use crate::names::{self, Handling, Resolved, Use};
 use crate::parse::ast::{BrokenLine, MAIN};
@@ -76,11 +76,7 @@ pub fn check_text(
 /// Checks a script that has been loaded.
 #[must_use]
 pub fn check(loaded: Loaded, signature: &Signature, options: &Options) -> Report {
-    script_report(
-        loaded,
-        |header, names, found| contract::declared(header, signature, names, found),
-        options,
-    )
+    script_report(loaded, Some(signature), options)
 }
 
 /// Checks a library that has been loaded. The report has a `library` in place of a `contract`.
@@ -95,12 +91,7 @@ pub fn check_undeclared(loaded: Loaded, options: &Options) -> Report {
     if is_library(&loaded.source) {
         return library_report(loaded, None, options);
     }
-    let numkeys = options.numkeys;
-    script_report(
-        loaded,
-        |header, names, found| contract::undeclared(header, numkeys, names, found),
-        options,
-    )
+    script_report(loaded, None, options)
 }
 
 fn library_report(
@@ -135,9 +126,10 @@ fn library_report(
     .without_effects_of(broken_line)
 }
 
+/// `signature` is `None` for a script that no Rust declaration names.
 fn script_report(
     Loaded { source, failure }: Loaded,
-    contract: impl FnOnce(&[Line<'_>], Option<&[Mention<'_>]>, &mut Vec<Diagnostic>) -> Contract,
+    signature: Option<&Signature>,
     options: &Options,
 ) -> Report {
     if let Some(failure) = failure.or_else(|| is_library(&source).then(|| not_a_script(&source))) {
@@ -157,10 +149,17 @@ fn script_report(
     let uses = chunk.as_ref().map(|chunk| Handling::of(chunk).uses(MAIN)).unwrap_or_default();
     let mentions: Vec<_> = uses.iter().filter_map(Use::mention).collect();
     // Types go through `syn`, which inside a macro works only on the macro's own thread.
-    let contract = contract(&header, is_whole.then_some(&mentions), &mut found);
+    let all_mentions = is_whole.then_some(&*mentions);
+    let contract = if let Some(signature) = signature {
+        let mut contract = contract::declared(&header, signature, all_mentions, &mut found);
+        contract.join_block(signature, &mentions, options.cluster, &mut found);
+        contract
+    } else {
+        contract::undeclared(&header, options.numkeys, all_mentions, &mut found)
+    };
     let names = names::for_editor(&source.text, chunk.as_ref(), &uses, &contract, None);
     let mut resolved = Resolved::default();
-    resolved.add(&uses, &contract, &mut found);
+    chunk.iter().for_each(|chunk| resolved.add(&uses, &contract, chunk, &mut found));
     found.extend(resolved.check_helpers(&uses, &contract));
     let edits =
         chunk.as_mut().map(|it| rewrite::names::replace(&source.text, &lexed, it, &resolved));

@@ -6,7 +6,9 @@ pub(crate) mod tokens;
 use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
-use redis_script_analyzer::declaration::{Declaration, Head, LibraryDeclaration, ModuleHead};
+use redis_script_analyzer::declaration::{
+    BlockDeclaration, BlockHead, Declaration, Head, LibraryDeclaration, ModuleHead,
+};
 use redis_script_analyzer::{Loader, Location, Package, check, check_library, guarded};
 use syn::{Error, Ident, Visibility};
 
@@ -19,6 +21,10 @@ pub(crate) fn expand(
     if let Ok(head) = syn::parse2(item.clone()) {
         return library(root, arguments, &head);
     }
+    if BlockHead::is_block(&item) {
+        let block = syn::parse2(item).map(|head| block(root, arguments, &head, locate));
+        return block.unwrap_or_else(Error::into_compile_error);
+    }
     let head: Head = match syn::parse2(item) {
         Ok(head) => head,
         Err(error) => return error.into_compile_error(),
@@ -26,8 +32,7 @@ pub(crate) fn expand(
     or_stub(root, &head.visibility, &head.name, |package| {
         let declaration = Declaration::parse(arguments, head.clone(), &package.options)?;
         let loaded = declaration.load(Loader::new(root), locate);
-        let report =
-            check(loaded, &declaration.written.signature(), &declaration.attribute.options);
+        let report = check(loaded, &declaration.signature(), &declaration.attribute.options);
         Ok(generate::items(&declaration, package, &report))
     })
 }
@@ -41,6 +46,24 @@ fn library(root: &Path, arguments: TokenStream, head: &ModuleHead) -> TokenStrea
     })
 }
 
+fn block(
+    root: &Path,
+    arguments: TokenStream,
+    head: &BlockHead,
+    locate: impl Fn(Span) -> Location,
+) -> TokenStream {
+    let items = in_package(root, |package| {
+        let block = BlockDeclaration::parse(arguments, head.clone(), &package.options)?;
+        let scripts = block.scripts.iter().map(|script| {
+            let script = script.as_ref().map_err(Error::clone)?;
+            let loaded = script.load(Loader::new(root), &locate);
+            Ok((script, check(loaded, &script.signature(), &script.attribute.options)))
+        });
+        Ok(generate::block::items(&block, package, scripts.collect()))
+    });
+    items.unwrap_or_else(|error| generate::block::failed(head, error))
+}
+
 /// Runs `expand`. After an error or a panic, a stub keeps the compiler quiet about the uses of `name`.
 fn or_stub(
     root: &Path,
@@ -48,10 +71,18 @@ fn or_stub(
     name: &Ident,
     expand: impl FnOnce(&Package) -> syn::Result<TokenStream>,
 ) -> TokenStream {
+    in_package(root, expand)
+        .unwrap_or_else(|error| generate::stub(visibility, name, &error.into_compile_error()))
+}
+
+/// Runs `expand` with the package's options, and turns a panic into an error.
+fn in_package(
+    root: &Path,
+    expand: impl FnOnce(&Package) -> syn::Result<TokenStream>,
+) -> syn::Result<TokenStream> {
     let at_attribute = |message| Error::new(Span::call_site(), message);
     let items = guarded(|| expand(&Package::read(root).map_err(at_attribute)?));
-    let items = items.unwrap_or_else(|bug| Err(at_attribute(bug)));
-    items.unwrap_or_else(|error| generate::stub(visibility, name, &error.into_compile_error()))
+    items.unwrap_or_else(|bug| Err(at_attribute(bug)))
 }
 
 #[cfg(test)]

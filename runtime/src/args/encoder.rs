@@ -18,17 +18,19 @@ pub struct Encoder {
     key_count: Option<usize>,
     /// How many `ARGV[n?]` entries were left out.
     omitted: usize,
+    /// What is added now is the text of a key that the Lua builds.
+    is_past_args: bool,
     failure: Option<Error>,
 }
 
 #[expect(clippy::must_use_candidate, reason = "only generated code calls these")]
 impl Encoder {
-    /// Starts a call of `script`.
+    /// Starts a call of `script`, which gets this many `hidden` arguments after its own.
     #[inline]
-    pub fn new(script: &'static Script) -> Self {
-        let entries = script.keys.labels.len() + script.args.labels.len();
+    pub fn new(script: &'static Script, hidden: usize) -> Self {
+        let entries = script.keys.labels.len() + script.args.labels.len() + hidden;
         let packer = Packer::new(script, entries);
-        Self { script, packer, key_count: None, omitted: 0, failure: None }
+        Self { script, packer, key_count: None, omitted: 0, is_past_args: false, failure: None }
     }
 
     /// Adds a key or an argument.
@@ -101,6 +103,12 @@ impl Encoder {
         self.key_count = Some(self.packer.len());
     }
 
+    /// Ends the declared arguments, so that what follows is hidden.
+    #[inline]
+    pub fn end_args(&mut self) {
+        self.is_past_args = true;
+    }
+
     /// The finished call.
     #[inline]
     pub fn finish<R: FromReply>(self) -> Call<R> {
@@ -154,7 +162,8 @@ impl Encoder {
     #[cold]
     fn refuse(&mut self, why: Unsendable) {
         let (table, position) = self.place();
-        self.fail(why.into_error(table.label(position)));
+        let label = if self.is_past_args { "a field of `self`" } else { table.label(position) };
+        self.fail(why.into_error(label));
     }
 
     fn fail(&mut self, error: Error) {

@@ -33,6 +33,24 @@ fn with_everyday_types();
 #[redis_script("benches/common/library.lua")]
 mod library {}
 
+struct Article {
+    id: u64,
+}
+
+#[redis_script]
+impl Article {
+    #[key("user:<user>:article:{<self.id>}")]
+    fn marker(&self, user: u64);
+
+    #[key("vote:article:{<self.id>}")]
+    fn tally(&self);
+
+    #[script]
+    fn vote(&self, user: u64) -> i64 {
+        "redis.call('SET', KEYS.marker, 1) return redis.call('INCR', KEYS.tally)"
+    }
+}
+
 pub const KEYS: [&str; 2] = ["user:1000:article:{1}", "vote:article:{1}"];
 
 /// Answers 1 at once, so that only the client's own work is measured.
@@ -61,8 +79,8 @@ impl ConnectionLike for NoNetwork {
     }
 }
 
-/// Hands `measure` each kind of call: its name, ours, and that of `redis::Script`. A library's function
-/// has our own script for its baseline.
+/// Hands `measure` each kind of call: its name, ours, and that of `redis::Script`. A method and a
+/// library's function have our own script for their baseline.
 pub fn for_each_call(mut measure: impl FnMut(&str, [&mut dyn FnMut(); 2])) {
     let script = Script::new(with_keys::SOURCE);
     let con = || black_box::<&mut dyn ConnectionLike>(Box::leak(Box::new(NoNetwork)));
@@ -93,6 +111,11 @@ pub fn for_each_call(mut measure: impl FnMut(&str, [&mut dyn FnMut(); 2])) {
         );
     };
     measure("two key templates", [&mut ours, &mut theirs]);
+    let mut method = || {
+        let (user, article) = black_box((1000, Article { id: 1 }));
+        keep(article.vote(user).invoke(con()).unwrap());
+    };
+    measure("a method", [&mut method, &mut ours]);
 
     let (now, lifetime) = (SystemTime::now(), Duration::from_secs(60));
     let values = || black_box((UserId(1000), Plan::PayAsYouGo, Ipv4Addr::LOCALHOST, now, lifetime));

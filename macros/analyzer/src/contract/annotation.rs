@@ -12,8 +12,9 @@ pub(super) struct Numbered {
     pub(super) entry: Result<Entry, Diagnostic>,
 }
 
-pub(super) fn parse(table: TableName, line: &Line<'_>) -> Numbered {
+pub(super) fn parse(table: TableName, line: &Line<'_>, is_in_method: bool) -> Numbered {
     let mut reader = LineReader::new(line);
+    reader.is_in_method = is_in_method;
     reader.advance(table.lua().len());
     reader.eat("[");
     reader.skip_blanks();
@@ -36,7 +37,12 @@ pub(super) fn name_of<'a>(line: &Line<'a>) -> Option<(TableName, &'a str)> {
 }
 
 /// Parses such a line, which is the table's entry `index`.
-pub(super) fn parse_unnumbered(table: TableName, index: usize, line: &Line<'_>) -> Numbered {
+pub(super) fn parse_unnumbered(
+    table: TableName,
+    index: usize,
+    line: &Line<'_>,
+    is_in_method: bool,
+) -> Numbered {
     let help = match table {
         TableName::Keys => {
             "write `KEYS.name`, `KEYS.name: Type`, `KEYS.name = text<hole: Type>` or `KEYS.name..`, \
@@ -48,6 +54,7 @@ pub(super) fn parse_unnumbered(table: TableName, index: usize, line: &Line<'_>) 
         }
     };
     let (mut reader, start) = (LineReader::new(line), line.span.start);
+    reader.is_in_method = is_in_method;
     reader.advance("KEYS.".len());
     let (name, form) = (reader.name().unwrap_or_default(), form(&mut reader));
     let entry = if table == TableName::Keys && form == Form::Omittable {

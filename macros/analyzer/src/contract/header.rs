@@ -48,7 +48,7 @@ pub(crate) fn lines_of<'a>(source: &'a Source, comment: &Comment) -> Vec<Line<'a
 }
 
 pub(crate) fn is_annotation(line: &Line<'_>) -> bool {
-    entry(line).is_some() || after_return(line).is_some()
+    entry(line, false).is_some() || after_return(line).is_some()
 }
 
 /// Whether it is an annotation, or would be one in a header without numbers.
@@ -57,12 +57,13 @@ pub(crate) fn may_be_annotation(line: &Line<'_>) -> bool {
 }
 
 pub(super) fn has_numbers(lines: &[Line<'_>]) -> bool {
-    lines.iter().any(|line| entry(line).is_some())
+    lines.iter().any(|line| entry(line, false).is_some())
 }
 
 /// Whether it is a valid `KEYS[1]` or `ARGV[1]` line.
 pub(crate) fn is_first_entry(line: &Line<'_>) -> bool {
-    entry(line).is_some_and(|(_, numbered)| numbered.index == Some(1) && numbered.entry.is_ok())
+    entry(line, false)
+        .is_some_and(|(_, numbered)| numbered.index == Some(1) && numbered.entry.is_ok())
 }
 
 fn after_return<'a>(line: &Line<'a>) -> Option<&'a str> {
@@ -85,15 +86,21 @@ impl Header {
 
 pub(super) fn sort(lines: &[Line<'_>], signature: &Signature, is_unnumbered: bool) -> Header {
     let (mut header, mut after_pattern) = (Header::default(), 0);
+    let is_in_method = signature.block.is_some();
     for (index, line) in lines.iter().enumerate() {
         // An annotation that a signature overrides is kept as prose, for the function's docs.
         let is_prose = if index < after_pattern {
             signature.reply.is_some()
         } else if let Some((table, _)) = annotation::name_of(line).filter(|_| is_unnumbered) {
             let entries = &mut header.entries[table];
-            entries.push(annotation::parse_unnumbered(table, entries.len() + 1, line));
+            entries.push(annotation::parse_unnumbered(
+                table,
+                entries.len() + 1,
+                line,
+                is_in_method,
+            ));
             false
-        } else if let Some((table, numbered)) = entry(line) {
+        } else if let Some((table, numbered)) = entry(line, is_in_method) {
             header.entries[table].push(numbered);
             signature.entries.is_some()
         } else if let Some(rest) = after_return(line) {
@@ -119,12 +126,12 @@ pub(super) fn sort(lines: &[Line<'_>], signature: &Signature, is_unnumbered: boo
     header
 }
 
-fn entry(line: &Line<'_>) -> Option<(TableName, Numbered)> {
+fn entry(line: &Line<'_>, is_in_method: bool) -> Option<(TableName, Numbered)> {
     let (word, _) = line.text.split_once('[')?;
     let table = TableName::BOTH
         .into_iter()
         .find(|table| word.trim_end().eq_ignore_ascii_case(table.lua()))?;
-    let numbered = annotation::parse(table, line);
+    let numbered = annotation::parse(table, line, is_in_method);
     // `keys[1]` may be prose, so it counts only if the rest of the line is a valid annotation.
     (word == table.lua() || numbered.entry.is_ok()).then_some((table, numbered))
 }

@@ -1,6 +1,7 @@
 //! What a script takes and returns, from its header or from a Rust signature.
 
 mod annotation;
+mod block;
 mod continued;
 mod error_case;
 mod function_header;
@@ -19,6 +20,8 @@ mod unnumbered;
 use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 
+pub use block::{Block, SharedKey, SharedKeys};
+pub(crate) use block::{BuiltKey, Part};
 pub(crate) use error_case::starts_with_words;
 pub(crate) use function_header::header_above;
 pub(crate) use header::{
@@ -28,7 +31,8 @@ pub use parameters::Parameter;
 pub use reply::{Case, DeclaredReply, Hole, Pattern};
 pub(crate) use sent::{Content, Sent};
 pub use table::{Entry, Form, Table};
-pub use template::Piece;
+pub(crate) use template::{Atom, atoms, hashed_part, parse_template, spell};
+pub use template::{Piece, field_of_self};
 pub use types::{RustType, Shape};
 pub(crate) use undeclared::undeclared;
 pub use unnumbered::spell_name;
@@ -106,6 +110,8 @@ pub struct Signature {
     pub reply: Option<RustType>,
     /// The return type is written as the function's own `name::Reply`, which asks for the header's.
     pub names_own_reply: bool,
+    /// Set for a method.
+    pub block: Option<Block>,
 }
 
 impl Signature {
@@ -132,6 +138,8 @@ pub struct Contract {
     pub is_unnumbered: bool,
     /// The header's parameters. Empty when a signature takes their place.
     pub parameters: Vec<Parameter>,
+    /// For a method, what it uses of its block's keys. Those that it is passed are also in `tables`.
+    pub block: Option<SharedKeys>,
     /// The reply, unless its `RETURN` lines are malformed.
     pub reply: Option<DeclaredReply>,
     /// What follows `--` on a `RETURN` line that names a type.
@@ -173,7 +181,19 @@ impl Contract {
     pub(crate) fn names(&self, table: TableName) -> Vec<&str> {
         let mut seen = HashSet::new();
         let entries = self.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
-        entries.map(|entry| entry.name.as_str()).filter(|&name| seen.insert(name)).collect()
+        let shared = self.block.iter().flat_map(|it| &it.all).filter(|_| table == TableName::Keys);
+        let names = entries.map(|entry| &entry.name).chain(shared.map(|key| &key.name));
+        names.map(String::as_str).filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// How a message calls the entry at `index`: `KEYS[1]`, or `KEYS.lock` where nobody wrote a number.
+    pub(crate) fn spell(&self, table: TableName, index: usize) -> String {
+        match self.tables[table].at(index) {
+            Some(entry) if self.is_unnumbered || self.block.is_some() => {
+                spell_name(table, &entry.name)
+            }
+            _ => format!("{}[{index}]", table.lua()),
+        }
     }
 
     pub(crate) fn declares_nothing(&self) -> bool {
@@ -231,6 +251,7 @@ pub(crate) fn declared(
     Contract {
         tables,
         is_unnumbered,
+        block: None,
         parameters,
         reply,
         reply_description,

@@ -1,6 +1,6 @@
 //! The function's parameters: the keys, then the arguments. A key with a template gives its holes.
 
-use super::{Entry, Form, PerTable, Piece, RustType, Shape, Table, TableName};
+use super::{Entry, Form, PerTable, Piece, RustType, Shape, Table, TableName, field_of_self};
 use crate::{Diagnostic, Span};
 
 /// A parameter that the header declares.
@@ -73,6 +73,7 @@ fn mentions(table: TableName, entry: &Entry) -> Vec<Parameter> {
     match &entry.form {
         Form::Template(pieces) => pieces
             .iter()
+            .filter(|piece| field_of_self(piece).is_none())
             .filter_map(|piece| match piece {
                 Piece::Hole(name, ty) => Some(hole(name, ty)),
                 Piece::Text(_) => None,

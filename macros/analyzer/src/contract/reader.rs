@@ -10,11 +10,13 @@ pub(super) struct LineReader<'a> {
     pub(super) rest: &'a str,
     /// Where the line ends in the source.
     end: usize,
+    /// A template's hole may be `<self.field>`.
+    pub(super) is_in_method: bool,
 }
 
 impl<'a> LineReader<'a> {
     pub(super) fn new(line: &Line<'a>) -> Self {
-        Self { rest: line.text, end: line.span.end }
+        Self { rest: line.text, end: line.span.end, is_in_method: false }
     }
 
     pub(super) fn offset(self) -> usize {

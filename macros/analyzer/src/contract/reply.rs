@@ -67,6 +67,22 @@ pub struct Hole {
     pub ty: Option<RustType>,
 }
 
+impl DeclaredReply {
+    /// The types that the header spells for it, each with its line.
+    pub(super) fn header_types(&self) -> Vec<(&RustType, Span)> {
+        let cases = match self {
+            Self::Type(ty, Some(line)) => return vec![(ty, *line)],
+            Self::Raw | Self::Type(..) => &[],
+            Self::Struct(case) => std::slice::from_ref(case),
+            Self::Enum(cases) => cases,
+        };
+        let holes = cases
+            .iter()
+            .flat_map(|it| it.pattern.holes().into_iter().zip(std::iter::repeat(it.span)));
+        holes.filter_map(|(hole, line)| Some((hole.ty.as_ref()?, line))).collect()
+    }
+}
+
 impl Pattern {
     /// The holes, from left to right.
     pub fn holes(&self) -> Vec<&Hole> {

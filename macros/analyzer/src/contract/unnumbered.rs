@@ -3,6 +3,7 @@
 use super::header::{Line, has_numbers};
 use super::undeclared::has_rust_type;
 use super::{Signature, TableName, annotation};
+use crate::Span;
 
 /// A name that the Lua reads from `KEYS` or `ARGV`.
 #[derive(Clone, Copy)]
@@ -11,6 +12,9 @@ pub(crate) struct Mention<'a> {
     pub(crate) name: &'a str,
     /// The script may give the field a value itself.
     pub(crate) is_assigned: bool,
+    /// As in `KEYS.job(id)`.
+    pub(crate) is_called: bool,
+    pub(crate) span: Span,
 }
 
 /// Whether no line has a number, and the Lua uses a line's name. `mentions` is `None` if the Lua does not parse.
@@ -21,7 +25,8 @@ pub(crate) fn is_unnumbered(
 ) -> bool {
     let counts = |line: &Line<'_>| {
         let Some((table, name)) = annotation::name_of(line) else { return false };
-        let entry = annotation::parse_unnumbered(table, 1, line).entry.ok();
+        let entry =
+            annotation::parse_unnumbered(table, 1, line, signature.block.is_some()).entry.ok();
         let Some(mentions) = mentions else { return entry.is_some() };
         mentions.iter().filter(|it| it.table == table && it.name == name).any(|it| match &entry {
             Some(entry) => !it.is_assigned || has_rust_type(entry),

@@ -16,6 +16,7 @@ const KNOWN: &str = "`numkeys = 2`, `cluster`, `redis = \"7.0\"`, `checks = 3`, 
 pub(super) enum ItemKind {
     Script,
     Library,
+    Block,
 }
 
 /// The options in `#[redis_script(…)]`, laid over the package's.
@@ -26,6 +27,8 @@ pub struct ScriptAttribute {
     pub runtime: Option<Path>,
     /// More derives for the generated `Reply`.
     pub derives: Vec<Path>,
+    /// The `name` of a block's `mod = name`.
+    pub module: Option<Ident>,
     /// Unknown names in `allow(…)` and its like. They only warn, as a later release may know them.
     pub warnings: Vec<(Span, String)>,
 }
@@ -36,8 +39,13 @@ impl ScriptAttribute {
         options: Options,
         subject: ItemKind,
     ) -> syn::Result<Self> {
-        let mut attribute =
-            Self { options, runtime: None, derives: Vec::new(), warnings: Vec::new() };
+        let mut attribute = Self {
+            options,
+            runtime: None,
+            derives: Vec::new(),
+            module: None,
+            warnings: Vec::new(),
+        };
         let (mut given, mut levels) = (Vec::new(), Vec::new());
         while !input.is_empty() {
             let name = input.call(Ident::parse_any)?;
@@ -74,6 +82,7 @@ impl ScriptAttribute {
             "once" if !input.peek(Token![=]) => self.options.once = Some(lifetime::DEFAULT),
             "once" => self.options.once = Some(lifetime::parse(value()?)?),
             "fixed_names" => self.options.fixed_names = true,
+            "mod" => self.module = Some(value()?.parse()?),
             "crate" => self.runtime = Some(value()?.call(Path::parse_mod_style)?),
             _ => {
                 let message = format!("there is no option `{name}`; the options are {KNOWN}");
@@ -110,7 +119,10 @@ impl ScriptAttribute {
 
 fn misplaced(option: &str, subject: ItemKind) -> Option<&'static str> {
     Some(match (option, subject) {
-        ("fixed_names", ItemKind::Script) => {
+        ("mod", ItemKind::Script | ItemKind::Library) => {
+            "`mod` is for an `impl`, whose module it names"
+        }
+        ("fixed_names", ItemKind::Script | ItemKind::Block) => {
             "`fixed_names` is for a library of functions, which is declared as `mod name {}`"
         }
         ("numkeys", ItemKind::Library) => {

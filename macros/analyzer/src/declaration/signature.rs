@@ -1,5 +1,6 @@
 //! The parameters and the return type that a declaration spells out.
 
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
@@ -15,12 +16,37 @@ use crate::contract::{Entry, Form, PerTable, RustType, Shape, Signature, TableNa
 pub struct WrittenSignature {
     /// Its lifetimes.
     pub generics: Generics,
+    /// A method's `self`.
+    pub receiver: Option<Receiver>,
     /// Empty when the header gives them.
     pub parameters: Vec<WrittenParameter>,
     /// The return type, if one is written.
     pub reply: Option<Type>,
     /// The return type is `name::Reply`, so `reply` is left empty.
     pub names_own_reply: bool,
+}
+
+/// `self`, `&self` or `&mut self`.
+pub struct Receiver {
+    /// What stands before `self`.
+    pub borrow: TokenStream,
+    /// The word itself. Generated code must use this very token to mean the receiver.
+    pub token: Token![self],
+}
+
+impl Receiver {
+    /// Takes the receiver and its comma, if they come next.
+    pub(super) fn parse(list: ParseStream<'_>) -> syn::Result<Option<Self>> {
+        if !list.peek(Token![&]) && !list.peek(Token![self]) {
+            return Ok(None);
+        }
+        let (and, mutable): (Option<Token![&]>, Option<Token![mut]>) =
+            (list.parse()?, list.parse()?);
+        let token =
+            list.parse().ok().filter(|_| list.is_empty() || list.parse::<Token![,]>().is_ok());
+        let token = token.ok_or_else(|| list.error("take `&self`, `&mut self` or `self`"))?;
+        Ok(Some(Self { borrow: quote::quote!(#and #mutable), token }))
+    }
 }
 
 /// A parameter as Rust syntax.
@@ -39,6 +65,19 @@ pub struct WrittenParameter {
 
 impl Parse for WrittenSignature {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        Self::with_receiver(input, |_| Ok(None))
+    }
+}
+
+impl WrittenSignature {
+    pub(super) fn of_method(input: ParseStream<'_>) -> syn::Result<Self> {
+        Self::with_receiver(input, Receiver::parse)
+    }
+
+    fn with_receiver(
+        input: ParseStream<'_>,
+        receiver: fn(ParseStream<'_>) -> syn::Result<Option<Receiver>>,
+    ) -> syn::Result<Self> {
         let generics: Generics = input.parse()?;
         if generics.lifetimes().count() != generics.params.len() {
             return Err(Error::new_spanned(
@@ -48,21 +87,20 @@ impl Parse for WrittenSignature {
         }
         let list;
         syn::parenthesized!(list in input);
+        let receiver = receiver(&list)?;
         let parameters =
             list.parse_terminated(WrittenParameter::parse, Token![,])?.into_iter().collect();
         let reply = match input.parse()? {
             ReturnType::Type(_, ty) => Some(*ty),
             ReturnType::Default => None,
         };
-        let written = Self { generics, parameters, reply, names_own_reply: false };
+        let written = Self { generics, receiver, parameters, reply, names_own_reply: false };
         written.check_order()?;
         Ok(written)
     }
-}
 
-impl WrittenSignature {
     /// In `fn pop() -> pop::Reply`, the return type only asks for the header's reply.
-    pub(super) fn of_function(mut self, name: &Ident) -> Self {
+    pub(super) fn of_function(mut self, name: &impl ToTokens) -> Self {
         let own = quote::quote!(#name::Reply).to_string().replace(' ', "");
         self.names_own_reply = self.reply.take_if(|reply| rust_type(reply).text == own).is_some();
         self
@@ -117,6 +155,7 @@ impl WrittenSignature {
             entries: (!self.parameters.is_empty()).then_some(entries),
             reply: self.reply.as_ref().map(rust_type),
             names_own_reply: self.names_own_reply,
+            block: None,
         }
     }
 }
@@ -125,7 +164,10 @@ impl WrittenParameter {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let name = input.parse().map_err(|error| {
-            Error::new(error.span(), "expected `name: Type`; the macro is for free functions")
+            Error::new(
+                error.span(),
+                "expected `name: Type`; for a method, put `#[redis_script]` on the `impl`",
+            )
         })?;
         input.parse::<Token![:]>()?;
         let (docs, marks): (Vec<_>, Vec<_>) =
@@ -156,7 +198,7 @@ impl WrittenParameter {
     }
 }
 
-fn rust_type(ty: &Type) -> RustType {
+pub(super) fn rust_type(ty: &Type) -> RustType {
     let text = ty.to_token_stream().to_string().replace(' ', "").replace(',', ", ");
     RustType::new(text, ty)
 }

@@ -131,7 +131,7 @@ pub(super) fn resolve_names(
     for Planned { name, contract, uses, own_header, found, .. } in planned {
         let (uses, contract) = (&*uses, own_header.as_ref().unwrap_or(contract));
         names.extend(names::for_editor(&source.text, Some(chunk), uses, contract, Some(name)));
-        resolved.add(uses, contract, found);
+        resolved.add(uses, contract, chunk, found);
         resolving.push((uses, contract, found));
     }
     for (uses, contract, found) in resolving {

@@ -16,7 +16,7 @@ pub struct Name {
     pub name: String,
     /// Each place where the header spells it: its own line, and the holes that are the same parameter.
     pub declarations: Vec<Span>,
-    /// Its uses in the Lua. A Rust parameter of this name has its span in the `Declaration`.
+    /// Its uses in the Lua. A Rust parameter or `#[key]` of this name has its span in the `Declaration`.
     pub uses: Vec<NameUse>,
 }
 
@@ -43,7 +43,10 @@ pub(crate) fn for_editor(
         }
         _ => None,
     };
-    let entries = |table| contract.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
+    let entries = |table| {
+        let all = contract.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
+        all.filter(move |it| table == TableName::Argv || !contract.is_shared(&it.name))
+    };
     let mut all = Vec::new();
     for table in TableName::BOTH {
         for name in contract.names(table) {

@@ -1,8 +1,9 @@
 //! `name`: a field of `KEYS` or `ARGV` that cannot be given an entry.
 
 use super::Use;
-use crate::contract::{Contract, TableName, spell_name};
-use crate::diagnostic::closest;
+use crate::contract::{BuiltKey, Contract, TableName, spell_name};
+use crate::diagnostic::{closest, count};
+use crate::parse::ast::{Chunk, MAIN};
 use crate::{Check, CheckSet, Diagnostic, Span};
 
 fn finding(one: &Use, title: impl Into<String>, label: &str) -> Diagnostic {
@@ -21,6 +22,15 @@ pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
     let (lua, next) = (table.lua(), contract.tables[*table].entries.len() + 1);
     let help = match &near {
         Some(near) => format!("did you mean `{near}`?"),
+        None if contract.block.is_some() && *table == TableName::Keys => {
+            format!("add `#[key(\"…\")] fn {name}(&self);` to the block")
+        }
+        None if contract.block.is_some()
+            && !contract.is_unnumbered
+            && contract.parameters.is_empty() =>
+        {
+            format!("add a parameter `{name}` to the method")
+        }
         None if contract.described.is_some() && *table == TableName::Keys => {
             format!("add a parameter `#[key] {name}` to the signature")
         }
@@ -40,7 +50,7 @@ pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
     };
     let finding = finding(one, format!("there is no {} `{name}`", table.noun()), "this is nil");
     // A callback has its own names for the two tables.
-    match near.filter(|_| one.function == crate::parse::ast::MAIN) {
+    match near.filter(|_| one.function == MAIN) {
         Some(near) => finding.fix(one.span, near),
         None => finding,
     }
@@ -74,6 +84,23 @@ pub(super) fn indirect(one: &Use, at: Span) -> Diagnostic {
         .at(at, "from here on, the variable may hold another table")
         .help("read the entry by its name first, and pass its value")
         .unproven()
+}
+
+/// What is wrong with a `KEYS.job(id)`. It cannot be allowed, since it could not be sent.
+pub(super) fn miscalled(one: &Use, built: &BuiltKey, chunk: &Chunk<'_>) -> Option<Diagnostic> {
+    let (call, key) = (one.call?, &built.key);
+    let (given, at, wanted) = (chunk.arguments(call), chunk[call].span, key.parameters.len());
+    let may_spread = given.last().is_some_and(|&last| chunk.is_multiple(last));
+    let names: Vec<_> = key.parameters.iter().map(|(name, _)| name.as_str()).collect();
+    let form = format!("KEYS.{}({})", key.name, names.join(", "));
+    let title = if given.len() > wanted || (given.len() < wanted && !may_spread) {
+        format!("`{form}` takes {}, but gets {}", count(wanted, "value"), given.len())
+    } else if chunk.statements.iter().any(|it| it.span.start == at.start) {
+        format!("`{form}` only builds a key, and this drops it")
+    } else {
+        return None;
+    };
+    Some(Diagnostic::unnamed(title).at(at, "").note(format!("the key is `{}`", key.spelled())))
 }
 
 /// No text could be right for both, so this is an error in every set and cannot be allowed.

@@ -42,6 +42,8 @@ pub(crate) struct Handling<'a> {
     pub(super) assigned_fields: HashMap<&'a [u8], Span>,
     /// For each expression, whether it is outside the local functions that nothing mentions.
     pub(super) is_needed: Vec<bool>,
+    /// The call of each expression that is called.
+    pub(super) calls: HashMap<ExprId, ExprId>,
     /// The value of each local that is never assigned again.
     constants: HashMap<VarId, ExprId>,
     /// The counters of numeric `for` loops.
@@ -52,10 +54,18 @@ pub(crate) struct Handling<'a> {
 
 impl<'a> Handling<'a> {
     pub(crate) fn of(chunk: &'a Chunk<'a>) -> Self {
-        let (actions, assigned_fields, constants, counters, explained) = Default::default();
+        let (actions, assigned_fields, calls, constants, counters, explained) = Default::default();
         let is_needed = needed_expressions(chunk);
-        let mut this =
-            Self { chunk, actions, assigned_fields, is_needed, constants, counters, explained };
+        let mut this = Self {
+            chunk,
+            actions,
+            assigned_fields,
+            is_needed,
+            calls,
+            constants,
+            counters,
+            explained,
+        };
         chunk.statements.iter().for_each(|statement| this.read_statement(&statement.kind));
         // Backwards, an expression comes before its parts.
         (0..chunk.exprs.len()).rev().for_each(|index| this.read_expression(ExprId(index)));
@@ -114,6 +124,9 @@ impl<'a> Handling<'a> {
 
     fn read_call(&mut self, call: &CallExpr, id: ExprId) {
         let (chunk, callee) = (self.chunk, self.original(call.callee));
+        if call.method.is_none() {
+            self.calls.insert(chunk.bare(call.callee), id);
+        }
         let Some(&first) = call.args.first().filter(|_| call.method.is_none()) else { return };
         let path = match *chunk.kind(callee) {
             ExprKind::Function(function) => {

@@ -16,23 +16,29 @@ pub use editor::{Name, NameUse};
 pub(crate) use handling::Handling;
 pub(crate) use uses::Use;
 
-use crate::contract::{Contract, Form, TableName};
+use crate::contract::{BuiltKey, Contract, Form, TableName};
 use crate::parse::ast::{Chunk, ExprId, FunctionId};
 use crate::{CheckSet, Diagnostic};
 use uses::Obstacle;
 
 /// What a name stands for.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Target {
+pub(crate) enum Target<'a> {
     /// The entry with this index.
     Entry(usize),
     /// The entries from this index on.
     List(usize),
+    /// A key of the block, which the Lua builds.
+    Built(&'a BuiltKey),
 }
 
 /// The uses that are replaced, in a script or in all of a library's callbacks.
 #[derive(Default)]
-pub(crate) struct Resolved<'a>(BTreeMap<ExprId, (&'a Use, Target)>);
+pub(crate) struct Resolved<'a> {
+    uses: BTreeMap<ExprId, (&'a Use, Target<'a>)>,
+    /// How many arguments are sent only for the keys that the Lua builds.
+    pub(crate) hidden_arguments: usize,
+}
 
 /// A list that is copied into a local before the first statement of `function`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,9 +53,11 @@ impl<'a> Resolved<'a> {
     pub(crate) fn add(
         &mut self,
         uses: &'a [Use],
-        contract: &Contract,
+        contract: &'a Contract,
+        chunk: &Chunk<'_>,
         found: &mut Vec<Diagnostic>,
     ) {
+        self.hidden_arguments = contract.block.as_ref().map_or(0, |it| it.hidden.len());
         for one in uses.iter().filter(|one| !contract.tables[one.table].broken) {
             let finding = match (targets(one, contract), one.obstacle) {
                 (_, Some(Obstacle::Indirect(_))) => continue,
@@ -58,15 +66,20 @@ impl<'a> Resolved<'a> {
                 (_, Some(Obstacle::Shifted(at))) => findings::shifted(one, at),
                 ([Some(own), Some(other)], _) if own != other => findings::ambiguous(one),
                 ([Some(target), _] | [_, Some(target)], None) => {
-                    if one.is_needed || matches!(target, Target::Entry(_)) {
-                        let (_, earlier) = self.0.entry(one.expr).or_insert((one, target));
+                    if let (Target::Built(built), true) = (target, one.is_needed)
+                        && let Some(error) = findings::miscalled(one, built, chunk)
+                    {
+                        found.push(error);
+                    } else if one.is_needed || matches!(target, Target::Entry(_)) {
+                        let (_, earlier) = self.uses.entry(one.expr).or_insert((one, target));
                         found.extend((*earlier != target).then(|| findings::numbered_twice(one)));
                     }
                     continue;
                 }
             };
             // No released script can have such a declaration, so no older set has to accept it.
-            let set = if contract.is_unnumbered { CheckSet::First } else { finding.set };
+            let is_new = contract.is_unnumbered || contract.block.is_some();
+            let set = if is_new { CheckSet::First } else { finding.set };
             found.extend(one.is_needed.then_some(Diagnostic { set, ..finding }));
         }
     }
@@ -74,7 +87,7 @@ impl<'a> Resolved<'a> {
     /// Reports names on a helper's parameter. One callback may be another's helper, so this follows every `add`.
     pub(crate) fn check_helpers(&self, uses: &[Use], contract: &Contract) -> Vec<Diagnostic> {
         let is_wrong = |one: &Use| {
-            let (target, given) = (targets(one, contract), self.0.get(&one.expr).map(|it| it.1));
+            let (target, given) = (targets(one, contract), self.uses.get(&one.expr).map(|it| it.1));
             one.is_needed && target[0].or(target[1]).is_some_and(|it| Some(it) != given)
         };
         let finding = |one: &Use| match one.obstacle? {
@@ -84,8 +97,8 @@ impl<'a> Resolved<'a> {
         uses.iter().filter_map(finding).collect()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'a Use, Target)> {
-        self.0.values().copied()
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'a Use, Target<'a>)> {
+        self.uses.values().copied()
     }
 
     /// Each list that is used, and its uses.
@@ -102,8 +115,10 @@ impl<'a> Resolved<'a> {
     /// Makes the tree that of the text which is sent. The spans keep the user's spelling.
     pub(crate) fn apply(&self, chunk: &mut Chunk<'_>) {
         for (one, target) in self.iter() {
-            if let Target::Entry(index) = target {
-                tree::number(chunk, one.expr, index);
+            match (target, one.call) {
+                (Target::Entry(index), _) => tree::number(chunk, one.expr, index),
+                (Target::Built(built), Some(call)) => tree::build_key(chunk, call, built),
+                _ => {}
             }
         }
         for (list, uses) in self.lists() {
@@ -113,7 +128,12 @@ impl<'a> Resolved<'a> {
 }
 
 /// What the declared entries make of a name, and what a numbered header beside a signature does.
-fn targets(one: &Use, contract: &Contract) -> [Option<Target>; 2] {
+fn targets<'a>(one: &Use, contract: &'a Contract) -> [Option<Target<'a>>; 2] {
+    let block =
+        contract.block.iter().filter(|_| one.table == TableName::Keys && one.call.is_some());
+    if let Some(built) = block.flat_map(|it| &it.built).find(|it| it.key.name == one.name) {
+        return [Some(Target::Built(built)), None];
+    }
     contract.naming(one.table).map(|table| {
         let (index, entry) = (1..).zip(&table?.entries).find(|(_, it)| it.name == one.name)?;
         Some(if entry.form == Form::List { Target::List(index) } else { Target::Entry(index) })

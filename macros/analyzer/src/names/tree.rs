@@ -2,10 +2,10 @@
 
 use super::ListCopy;
 use crate::Span;
-use crate::contract::TableName;
+use crate::contract::{BuiltKey, TableName};
 use crate::parse::ast::{
-    Arithmetic, Assigned, Binary, Chunk, Expr, ExprId, ExprKind, Loop, LoopKind, MAIN, Stmt,
-    StmtId, StmtKind, Unary, VarId, Variable,
+    Arithmetic, Assigned, Binary, Chunk, Expr, ExprId, ExprKind, KeyCall, Loop, LoopKind, MAIN,
+    Stmt, StmtId, StmtKind, Unary, VarId, Variable,
 };
 
 /// `KEYS.lock` becomes `KEYS[index]`.
@@ -51,6 +51,23 @@ pub(super) fn copy_list(chunk: &mut Chunk<'_>, copy: ListCopy, uses: &[ExprId]) 
         detach(chunk, id);
         chunk[id].kind = ExprKind::Local(list);
     }
+}
+
+/// `KEYS.job(id)` becomes `('' .. id .. 'its template')`. The checks of a concatenation then apply, and
+/// the template tells this key from others with the same `id`.
+pub(super) fn build_key(chunk: &mut Chunk<'_>, id: ExprId, built: &BuiltKey) {
+    let ExprKind::Call(call) = std::mem::replace(&mut chunk[id].kind, ExprKind::Nil) else {
+        return;
+    };
+    detach(chunk, chunk.bare(call.callee));
+    let mut new = Added { span: chunk[id].span, chunk };
+    let [start, end] =
+        [String::new(), built.key.spelled()].map(|it| new.expr(ExprKind::String(it.into())));
+    let parts = call.args.iter().copied().chain([end]);
+    let joined =
+        parts.fold(start, |left, right| new.expr(ExprKind::Binary(Binary::Concat, left, right)));
+    chunk[id].kind = ExprKind::Paren(joined);
+    chunk.built_keys.insert(id, KeyCall { is_routed: built.is_routed });
 }
 
 /// Blanks the two parts of `KEYS.name`, which would still count as mentions.

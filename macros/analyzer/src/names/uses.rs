@@ -16,6 +16,8 @@ pub(crate) struct Use {
     /// The whole `KEYS.name`.
     pub(crate) expr: ExprId,
     pub(super) span: Span,
+    /// The whole `KEYS.name(id)`, if it is called.
+    pub(super) call: Option<ExprId>,
     /// False inside a local function that nothing mentions.
     pub(super) is_needed: bool,
     pub(super) obstacle: Option<Obstacle>,
@@ -36,7 +38,8 @@ impl Use {
     /// What the contract must know of it, if the script needs it.
     pub(crate) fn mention(&self) -> Option<Mention<'_>> {
         let is_assigned = matches!(self.obstacle, Some(Obstacle::Assigned(_)));
-        self.is_needed.then_some(Mention { table: self.table, name: &self.name, is_assigned })
+        let (&Self { table, ref name, span, .. }, is_called) = (self, self.call.is_some());
+        self.is_needed.then_some(Mention { table, name, is_assigned, is_called, span })
     }
 }
 
@@ -80,7 +83,8 @@ impl Handling<'_> {
                 (None, None) => shift.map(Obstacle::Shifted),
             };
             let (name, is_needed) = (String::from_utf8_lossy(name).into(), self.is_needed[expr.0]);
-            Some(Use { function, table, name, expr, span, is_needed, obstacle })
+            let call = self.calls.get(&expr).copied();
+            Some(Use { function, table, name, expr, span, call, is_needed, obstacle })
         };
         actions.iter().filter_map(as_use).collect()
     }

@@ -1,6 +1,6 @@
 //! The syntax tree, with every name resolved. Nodes live in flat lists, children before parents.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::{Index, IndexMut};
 
 use crate::Span;
@@ -47,6 +47,13 @@ pub(crate) struct Chunk<'s> {
     /// A little more code could pass one of Lua's limits, such as that on locals.
     pub(crate) is_near_a_limit: bool,
     pub(crate) broken_line: Option<BrokenLine>,
+    /// Each `KEYS.job(id)`, which `names` has made a concatenation in parentheses.
+    pub(crate) built_keys: BTreeMap<ExprId, KeyCall>,
+}
+
+pub(crate) struct KeyCall {
+    /// It is in the slot of a key that is passed, and so is as good as one from `KEYS`.
+    pub(crate) is_routed: bool,
 }
 
 /// A line that does not parse. In its place the tree has code that may do anything.

@@ -10,7 +10,9 @@ use super::attributes::{AnnotatedItem, MACRO, annotated_items};
 use super::files::Files;
 use super::place::{Place, package_root};
 use crate::contract::Signature;
-use crate::declaration::{Declaration, LibraryDeclaration, Lua};
+use crate::declaration::{
+    BlockDeclaration, BlockHead, BlockItem, Declaration, LibraryDeclaration, Lua, ScriptAttribute,
+};
 use crate::{
     Level, Loaded, Loader, Location, Options, Package, Report, RequestedFunction, canonical, check,
     check_library, includes,
@@ -73,7 +75,7 @@ impl WhatToCheck {
 
 /// What a declaration takes its Lua to be.
 enum DeclaredAs {
-    Script(Signature),
+    Script(Box<Signature>),
     Library(Vec<RequestedFunction>),
 }
 
@@ -103,7 +105,7 @@ pub fn declarations_in(path: &Path, files: &Files<'_>) -> Vec<FoundDeclaration> 
     let declarations = match (text.parse().map(annotated_items), package_root(path)) {
         (Ok(items), _) if items.is_empty() => Vec::new(),
         (Ok(items), Some(root)) => match files.packages.read(root) {
-            Ok(package) => items.into_iter().filter_map(|it| it.read(path, &package)).collect(),
+            Ok(package) => items.into_iter().flat_map(|it| it.read(path, &package)).collect(),
             Err(why) => failed(Place::start_of(&root.join("Cargo.toml")), why),
         },
         (Ok(items), None) => {
@@ -134,54 +136,94 @@ fn place(path: &Path, span: Span) -> Place {
 }
 
 impl AnnotatedItem {
-    fn read(self, path: &Path, package: &Package) -> Option<FoundDeclaration> {
+    fn read(self, path: &Path, package: &Package) -> Vec<FoundDeclaration> {
         let Self { attribute, is_in_macro, .. } = self;
-        match self.parse(path, package) {
-            Ok(declaration) => Some(declaration),
+        let failed = |error: syn::Error| {
+            // An error such as "unexpected end of input" has an empty span.
+            let at = Some(error.span()).filter(|span| !span.byte_range().is_empty());
+            let at = place(path, at.unwrap_or(attribute));
             // The macro around it may fill in what is missing.
-            Err(_) if is_in_macro => None,
-            Err(error) => {
-                // An error such as "unexpected end of input" has an empty span.
-                let at = Some(error.span()).filter(|span| !span.byte_range().is_empty());
-                let at = place(path, at.unwrap_or(attribute));
-                Some(FoundDeclaration::unchecked(Level::Deny, at, error.to_string()))
-            }
-        }
+            (!is_in_macro).then(|| FoundDeclaration::unchecked(Level::Deny, at, error.to_string()))
+        };
+        let all = self.parse(&RustFile { path, package }).unwrap_or_else(|error| vec![Err(error)]);
+        all.into_iter().filter_map(|one| one.map_or_else(failed, Some)).collect()
     }
 
-    fn parse(self, path: &Path, package: &Package) -> syn::Result<FoundDeclaration> {
-        let (name, span, lua, subject, attribute) = if let Ok(head) = syn::parse2(self.item.clone())
-        {
-            let module = LibraryDeclaration::parse(self.arguments, head, &package.options)?;
-            let subject = DeclaredAs::Library(module.requests());
-            (
-                module.head.name.clone(),
+    /// A block gives several declarations, each of which may be malformed.
+    fn parse(self, file: &RustFile<'_>) -> syn::Result<Vec<syn::Result<FoundDeclaration>>> {
+        let (Self { arguments, item, .. }, options) = (self, &file.package.options);
+        if BlockHead::is_block(&item) {
+            return Ok(file.block(BlockDeclaration::parse(
+                arguments,
+                syn::parse2(item)?,
+                options,
+            )?));
+        }
+        let found = if let Ok(head) = syn::parse2(item.clone()) {
+            let module = LibraryDeclaration::parse(arguments, head, options)?;
+            let (name, subject) =
+                (module.head.name.unraw(), DeclaredAs::Library(module.requests()));
+            file.found(
+                name.to_string(),
                 module.path.span(),
                 Lua::File(module.path),
                 subject,
                 module.attribute,
             )
         } else {
-            let function =
-                Declaration::parse(self.arguments, syn::parse2(self.item)?, &package.options)?;
-            let subject = DeclaredAs::Script(function.written.signature());
-            (function.head.name.clone(), function.span(), function.lua, subject, function.attribute)
+            file.script(Declaration::parse(arguments, syn::parse2(item)?, options)?)
         };
+        Ok(vec![Ok(found)])
+    }
+}
+
+struct RustFile<'a> {
+    path: &'a Path,
+    package: &'a Package,
+}
+
+impl RustFile<'_> {
+    fn block(&self, block: BlockDeclaration) -> Vec<syn::Result<FoundDeclaration>> {
+        let malformed = block.head.items.into_iter().filter_map(|item| match item {
+            BlockItem::Malformed(error) => Some(error),
+            _ => None,
+        });
+        let errors = malformed.chain(block.keys.into_iter().filter_map(Result::err));
+        let warning =
+            |(span, text)| FoundDeclaration::unchecked(Level::Warn, place(self.path, span), text);
+        let warnings = block.attribute.warnings.into_iter().map(warning);
+        let scripts = block.scripts.into_iter().map(|it| it.map(|script| self.script(script)));
+        errors.map(Err).chain(warnings.map(Ok)).chain(scripts).collect()
+    }
+
+    fn script(&self, script: Declaration) -> FoundDeclaration {
+        let subject = DeclaredAs::Script(Box::new(script.signature()));
+        self.found(script.name(), script.span(), script.lua, subject, script.attribute)
+    }
+
+    fn found(
+        &self,
+        name: String,
+        span: Span,
+        lua: Lua,
+        subject: DeclaredAs,
+        attribute: ScriptAttribute,
+    ) -> FoundDeclaration {
         let (text, uses) = match lua {
             Lua::File(name) => (LuaText::File(name.value()), vec![name.value()]),
             Lua::Inline(lua) => (
-                LuaText::Inline(lua.token().to_string(), place(path, lua.span()).start),
+                LuaText::Inline(lua.token().to_string(), place(self.path, lua.span()).start),
                 includes(lua.value().as_bytes()),
             ),
         };
-        let (root, options) = (package.root.clone(), attribute.options);
-        let warning = |(span, text)| (Level::Warn, place(path, span), text);
-        Ok(FoundDeclaration {
-            name: name.unraw().to_string(),
-            at: place(path, span),
+        let (root, options) = (self.package.root.clone(), attribute.options);
+        let warning = |(span, text)| (Level::Warn, place(self.path, span), text);
+        FoundDeclaration {
+            name,
+            at: place(self.path, span),
             uses: uses.iter().map(|name| canonical(&root.join(name))).collect(),
             mistakes: attribute.warnings.into_iter().map(warning).collect(),
             meaning: Some(WhatToCheck { root, text, subject, options }),
-        })
+        }
     }
 }

@@ -113,7 +113,7 @@ fn with_names(
     if names.is_empty() {
         return Sent::new(source, Vec::new());
     }
-    within_limits(source, chunk, |_| names.to_vec(), "a list's name needs a local", found)
+    within_limits(source, chunk, |_| names.to_vec(), "its names need locals", found)
 }
 
 /// The first layout that the server can load. If there is none, a finding says `why` code is added.

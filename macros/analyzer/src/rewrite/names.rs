@@ -1,11 +1,11 @@
 //! The edits that put indices in the place of names. They replace single tokens, so comments and lines stay.
 
 use crate::Span;
-use crate::contract::TableName;
+use crate::contract::{BuiltKey, Part, TableName};
 use crate::lex::Lexed;
 use crate::load::Edit;
 use crate::names::{ListCopy, Resolved, Target};
-use crate::parse::ast::{Chunk, ExprKind};
+use crate::parse::ast::{Chunk, ExprKind, MAIN};
 
 /// Replaces the names in the tree, and gives the edits that do the same to the text.
 pub(crate) fn replace(
@@ -21,7 +21,8 @@ pub(crate) fn replace(
 }
 
 fn edits(text: &str, lexed: &Lexed, chunk: &Chunk<'_>, resolved: &Resolved<'_>) -> Vec<Edit> {
-    let mut edits: Vec<_> = resolved.lists().into_keys().map(|it| copy(chunk, it)).collect();
+    let mut edits = Vec::from_iter(take_hidden(chunk, resolved));
+    edits.extend(resolved.lists().into_keys().map(|it| copy(chunk, it)));
     for (one, target) in resolved.iter() {
         let ExprKind::Index(table, key) = chunk[one.expr].kind else { continue };
         let [variable, key] = [table, key].map(|id| chunk[chunk.bare(id)].span);
@@ -30,21 +31,49 @@ fn edits(text: &str, lexed: &Lexed, chunk: &Chunk<'_>, resolved: &Resolved<'_>) 
             .map(|at| lexed.tokens.partition_point(|token| token.span.start < at));
         let field = &lexed.tokens[first..last];
         let mut replace = |span: Span, text: String| edits.push(Edit { span, text });
-        match target {
+        let whole = match target {
             Target::Entry(index) if &text[field[0].span.range()] == "." => {
                 replace(field[0].span, "[".to_owned());
                 replace(key, format!("{index}]"));
+                continue;
             }
-            Target::Entry(index) => replace(key, index.to_string()),
-            Target::List(_) => {
-                replace(variable, local_for(one.table));
-                for token in field {
-                    replace(token.span, String::new());
-                }
+            Target::Entry(index) => {
+                replace(key, index.to_string());
+                continue;
             }
+            Target::List(_) => local_for(one.table),
+            Target::Built(built) => builder(built),
+        };
+        replace(variable, whole);
+        for token in field {
+            replace(token.span, String::new());
         }
     }
     edits
+}
+
+/// The function for `KEYS.job`. It is written out at each use, so that its error has that use's line.
+fn builder(BuiltKey { key, parts, .. }: &BuiltKey) -> String {
+    let parameters: Vec<_> =
+        (0..key.parameters.len()).map(|at| format!("part{}", at + 1)).collect();
+    let spell = |part: &Part| match *part {
+        Part::Hidden(at) => format!("__texts[{}]", at + 1),
+        Part::Parameter(at) => parameters[at].clone(),
+    };
+    // The `''` makes a string of a number that stands alone.
+    let joined: Vec<_> =
+        parts.iter().map(spell).chain((parts.len() == 1).then(|| "''".to_owned())).collect();
+    format!("(function({}) return {} end)", parameters.join(", "), joined.join(" .. "))
+}
+
+/// Takes the texts of the built keys off the end of `ARGV`, before anything can count them.
+fn take_hidden(chunk: &Chunk<'_>, resolved: &Resolved<'_>) -> Option<Edit> {
+    let count = resolved.hidden_arguments;
+    (count > 0).then(|| {
+        let take = "do __texts[__i] = table.remove(ARGV) end";
+        let text = format!("local __texts = {{}} for __i = {count}, 1, -1 {take} ");
+        Edit::insert(chunk[chunk[MAIN].body[0]].span.start, text)
+    })
 }
 
 fn local_for(table: TableName) -> String {

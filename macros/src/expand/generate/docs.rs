@@ -25,8 +25,8 @@ pub(super) fn item(description: &str, otherwise: &str) -> TokenStream {
 }
 
 /// The docs of a template's function.
-pub(super) fn key(entry: &Entry, pieces: &[Piece]) -> TokenStream {
-    let mut text = match entry.description.as_str() {
+pub(super) fn key(description: &str, pieces: &[Piece]) -> TokenStream {
+    let mut text = match description {
         "" => format!("The key {}.", template(pieces)),
         description => format!("The key {}: {}", template(pieces), escape(description)),
     };
@@ -48,6 +48,10 @@ pub(super) fn prose(input: &Expansion<'_>) -> String {
             format!("It is a function of the Lua library {}.\n", escape(&path.value()))
         }
         Lua::File(path) => format!("The Lua script is {}.\n", escape(&path.value())),
+        Lua::Inline(_) if input.block.is_some() => {
+            let module = input.module().to_string().replace(' ', "");
+            format!("The Lua script is `{module}::SOURCE`.\n")
+        }
         Lua::Inline(_) => "The Lua script is the module's `SOURCE`.\n".to_owned(),
     };
     paragraphs.chain([source]).collect::<Vec<_>>().join("\n\n")
@@ -70,7 +74,7 @@ fn parameters(input: &Expansion<'_>) -> String {
         let written = input.written.parameters.iter().find(|one| one.name.unraw() == entry.name);
         let docs = written.map(|one| &one.docs).filter(|docs| !docs.is_empty());
         let description = docs.map_or_else(|| escape(&entry.description), |docs| cell(docs));
-        let in_lua = if input.contract.is_unnumbered {
+        let in_lua = if input.contract.is_unnumbered || input.block.is_some() {
             format!("`{}{suffix}`", spell_name(table, &entry.name))
         } else {
             format!("`{}[{}{suffix}]`", table.lua(), index + 1)

@@ -1,9 +1,11 @@
 //! What the code for one function is written from.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use redis_script_analyzer::contract::Contract;
-use redis_script_analyzer::declaration::{Head, Lua, ScriptAttribute, WrittenSignature};
+use redis_script_analyzer::contract::{Contract, Piece};
+use redis_script_analyzer::declaration::{
+    BlockDeclaration, Head, Lua, ScriptAttribute, WrittenSignature,
+};
 use redis_script_analyzer::{Behaviour, Sent, Source};
 
 /// What every part of the output is made from.
@@ -18,6 +20,10 @@ pub(super) struct Expansion<'a> {
     pub(super) behaviour: &'a Behaviour,
     /// Set for a library's function.
     pub(super) member: Option<InLibrary<'a>>,
+    /// Set for a method.
+    pub(super) block: Option<&'a BlockDeclaration>,
+    /// What errors call it: `pop` or `Queue::pop`.
+    pub(super) name: String,
     /// The path of the `redis_script` crate.
     pub(super) runtime: TokenStream,
 }
@@ -32,6 +38,20 @@ pub(super) struct InLibrary<'a> {
 }
 
 impl Expansion<'_> {
+    /// Its module, from where the macro stands: `pop` or `queue::pop`.
+    pub(super) fn module(&self) -> TokenStream {
+        let (block, name) = (self.block.iter().map(|block| &block.module), &self.head.name);
+        quote!(#(#block::)* #name)
+    }
+
+    /// The block's first template with the hole `self.field`, so that a wrong field is one error and not one
+    /// for each script. Otherwise the hole is the header's.
+    pub(super) fn place_of_field(&self, hole: &str) -> Span {
+        let mut keys = self.block.iter().flat_map(|block| block.keys.iter().flatten());
+        let key = keys.find(|key| key.pieces.contains(&Piece::Hole(hole.to_owned(), None)));
+        key.map_or(self.head.name.span(), |key| key.template.span())
+    }
+
     /// `Call` or `OnceCall`, which the function returns.
     pub(super) fn call_type(&self) -> TokenStream {
         let runtime = &self.runtime;

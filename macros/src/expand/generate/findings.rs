@@ -33,12 +33,15 @@ impl Findings {
             let messages = messages(report, select(Level::Warn, is_asked_for), WARNINGS_SHOWN);
             messages.into_iter().map(|message| warning(span, &message))
         });
-        let in_options = attribute.warnings.iter().map(|(span, message)| warning(*span, message));
+        let in_options = option_warnings(attribute);
         // Findings of a set that the user has not asked for stay warnings, even under `#![deny(warnings)]`.
-        let warnings =
-            quote!(#(#in_options)* #(#asked_for)* #(#[warn(warnings, deprecated)] #later)*);
+        let warnings = quote!(#in_options #(#asked_for)* #(#[warn(warnings, deprecated)] #later)*);
         Self { errors: errors.collect(), warnings }
     }
+}
+
+pub(super) fn option_warnings(attribute: &ScriptAttribute) -> TokenStream {
+    attribute.warnings.iter().map(|(span, message)| warning(*span, message)).collect()
 }
 
 /// Beyond `shown`, a check's findings share one message that lists their places.

@@ -1,18 +1,73 @@
 //! Puts the parts together into one function and its module.
 
 use proc_macro2::TokenStream;
-use quote::quote;
-use redis_script_analyzer::declaration::Head;
+use quote::{ToTokens, quote};
+use redis_script_analyzer::declaration::{BlockDeclaration, Declaration, Head, Receiver};
+use redis_script_analyzer::{Package, Report};
 
-use super::expansion::Expansion;
-use super::names::Aliases;
+use super::expansion::{Expansion, runtime};
+use super::findings::{Findings, tracking};
+use super::names::{Aliases, further_in};
 use super::parameters::{self, Parameters};
 use super::{docs, encode, keys, lints, params, reply, script};
+use crate::features;
+
+/// For a method, each of the three goes to a place of its own.
+#[derive(Default)]
+pub(super) struct FunctionCode {
+    pub(super) function: TokenStream,
+    pub(super) module: TokenStream,
+    /// What must stand where the macro does.
+    pub(super) beside: TokenStream,
+}
+
+impl ToTokens for FunctionCode {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend([&self.function, &self.module, &self.beside].map(Clone::clone));
+    }
+}
+
+/// A script's code with its findings or, if its parameters are unknown, the findings alone.
+pub(super) fn checked(
+    declaration: &Declaration,
+    package: &Package,
+    report: &Report,
+    block: Option<&BlockDeclaration>,
+) -> Result<FunctionCode, TokenStream> {
+    let Declaration { head, lua, attribute, written, .. } = declaration;
+    let Findings { errors, warnings } = Findings::of(declaration.span(), attribute, report);
+    let tracking = tracking(package, report);
+    let Report { source, sent, contract: Some(contract), behaviour, .. } = report else {
+        return Err(quote!(#errors #tracking const _: () = { #warnings };));
+    };
+    if attribute.options.once.is_some() && !features::ONCE {
+        let message = "the option `once` needs redis-script's feature `once`";
+        return Err(syn::Error::new(declaration.span(), message).into_compile_error());
+    }
+    let (member, name, runtime) = (None, declaration.name(), runtime(attribute));
+    let input = Expansion {
+        head,
+        lua,
+        attribute,
+        written,
+        source,
+        sent,
+        contract,
+        behaviour,
+        member,
+        block,
+        name,
+        runtime,
+    };
+    let mut code = function(&input, &quote!(#tracking #warnings));
+    code.beside.extend(errors);
+    Ok(code)
+}
 
 /// The function, whose body starts with `first`, and its module.
-pub(super) fn function(input: &Expansion<'_>, first: &TokenStream) -> TokenStream {
+pub(super) fn function(input: &Expansion<'_>, first: &TokenStream) -> FunctionCode {
     let Head { attributes, visibility, fn_token, name, .. } = input.head;
-    let (call_type, mut aliases) = (input.call_type(), Aliases::new(name));
+    let (call_type, mut aliases) = (input.call_type(), Aliases::new(input));
     let parameters = Parameters::of(input);
     let reply::ReplyCode { ty: reply, items: reply_items } = reply::generate(input, &mut aliases);
     let params::ParamsCode { definition, call } =
@@ -24,22 +79,28 @@ pub(super) fn function(input: &Expansion<'_>, first: &TokenStream) -> TokenStrea
     let generics = &parameters.generics;
     let typed =
         parameters.list.iter().map(|parameters::ParameterCode { name, ty, .. }| quote!(#name: #ty));
+    let receiver = input.written.receiver.as_ref();
+    let unused_self = receiver.map(|_| quote!(#[allow(clippy::unused_self)]));
+    let receiver = receiver.map(|Receiver { borrow, token }| quote!(#borrow #token,));
     let naming = lints::naming(input);
-    // The compiler has not yet applied the `#[cfg]` of a function in a library's module, so each item needs it.
+    // The compiler has not yet applied the `#[cfg]` of a function in a module or an `impl`, so each item needs it.
     let cfg = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let cfg = quote!(#(#cfg)*);
     let aliases = aliases.into_items();
-    quote! {
+    let function = quote! {
         #(#attributes)*
         #function_docs
+        #unused_self
         #naming
         #[allow(clippy::too_many_arguments, clippy::fn_params_excessive_bools)]
         #[allow(clippy::needless_pass_by_value, clippy::ptr_arg, clippy::implicit_hasher)]
-        #visibility #fn_token #name #generics(#(#typed),*) -> #call_type<#reply> {
+        #visibility #fn_token #name #generics(#receiver #(#typed),*) -> #call_type<#reply> {
             #first
             #body
         }
-
+    };
+    let visibility = input.block.map_or_else(|| visibility.clone(), |_| further_in(visibility));
+    let module = quote! {
         #cfg
         #[doc = #prose]
         #naming
@@ -50,8 +111,6 @@ pub(super) fn function(input: &Expansion<'_>, first: &TokenStream) -> TokenStrea
             #reply_items
             #keys
         }
-
-        #cfg #call
-        #(#cfg #aliases)*
-    }
+    };
+    FunctionCode { function, module, beside: quote!(#cfg #call #(#cfg #aliases)*) }
 }

@@ -1,12 +1,16 @@
-//! The module `keys`: a function for each key template.
+//! The functions that build a key: the module `keys`, and a block's `#[key]` methods.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use redis_script_analyzer::contract::{Entry, Form, Piece};
+use redis_script_analyzer::contract::{Entry, Form, Piece, field_of_self};
+use redis_script_analyzer::declaration::{
+    Head, KeyMethod, Receiver, WrittenParameter, WrittenSignature,
+};
+use syn::ext::IdentExt;
 
 use super::docs;
 use super::expansion::Expansion;
-use super::names::{Aliases, ident, lifetime, name_lifetimes};
+use super::names::{Aliases, field, ident};
 use super::parameters::{ParameterCode, Parameters};
 use crate::expand::tokens::mentions;
 
@@ -16,11 +20,17 @@ const HOLE_ROOM: usize = 24;
 pub(super) fn module(
     input: &Expansion<'_>,
     parameters: &Parameters,
-    aliases: &mut Aliases<'_>,
+    aliases: &mut Aliases,
 ) -> Option<TokenStream> {
     let templates =
         input.contract.tables.keys.entries.iter().filter_map(|entry| match &entry.form {
-            Form::Template(pieces) => Some((entry, pieces, ident(&entry.name))),
+            // The block has a method for its own keys, and `self` does not reach the module.
+            Form::Template(pieces)
+                if !input.contract.is_shared(&entry.name)
+                    && !pieces.iter().any(|it| field_of_self(it).is_some()) =>
+            {
+                Some((entry, pieces, ident(&entry.name)))
+            }
             _ => None,
         });
     let templates: Vec<_> = templates.collect();
@@ -42,27 +52,16 @@ pub(super) fn module(
 fn function(
     entry: &Entry,
     pieces: &[Piece],
-    Expansion { runtime, .. }: &Expansion<'_>,
+    input: &Expansion<'_>,
     parameters: &Parameters,
-    aliases: &mut Aliases<'_>,
+    aliases: &mut Aliases,
 ) -> TokenStream {
-    let (mut holes, mut steps, mut size) = (Vec::<&ParameterCode>::new(), Vec::new(), 0);
+    let (runtime, mut holes) = (&input.runtime, Vec::<&ParameterCode>::new());
     for piece in pieces {
-        match piece {
-            Piece::Text(text) => {
-                size += text.len();
-                steps.push(quote!(.text(#text)));
-            }
-            Piece::Hole(label, _) => {
-                let Some(hole @ ParameterCode { name, .. }) = parameters.named(label) else {
-                    continue;
-                };
-                size += HOLE_ROOM;
-                steps.push(quote!(.hole(#label, &#name)));
-                if holes.iter().all(|known| known.key != hole.key) {
-                    holes.push(hole);
-                }
-            }
+        if let Piece::Hole(label, _) = piece
+            && holes.iter().all(|known| known.key != *label)
+        {
+            holes.extend(parameters.named(label));
         }
     }
     let mut generics = None;
@@ -73,20 +72,62 @@ fn function(
             quote!(impl #runtime::Arg)
         } else {
             let mut ty = ty.clone();
-            let borrow = name_lifetimes(&mut ty).then(lifetime);
+            let borrow = input.name_lifetimes(&mut ty).then(|| input.lifetime());
             generics = generics.or(borrow.clone());
-            aliases.at_depth(2, ty, borrow.as_ref(), &[])
+            aliases.at_depth(1, ty, borrow.as_ref(), &[])
         };
         typed.push(quote!(#name: #ty));
     }
-    let (name, docs) = (ident(&entry.name), docs::key(entry, pieces));
+    let (name, docs) = (ident(&entry.name), docs::key(&entry.description, pieces));
+    let body =
+        writer(pieces, runtime, |label| Some(parameters.named(label)?.name.to_token_stream()));
     quote! {
         #docs
         #[track_caller]
         #[allow(clippy::too_many_arguments, clippy::fn_params_excessive_bools)]
         #[allow(clippy::needless_pass_by_value, clippy::ptr_arg)]
         pub fn #name<#generics>(#(#typed),*) -> #runtime::Key {
-            #runtime::__private::KeyWriter::new(#size) #(#steps)* .finish()
+            #body
         }
     }
+}
+
+pub(super) fn method(head: &Head, key: &KeyMethod, runtime: &TokenStream) -> TokenStream {
+    let Head { attributes, visibility, fn_token, name, .. } = head;
+    let WrittenSignature { generics, receiver, parameters, reply, .. } = &key.written;
+    let body = writer(&key.pieces, runtime, |label| {
+        let parameter = parameters.iter().find(|it| it.name.unraw() == label);
+        parameter
+            .map(|it| it.name.to_token_stream())
+            .or_else(|| field(receiver.as_ref()?, label, key.template.span()))
+    });
+    let receiver = receiver.iter().map(|Receiver { borrow, token }| quote!(#borrow #token));
+    let typed = receiver
+        .chain(parameters.iter().map(|WrittenParameter { name, ty, .. }| quote!(#name: #ty)));
+    let ty = reply.as_ref().map_or_else(|| quote!(#runtime::Key), ToTokens::to_token_stream);
+    let docs = docs::key("", &key.pieces);
+    quote! {
+        #(#attributes)*
+        #[doc = ""]
+        #docs
+        #[track_caller]
+        // Only the block's Lua may need it.
+        #[allow(dead_code, clippy::unused_self, clippy::needless_pass_by_value, clippy::ptr_arg)]
+        #visibility #fn_token #name #generics(#(#typed),*) -> #ty { #body }
+    }
+}
+
+/// The expression that builds the key. `value` gives what fills a hole.
+fn writer(
+    pieces: &[Piece],
+    runtime: &TokenStream,
+    value: impl Fn(&str) -> Option<TokenStream>,
+) -> TokenStream {
+    let step = |piece: &Piece| match piece {
+        Piece::Text(text) => Some((text.len(), quote!(.text(#text)))),
+        Piece::Hole(label, _) => value(label).map(|it| (HOLE_ROOM, quote!(.hole(#label, &#it)))),
+    };
+    let (sizes, steps): (Vec<_>, Vec<_>) = pieces.iter().filter_map(step).unzip();
+    let size: usize = sizes.iter().sum();
+    quote!(#runtime::__private::KeyWriter::new(#size) #(#steps)* .finish())
 }

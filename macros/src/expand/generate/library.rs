@@ -1,8 +1,7 @@
 //! A library's module: its text once, and a function for each of the library's.
 
 use proc_macro2::TokenStream;
-use quote::quote;
-use redis_script_analyzer::contract::DeclaredReply;
+use quote::{ToTokens, quote};
 use redis_script_analyzer::declaration::{
     Head, LibraryDeclaration, Lua, ModuleHead, WrittenSignature,
 };
@@ -33,10 +32,7 @@ pub(crate) fn items(
 
     let statics = statics(declaration, library, report);
     let functions = functions(declaration, library, report);
-    let has_patterns = |function: &LibraryFunction| {
-        matches!(function.contract.reply, Some(DeclaredReply::Struct(_) | DeclaredReply::Enum(_)))
-    };
-    let has_reply = library.functions.iter().any(has_patterns);
+    let has_reply = library.functions.iter().any(|it| reply::has_patterns(&it.contract));
     let nothing_to_derive = (!has_reply).then(|| reply::nothing_to_derive(attribute));
     let docs = format!("The functions of the Lua library `{}`.", library.name);
     quote! {
@@ -104,9 +100,11 @@ fn functions(declaration: &LibraryDeclaration, library: &Library, report: &Repor
             contract,
             behaviour,
             member,
+            block: None,
+            name: head.name.unraw().to_string(),
             runtime,
         };
-        function(&input, &TokenStream::new())
+        function(&input, &TokenStream::new()).into_token_stream()
     });
     code.collect()
 }

@@ -3,9 +3,10 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::contract::RustType;
+use redis_script_analyzer::declaration::Receiver;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Ident, Lifetime, Type};
+use syn::{Ident, Lifetime, Type, Visibility, parse_quote};
 
 use super::expansion::Expansion;
 
@@ -37,6 +38,20 @@ pub(super) fn ident(name: &str) -> Ident {
     } else {
         Ident::new(name, Span::call_site())
     }
+}
+
+/// The expression for the hole `self.a.b`. The compiler blames `at` for a field that does not exist.
+pub(super) fn field(receiver: &Receiver, hole: &str, at: Span) -> Option<TokenStream> {
+    let member = |name: &str| match name.parse() {
+        Ok(index) => syn::Member::Unnamed(syn::Index { index, span: at }),
+        Err(_) => {
+            let mut name = ident(name);
+            name.set_span(at);
+            syn::Member::Named(name)
+        }
+    };
+    let (token, members) = (receiver.token, hole.strip_prefix("self.")?.split('.').map(member));
+    Some(quote!(#token #(.#members)*))
 }
 
 impl Expansion<'_> {
@@ -83,45 +98,74 @@ impl VisitMut for Outward<'_> {
     }
 }
 
-/// The one lifetime of generated code.
-pub(super) fn lifetime() -> Lifetime {
-    Lifetime::new("'a", Span::call_site())
-}
-
-/// Gives every borrow in `ty` that lifetime, and says whether there is one.
-pub(super) fn name_lifetimes(ty: &mut Type) -> bool {
-    struct Namer(bool);
-
-    impl VisitMut for Namer {
-        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-            reference.lifetime.get_or_insert_with(lifetime);
-            visit_mut::visit_type_reference_mut(self, reference);
+impl Expansion<'_> {
+    /// The one lifetime of generated code: `'a`, unless a method's block has that.
+    pub(super) fn lifetime(&self) -> Lifetime {
+        let taken = self.block.iter().flat_map(|block| block.head.generics.lifetimes());
+        let taken: Vec<_> = taken.map(|it| it.lifetime.to_string()).collect();
+        let mut name = "'a".to_owned();
+        while taken.contains(&name) {
+            name.push('a');
         }
-
-        fn visit_lifetime_mut(&mut self, found: &mut Lifetime) {
-            if found.ident != "static" {
-                (*found, self.0) = (lifetime(), true);
-            }
-        }
+        Lifetime::new(&name, Span::call_site())
     }
 
-    let mut namer = Namer(false);
-    namer.visit_type_mut(ty);
-    namer.0
+    /// Gives every borrow in `ty` that lifetime, and says whether there is one.
+    pub(super) fn name_lifetimes(&self, ty: &mut Type) -> bool {
+        let mut namer = Namer { lifetime: self.lifetime(), has_named: false };
+        namer.visit_type_mut(ty);
+        namer.has_named
+    }
+}
+
+struct Namer {
+    lifetime: Lifetime,
+    has_named: bool,
+}
+
+impl VisitMut for Namer {
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+        reference.lifetime.get_or_insert_with(|| self.lifetime.clone());
+        visit_mut::visit_type_reference_mut(self, reference);
+    }
+
+    fn visit_lifetime_mut(&mut self, found: &mut Lifetime) {
+        if found.ident != "static" {
+            (*found, self.has_named) = (self.lifetime.clone(), true);
+        }
+    }
+}
+
+/// The same visibility, as an item must spell it that is one module further in.
+pub(super) fn further_in(visibility: &Visibility) -> Visibility {
+    match visibility {
+        Visibility::Public(_) => visibility.clone(),
+        Visibility::Restricted(it) if it.path.segments[0].ident == "crate" => visibility.clone(),
+        Visibility::Restricted(it) if !it.path.is_ident("self") => {
+            let path = &it.path;
+            parse_quote!(pub(in super::#path))
+        }
+        _ => parse_quote!(pub(super)),
+    }
 }
 
 /// Lets the generated module use types that are resolved where the macro stands.
 ///
 /// `use super::*` would not do: it misses `super::` paths, and the module's own `Reply` and `Params`
 /// would hide the user's.
-pub(super) struct Aliases<'a> {
-    function: &'a Ident,
+pub(super) struct Aliases {
+    /// The module's path, as a part of a name.
+    module: String,
+    /// How many modules deep it is.
+    depth: usize,
     items: Vec<TokenStream>,
 }
 
-impl<'a> Aliases<'a> {
-    pub(super) fn new(function: &'a Ident) -> Self {
-        Self { function, items: Vec::new() }
+impl Aliases {
+    pub(super) fn new(input: &Expansion<'_>) -> Self {
+        let path = input.block.iter().map(|block| &block.module).chain([&input.head.name]);
+        let path: Vec<_> = path.map(|name| name.unraw().to_string()).collect();
+        Self { module: path.join("__"), depth: path.len(), items: Vec::new() }
     }
 
     /// `ty` as the module must spell it. The other arguments are the generic parameters that `ty` uses.
@@ -131,10 +175,10 @@ impl<'a> Aliases<'a> {
         lifetime: Option<&Lifetime>,
         generics: &[Ident],
     ) -> TokenStream {
-        self.at_depth(1, ty, lifetime, generics)
+        self.at_depth(0, ty, lifetime, generics)
     }
 
-    /// The same for code that is `depth` modules away.
+    /// The same for code that is `depth` modules further in.
     pub(super) fn at_depth(
         &mut self,
         depth: usize,
@@ -162,7 +206,7 @@ impl<'a> Aliases<'a> {
         let (alias, lifetime) = (self.next_name(), lifetime.into_iter());
         let alias = quote!(#alias<#(#lifetime,)* #(#generics),*>);
         self.items.push(quote!(type #alias = #ty;));
-        let up = std::iter::repeat_n(quote!(super::), depth);
+        let up = std::iter::repeat_n(quote!(super::), self.depth + depth);
         quote!(#(#up)* #alias)
     }
 
@@ -175,7 +219,8 @@ impl<'a> Aliases<'a> {
         }
         let alias = self.next_name();
         self.items.push(quote!(use #path as #alias;));
-        quote!(super::#alias)
+        let up = std::iter::repeat_n(quote!(super::), self.depth);
+        quote!(#(#up)* #alias)
     }
 
     pub(super) fn into_items(self) -> Vec<TokenStream> {
@@ -185,7 +230,7 @@ impl<'a> Aliases<'a> {
     /// The name is a message: the compiler prints it if the macro is used inside a function's body,
     /// where `super::` cannot reach the alias.
     fn next_name(&self) -> Ident {
-        let (function, index) = (self.function.unraw(), self.items.len());
+        let (function, index) = (&self.module, self.items.len());
         ident(&format!("__{function}_must_be_declared_at_module_level_{index}"))
     }
 }

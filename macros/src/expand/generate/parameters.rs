@@ -9,7 +9,7 @@ use syn::{Ident, Type, parse_quote};
 
 use super::docs;
 use super::expansion::Expansion;
-use super::names::{ident, lifetime, name_lifetimes};
+use super::names::ident;
 
 pub(super) struct Parameters {
     pub(super) generics: TokenStream,
@@ -40,7 +40,7 @@ impl Parameters {
             .iter()
             .map(|parameter| from_header(parameter, input, &mut borrows))
             .collect();
-        let lifetime = lifetime();
+        let lifetime = input.lifetime();
         Self { generics: if borrows { quote!(<#lifetime>) } else { TokenStream::new() }, list }
     }
 
@@ -77,7 +77,7 @@ fn from_header(
     let is_option = parameter.ty.as_ref().is_some_and(|ty| matches!(ty.shape, Shape::Option(_)));
     let is_named = parameter.ty.as_ref().is_some_and(|ty| ty.text.contains('\''));
     if let Some(ty) = declared.as_mut().filter(|_| parameter.form == Form::List || is_named) {
-        *borrows |= name_lifetimes(ty);
+        *borrows |= input.name_lifetimes(ty);
     }
     let one = || declared.clone().unwrap_or_else(|| parse_quote!(impl #runtime::Arg));
     let ty = match &parameter.form {

@@ -2,12 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use redis_script_analyzer::declaration::BlockHead;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Ident, Type, parse_quote};
 
 use super::expansion::Expansion;
 use super::lints;
-use super::names::{Aliases, lifetime, name_lifetimes};
+use super::names::Aliases;
 use super::parameters::Parameters;
 
 pub(super) struct ParamsCode {
@@ -36,21 +37,50 @@ impl VisitMut for Generics {
     }
 }
 
+/// How `Params::call` reaches the function. All but the path is empty, unless that is a method.
+#[derive(Default)]
+struct Callee {
+    path: TokenStream,
+    generics: TokenStream,
+    bounds: TokenStream,
+    /// `receiver: &Queue`
+    receiver: TokenStream,
+    /// `receiver,`
+    passed: TokenStream,
+}
+
+impl Callee {
+    fn of(input: &Expansion<'_>) -> Self {
+        let name = &input.head.name;
+        let Some(BlockHead { generics, ty, .. }) = input.block.map(|block| &block.head) else {
+            return Self { path: quote!(#name), ..Self::default() };
+        };
+        let borrow = input.written.receiver.as_ref().map(|it| &it.borrow);
+        Self {
+            path: quote!(<#ty>::#name),
+            generics: generics.params.to_token_stream(),
+            bounds: generics.where_clause.as_ref().map(|it| &it.predicates).to_token_stream(),
+            receiver: borrow.map(|borrow| quote!(receiver: #borrow #ty)).unwrap_or_default(),
+            passed: borrow.map(|_| quote!(receiver,)).unwrap_or_default(),
+        }
+    }
+}
+
 pub(super) fn generate(
     input: &Expansion<'_>,
     parameters: &Parameters,
     reply: &TokenStream,
-    aliases: &mut Aliases<'_>,
+    aliases: &mut Aliases,
 ) -> ParamsCode {
-    let (call_type, function, lifetime) = (input.call_type(), &input.head.name, lifetime());
+    let (call_type, module, lifetime) = (input.call_type(), input.module(), input.lifetime());
     let mut generics = Generics::default();
     let (mut borrows, mut field_borrows) = (false, false);
     let mut fields = Vec::new();
     for parameter in &parameters.list {
         let (mut ty, first) = (parameter.ty.clone(), generics.names.len());
-        borrows |= name_lifetimes(&mut ty);
+        borrows |= input.name_lifetimes(&mut ty);
         generics.visit_type_mut(&mut ty);
-        let own_lifetime = name_lifetimes(&mut ty).then_some(&lifetime);
+        let own_lifetime = input.name_lifetimes(&mut ty).then_some(&lifetime);
         field_borrows |= own_lifetime.is_some();
         let (docs, name, ty) = (
             &parameter.docs,
@@ -63,20 +93,25 @@ pub(super) fn generate(
     let Generics { names, bounds } = generics;
     // If only a bound such as `I: IntoIterator<Item = &'a str>` has `'a`, the struct may not declare it.
     let on_struct = field_borrows.then(|| quote!(#lifetime,));
-    let on_method = (borrows && !field_borrows).then_some(&lifetime);
+    let on_method = (borrows && !field_borrows).then(|| quote!(#lifetime,));
     let arguments = parameters.list.iter().map(|parameter| &parameter.name);
     let definition = quote! {
         /// The parameters by name.
         pub struct Params<#on_struct #(#names),*> { #(#fields),* }
     };
     let deprecation = lints::deprecation(input);
+    let Callee { path, generics, bounds: of_block, receiver, passed } = Callee::of(input);
+    // A type may be less visible than its methods.
+    let private = input.block.map(|_| quote!(#[allow(private_interfaces, private_bounds)]));
     let call = quote! {
         #deprecation
         #[allow(dead_code)]
-        impl<#on_struct #(#names),*> #function::Params<#on_struct #(#names),*> {
+        #private
+        impl<#on_struct #(#names),*> #module::Params<#on_struct #(#names),*> {
             /// Builds the call, as the function does.
-            pub fn call<#on_method>(self) -> #call_type<#reply> where #(#names: #bounds),* {
-                #function(#(self.#arguments),*)
+            pub fn call<#on_method #generics>(self, #receiver) -> #call_type<#reply>
+            where #(#names: #bounds,)* #of_block {
+                #path(#passed #(self.#arguments),*)
             }
         }
     };

@@ -1,5 +1,7 @@
 //! The reply's type, and `Reply` when the header has patterns.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::contract::{self, Case, Pattern};
@@ -34,8 +36,8 @@ struct Variant<'a> {
     types: Vec<TokenStream>,
 }
 
-pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> ReplyCode {
-    let (runtime, module) = (&input.runtime, &input.head.name);
+pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases) -> ReplyCode {
+    let (runtime, module) = (&input.runtime, input.module());
     // `derive(…)` without a `Reply` is reported for a library as a whole, not for each function.
     let items =
         || input.member.is_none().then(|| nothing_to_derive(input.attribute)).into_token_stream();
@@ -45,8 +47,8 @@ pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> Repl
         (_, Some(contract::DeclaredReply::Type(..) | contract::DeclaredReply::Raw))
             if input.written.names_own_reply =>
         {
-            let message = format!("there is no `{module}::Reply`: {WHENCE}");
-            let error = syn::Error::new(module.span(), message).into_compile_error();
+            let message = format!("there is no `{module}::Reply`: {WHENCE}").replace(" :: ", "::");
+            let error = syn::Error::new(input.head.name.span(), message).into_compile_error();
             return ReplyCode { ty: quote!(#runtime::__private::Value), items: error };
         }
         (_, Some(contract::DeclaredReply::Type(ty, _))) => {
@@ -82,10 +84,18 @@ pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> Repl
     let is_standard = |path: &&syn::Path| {
         path.segments.last().is_some_and(|last| STANDARD.iter().any(|name| last.ident == name))
     };
-    let derives = input.attribute.derives.iter().filter(|path| !is_standard(path));
+    let of_block = input.block.iter().flat_map(|block| &block.attribute.derives);
+    let mut seen = HashSet::new();
+    let derives = of_block.chain(&input.attribute.derives).filter(|path| !is_standard(path));
+    let derives = derives.filter(|path| seen.insert(path.to_token_stream().to_string()));
     let derives = derives.map(|path| aliases.derive(&input.resolved_path(path.clone())));
     let items = quote!(#[derive(#(#derives),*)] #definition #decoding #standard);
     ReplyCode { ty: quote!(#module::Reply), items }
+}
+
+pub(super) fn has_patterns(contract: &contract::Contract) -> bool {
+    use contract::DeclaredReply::{Enum, Struct};
+    matches!(contract.reply, Some(Struct(_) | Enum(_)))
 }
 
 pub(super) fn nothing_to_derive(attribute: &ScriptAttribute) -> TokenStream {
@@ -96,7 +106,7 @@ pub(super) fn nothing_to_derive(attribute: &ScriptAttribute) -> TokenStream {
 }
 
 impl<'a> Variant<'a> {
-    fn of(case: &'a Case, input: &Expansion<'_>, aliases: &mut Aliases<'_>) -> Self {
+    fn of(case: &'a Case, input: &Expansion<'_>, aliases: &mut Aliases) -> Self {
         let (runtime, holes) = (&input.runtime, case.pattern.holes());
         let types = holes.iter().map(|hole| {
             if let Some(ty) = &hole.ty {

@@ -4,14 +4,13 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
 use redis_script_analyzer::{LineRun, Raise, Sent, Source};
-use syn::ext::IdentExt;
 
 use super::expansion::{Expansion, InLibrary};
 use crate::features;
 
 pub(super) fn items(input: &Expansion<'_>) -> TokenStream {
     let Expansion { runtime, source, contract, behaviour, attribute, .. } = input;
-    let (name, path) = (input.head.name.unraw().to_string(), &source.files[0].name);
+    let (name, path) = (&input.name, &source.files[0].name);
     let keys = &contract.tables.keys;
     let num_keys = keys.list().is_none().then(|| keys.fixed()).into_iter();
     let [keys, args] = TableName::BOTH.map(|table| {
@@ -23,13 +22,15 @@ pub(super) fn items(input: &Expansion<'_>) -> TokenStream {
     let (read_only, one_slot) = (behaviour.read_only, attribute.options.cluster);
     let Code { items, fields } =
         input.member.map_or_else(|| own_text(input), |member| in_library(input, member));
+    let visibility =
+        input.block.map_or_else(|| quote!(pub(super)), |_| quote!(pub(in super::super)));
     quote! {
         #items
         #(
             /// The number of keys.
             pub const NUM_KEYS: usize = #num_keys;
         )*
-        pub(super) static SCRIPT: #runtime::__private::Script = #runtime::__private::Script {
+        #visibility static SCRIPT: #runtime::__private::Script = #runtime::__private::Script {
             name: #name,
             path: #path,
             keys: #keys,

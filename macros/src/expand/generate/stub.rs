@@ -12,14 +12,21 @@ pub(crate) fn stub(
     name: &syn::Ident,
     errors: &TokenStream,
 ) -> TokenStream {
+    let (outside_impl, items) = (outside_impl(name), import(visibility, name, errors));
+    quote!(#outside_impl #(#items)*)
+}
+
+/// That module, and the import.
+pub(super) fn import(
+    visibility: &syn::Visibility,
+    name: &syn::Ident,
+    errors: &TokenStream,
+) -> [TokenStream; 2] {
     let failed = format_ident!("__{}_failed", name);
-    let outside_impl = outside_impl(name);
-    quote! {
-        #outside_impl
-        mod #failed { #errors }
-        #[allow(unused_imports)]
-        #visibility use #failed::#name;
-    }
+    [
+        quote!(mod #failed { #errors }),
+        quote!(#[allow(unused_imports)] #visibility use #failed::#name;),
+    ]
 }
 
 /// Items that give a clear error inside an `impl` or a trait. A macro cannot see where it stands.
@@ -31,7 +38,7 @@ pub(super) fn outside_impl(name: &syn::Ident) -> TokenStream {
     let [marker, test] = ["free", "is_free"]
         .map(|suffix| format_ident!("__{}_{}", name, suffix, span = Span::call_site()));
     let message = "`#[redis_script]` makes a function and a module, so it cannot stand in an `impl` \
-                   or a trait: declare the script outside, and call it from the method";
+                   or a trait: put it on the `impl` itself, and mark this method `#[script]`";
     quote! {
         const #marker: bool = false;
         const #test: () = {

@@ -1,7 +1,7 @@
 //! Evaluates expressions.
 
 use super::Interpreter;
-use crate::analyse::domain::{Depends, History, Id, Inputs, Origin, Risks, Value, Values};
+use crate::analyse::domain::{Depends, History, Id, Inputs, Origin, Risks, Sources, Value, Values};
 use crate::analyse::facts::{Habits, Limit, Reach};
 use crate::analyse::model::{library, operators, tables};
 use crate::analyse::state::{Contents, Handled};
@@ -45,7 +45,7 @@ impl<'a> Interpreter<'a> {
                 Value { origin: Origin::Function(*function), ..Value::of(Kinds::FUNCTION) }
             }
             ExprKind::Table(fields) => self.table(id, fields),
-            ExprKind::Paren(inner) => self.eval(*inner),
+            ExprKind::Paren(inner) => self.parenthesised(id, *inner),
             ExprKind::Index(table, key) => {
                 let (table, key_value) = (self.eval(*table), self.eval(*key));
                 self.index(id, &table, &key_value, *key)
@@ -64,6 +64,14 @@ impl<'a> Interpreter<'a> {
         }
         self.facts.record(id, &value, here);
         value
+    }
+
+    /// The parentheses may stand for a `KEYS.job(id)`.
+    fn parenthesised(&mut self, id: ExprId, inner: ExprId) -> Value<'a> {
+        let value = self.eval(inner);
+        let Some(key) = self.chunk.built_keys.get(&id) else { return value };
+        let sources = if key.is_routed { Sources::KEYS } else { value.sources };
+        Value { sources, made_at: Some(id), ..value }
     }
 
     /// All the values of a call or `...`.

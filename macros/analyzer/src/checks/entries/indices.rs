@@ -38,6 +38,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             (true, TableName::Argv) => {
                 "add a parameter to the signature, or correct the index".to_owned()
             }
+            (false, _) if contract.is_unnumbered => {
+                format!("add `-- {name}.name` to the header, and use that name")
+            }
             (false, _) => format!(
                 "add `-- {name}[{}] name` to the header, or correct the index",
                 table.entries.len() + 1
@@ -52,7 +55,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             table.entries.last().and_then(|last| last.span),
             format!("the last declared {}", read.table.noun()),
         );
-        let is_next = contract.described.is_none() && index <= declared + 1.0;
+        let is_next =
+            contract.described.is_none() && !contract.is_unnumbered && index <= declared + 1.0;
         let finding = finding.with_fix(is_next.then(|| next_entry(cx, read.table)).flatten());
         found.push(with_signature(finding, cx.input, read.table).help(help));
     }

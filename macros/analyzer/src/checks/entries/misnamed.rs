@@ -44,7 +44,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             && let (Some(meant), Some(read)) = (tables[table].at(named), tables[table].at(index))
             && meant.name != read.name
         {
-            let lua = table.lua();
+            let spell = |index| cx.input.contract.spell(table, index);
             found.push(
                 Diagnostic::new(
                     Check::Swapped,
@@ -53,8 +53,8 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                         meant.name, read.name
                     ),
                 )
-                .at(span, format!("this is {lua}[{index}]"))
-                .at(meant.span, format!("the caller passes it as {lua}[{named}]"))
+                .at(span, format!("this is {}", spell(index)))
+                .at(meant.span, format!("the caller passes it as {}", spell(named)))
                 .help("correct the index, or the order of the declaration")
                 .in_set(CheckSet::Second)
                 .unproven(),

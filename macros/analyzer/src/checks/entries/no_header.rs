@@ -5,11 +5,22 @@ use super::proposal;
 use crate::Diagnostic;
 use crate::analyse::{EntryRead, Reach};
 use crate::checks::{Context, Found};
+use crate::parse::ast::ExprKind;
 
 pub(crate) fn first_undeclared_read<'a>(cx: &Context<'a>) -> Option<&'a EntryRead> {
     let is_read =
         |read: &&EntryRead| read.reach == Reach::Live && read.index.is_none_or(|it| it >= 1.0);
-    cx.facts.reads.iter().find(is_read).filter(|_| cx.input.contract.declares_nothing())
+    // In a method, a name that has no entry is an error of its own.
+    let is_name = |read: &&EntryRead| {
+        cx.input.contract.block.is_some()
+            && matches!(cx.chunk[read.expr].kind, ExprKind::Index(_, key) if cx.chunk.string(key).is_some())
+    };
+    cx.facts
+        .reads
+        .iter()
+        .filter(is_read)
+        .find(|read| !is_name(read))
+        .filter(|_| cx.input.contract.declares_nothing())
 }
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {

@@ -7,10 +7,17 @@ use crate::{Check, Diagnostic, Fix, Span};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for name in TableName::BOTH {
-        let entries = &cx.input.contract.tables[name].entries;
-        let mut is_read = vec![false; entries.len()];
+        let contract = cx.input.contract;
+        let entries = &contract.tables[name].entries;
+        let mut is_read: Vec<_> =
+            entries.iter().map(|it| contract.fills_a_shared_key(&it.name)).collect();
         for read in cx.facts.reads.iter().filter(|read| read.table == name) {
             let Some(index) = read.index else {
+                // The loop that copies a list for its name has no text, and reads only that list.
+                if cx.span(read.expr).is_empty() && contract.tables[name].list().is_some() {
+                    is_read[entries.len() - 1] = true;
+                    continue;
+                }
                 is_read.fill(true);
                 break;
             };
@@ -36,7 +43,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                 "nothing from here on reads it"
             };
             let name_start = entry.span.and_then(|span| {
-                let (index, rest) = cx.input.source.text[span.range()].split_once(']')?;
+                let (index, rest) = cx.input.source.text[span.range()].split_once([']', '.'])?;
                 Some(span.start + index.len() + 1 + rest.find(&entry.name)?)
             });
             let renamed = name_start.map(|start| {
@@ -45,7 +52,12 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             found.push(
                 Diagnostic::new(
                     Check::Unused,
-                    format!("{}[{}] `{}` is never read", name.lua(), position + 1, entry.name),
+                    match contract.spell(name, position + 1) {
+                        numbered if numbered.ends_with(&format!("[{}]", position + 1)) => {
+                            format!("{numbered} `{}` is never read", entry.name)
+                        }
+                        named => format!("`{named}` is never read"),
+                    },
                 )
                 .at(place, label)
                 .with_fix(renamed)

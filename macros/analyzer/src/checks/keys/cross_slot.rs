@@ -1,15 +1,8 @@
 //! `cross_slot`: under `cluster`, key templates that do not share a hash tag.
 
 use crate::checks::{Found, Input};
-use crate::contract::{Entry, Form, Piece};
+use crate::contract::{Atom, atoms, hashed_part, spell};
 use crate::{Check, Diagnostic};
-
-/// A template, character by character.
-#[derive(Clone, Copy, PartialEq)]
-enum Atom<'a> {
-    Char(char),
-    Hole(&'a str),
-}
 
 pub(crate) fn check(input: Input<'_>, found: &mut Found) {
     if !input.options.cluster {
@@ -23,8 +16,7 @@ pub(crate) fn check(input: Input<'_>, found: &mut Found) {
         found
             .push(finding.at(flag, "a cluster rejects this").help("remove the flag or the option"));
     }
-    let mut templates =
-        input.contract.tables.keys.entries.iter().filter_map(|entry| Some((entry, atoms(entry)?)));
+    let mut templates = input.contract.templates().map(|(entry, pieces)| (entry, atoms(pieces)));
     let Some((first, first_atoms)) = templates.next() else { return };
     for (entry, atoms) in templates {
         let (expected, actual) = (hashed_part(&first_atoms), hashed_part(&atoms));
@@ -50,39 +42,10 @@ pub(crate) fn check(input: Input<'_>, found: &mut Found) {
     }
 }
 
-fn atoms(entry: &Entry) -> Option<Vec<Atom<'_>>> {
-    let Form::Template(pieces) = &entry.form else { return None };
-    let mut atoms = Vec::new();
-    for piece in pieces {
-        match piece {
-            Piece::Text(text) => atoms.extend(text.chars().map(Atom::Char)),
-            Piece::Hole(name, _) => atoms.push(Atom::Hole(name)),
-        }
-    }
-    Some(atoms)
-}
-
-/// What lies between the first `{` and the next `}` or, if that is nothing, the whole key.
-fn hashed_part<'k, 'a>(key: &'k [Atom<'a>]) -> &'k [Atom<'a>] {
-    let after_brace = key.splitn(2, |&atom| atom == Atom::Char('{')).nth(1).unwrap_or_default();
-    match after_brace.iter().position(|&atom| atom == Atom::Char('}')) {
-        Some(length @ 1..) => &after_brace[..length],
-        _ => key,
-    }
-}
-
 /// Two constant keys can share a slot without sharing a tag.
 fn slot(hashed: &[Atom<'_>]) -> Option<u16> {
     let is_constant = hashed.iter().all(|atom| matches!(atom, Atom::Char(_)));
     is_constant.then(|| crc16::State::<crc16::XMODEM>::calculate(spell(hashed).as_bytes()) % 16384)
-}
-
-fn spell(atoms: &[Atom<'_>]) -> String {
-    let spell = |atom: &Atom<'_>| match atom {
-        Atom::Char(c) => c.to_string(),
-        Atom::Hole(name) => format!("<{name}>"),
-    };
-    atoms.iter().map(spell).collect()
 }
 
 /// Suggests both keys with a shared hash tag: braces around a hole that both have, or else around their common start,

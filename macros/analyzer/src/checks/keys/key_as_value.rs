@@ -28,8 +28,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         }
     }
     for (index, id) in values.into_iter().filter(|(index, _)| !maybe_keys.contains(index)) {
+        let key = cx.input.contract.spell(TableName::Keys, index);
         found.push(
-            Diagnostic::new(Check::KeyAsValue, format!("KEYS[{index}] is never used as a key"))
+            Diagnostic::new(Check::KeyAsValue, format!("{key} is never used as a key"))
                 .at(cx.span(id), "the command takes a plain value here")
                 .at(
                     cx.input.contract.tables.keys.at(index).and_then(|entry| entry.span),

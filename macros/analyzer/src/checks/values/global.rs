@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::analyse::{Habits, Origin};
 use crate::checks::{Context, Found};
+use crate::contract::{TableName, spell_name};
 use crate::diagnostic::closest;
 use crate::parse::ast::{ExprId, ExprKind, StmtId, StmtKind};
 use crate::server::sandbox::{self, Builtin};
@@ -75,7 +76,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
                     .with_fix(fix)
             }
             ExprKind::Global(name) if cx.value(id).origin == Origin::Unknown => {
+                let entry = as_entry(cx, name);
                 let near = match instead(name) {
+                    None if entry.is_some() => entry.as_deref(),
                     Some(_) => (name == "null").then_some("nil"),
                     None => likely(cx, id, name, &mut budget),
                 };
@@ -122,6 +125,18 @@ fn single_assignments(cx: &Context<'_>) -> HashMap<ExprId, usize> {
         .filter_map(single)
         .map(|(target, id)| (target, cx.chunk[id].span.start))
         .collect()
+}
+
+/// `KEYS.lock` for a bare `lock`, if a key or an argument has that name.
+fn as_entry(cx: &Context<'_>, name: &str) -> Option<String> {
+    let has_it = |table: &TableName| cx.input.contract.names(*table).contains(&name);
+    let table = TableName::BOTH.into_iter().find(has_it)?;
+    let spelled = spell_name(table, name);
+    if !cx.entry.is_library {
+        return Some(spelled);
+    }
+    let parameter = *cx.chunk[cx.entry.function].parameters.get(table as usize)?;
+    Some(spelled.replacen(table.lua(), cx.chunk[parameter].name, 1))
 }
 
 fn instead(path: &str) -> Option<String> {

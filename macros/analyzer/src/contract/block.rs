@@ -1,0 +1,255 @@
+//! The keys that the scripts of an `impl` share, and what one script gets of them.
+
+use super::template::{atoms, field_of_self, hashed_part};
+use super::{
+    Contract, Described, Entry, Form, Mention, Piece, RustType, Shape, Signature, TableName,
+};
+use crate::{Diagnostic, Span};
+
+/// What a method knows of its `impl`.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// The `#[key]` methods, in their order.
+    pub keys: Vec<SharedKey>,
+    /// `Self` and the block's generics. The method's module, where they do not exist, spells its types.
+    pub local_types: Vec<String>,
+    /// The method takes `self`.
+    pub has_receiver: bool,
+}
+
+/// A `#[key]` method.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SharedKey {
+    /// Its name.
+    pub name: String,
+    /// Its template, unless the method has an error.
+    pub template: Option<Vec<Piece>>,
+    /// Its parameters. A type that only the method itself can spell, such as `impl Arg`, is left out.
+    pub parameters: Vec<(String, Option<RustType>)>,
+}
+
+/// What one script uses of its block's keys.
+#[derive(Debug, Default)]
+pub struct SharedKeys {
+    /// All the block's keys, but for those whose name the script has for a key of its own.
+    pub all: Vec<SharedKey>,
+    /// The script's parameters that fill holes of those keys, and the holes' types.
+    pub holes: Vec<(String, Option<RustType>)>,
+    /// The texts around the parameters of each `KEYS.job(id)`. Each is one more argument, which the script
+    /// takes off `ARGV` before its first statement.
+    pub hidden: Vec<Vec<Piece>>,
+    pub(crate) built: Vec<BuiltKey>,
+}
+
+/// A key that the Lua builds, as in `KEYS.job(id)`.
+#[derive(Debug, PartialEq)]
+pub(crate) struct BuiltKey {
+    pub(crate) key: SharedKey,
+    pub(crate) parts: Vec<Part>,
+    /// The script is for a cluster, and a key with the same hash tag routes its call.
+    pub(crate) is_routed: bool,
+}
+
+/// A part of a built key, by its position among the hidden arguments or the key's parameters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Part {
+    Hidden(usize),
+    Parameter(usize),
+}
+
+impl Contract {
+    /// Whether `name` is a key of the block.
+    #[must_use]
+    pub fn is_shared(&self, name: &str) -> bool {
+        self.block.as_ref().is_some_and(|block| block.all.iter().any(|key| key.name == name))
+    }
+
+    pub(crate) fn fills_a_shared_key(&self, parameter: &str) -> bool {
+        self.block.as_ref().is_some_and(|block| block.holes.iter().any(|it| it.0 == parameter))
+    }
+
+    /// Adds the keys that a method names.
+    pub(crate) fn join_block(
+        &mut self,
+        signature: &Signature,
+        mentions: &[Mention<'_>],
+        is_for_cluster: bool,
+        found: &mut Vec<Diagnostic>,
+    ) {
+        let Some(block) = &signature.block else { return };
+        let (own, errors_before) = (self.names(TableName::Keys), found.len());
+        let all = block.keys.iter().filter(|key| !own.contains(&key.name.as_str()));
+        let mut shared = SharedKeys { all: all.cloned().collect(), ..SharedKeys::default() };
+        found.extend(self.local_type(block));
+        let mut templates: Vec<_> =
+            self.templates().map(|(it, pieces)| (it.span, pieces.to_vec())).collect();
+        let mut built = Vec::new();
+        for key in &shared.all {
+            let is_it = |it: &&Mention<'_>| it.table == TableName::Keys && it.name == key.name;
+            for is_called in [false, true] {
+                let mention = mentions.iter().filter(is_it).find(|it| it.is_called == is_called);
+                match (mention, &key.template) {
+                    (None, _) => continue,
+                    (Some(_), None) => self.tables.keys.broken = true,
+                    (Some(_), Some(_)) if is_called => built.push(key.clone()),
+                    (Some(it), Some(pieces)) => {
+                        found.extend(self.fill_holes(key, it.span, signature));
+                        self.pass(key, pieces, it.span);
+                        shared.holes.extend(key.parameters.iter().cloned());
+                    }
+                }
+                templates.extend(mention.map(|it| Some(it.span)).zip(key.template.clone()));
+            }
+        }
+        for (at, pieces) in templates.iter().filter(|_| !block.has_receiver) {
+            found.extend(pieces.iter().find_map(field_of_self).map(|field| {
+                Diagnostic::unnamed(format!(
+                    "this key has `self.{field}`, but the method has no `self`"
+                ))
+                .at(*at, "")
+                .help("add `&self` to the method")
+            }));
+        }
+        for key in built {
+            let is_routed = is_for_cluster && self.routes(&key);
+            shared.build(key, is_routed);
+        }
+        self.tables.keys.broken |= found.len() > errors_before;
+        self.block = Some(shared);
+    }
+
+    /// The keys that have a template.
+    pub(crate) fn templates(&self) -> impl Iterator<Item = (&Entry, &[Piece])> {
+        self.tables.keys.entries.iter().filter_map(|entry| match &entry.form {
+            Form::Template(pieces) => Some((entry, &pieces[..])),
+            _ => None,
+        })
+    }
+
+    /// Puts the key after the others, but before a list. Its place in the text is its first use.
+    fn pass(&mut self, key: &SharedKey, pieces: &[Piece], at: Span) {
+        let (name, form) = (key.name.clone(), Form::Template(pieces.to_vec()));
+        let entry = Entry { name, form, ty: None, span: Some(at), description: String::new() };
+        // A numbered header beside a signature is compared with it, so both must get the key.
+        if let Some(Described::Annotations(header)) = self.described.as_mut().map(|it| &mut it.keys)
+        {
+            header.entries.insert(header.fixed(), entry.clone());
+        }
+        let keys = &mut self.tables.keys;
+        keys.entries.insert(keys.fixed(), entry);
+    }
+
+    /// Finds the script's parameter for each of the key's, and reports the first that has none.
+    fn fill_holes(
+        &mut self,
+        key: &SharedKey,
+        at: Span,
+        signature: &Signature,
+    ) -> Option<Diagnostic> {
+        if self.tables.keys.broken || self.tables.argv.broken {
+            return None;
+        }
+        let (method, template) = (&key.name, key.spelled());
+        for (name, needed) in &key.parameters {
+            let mut written =
+                signature.entries.iter().flat_map(|it| it.keys.iter().chain(&it.argv));
+            let written = written.find(|it| it.name == *name);
+            let declared = self.parameters.iter_mut().find(|it| it.name == *name);
+            let form = declared.as_ref().map(|it| &it.form).or(written.map(|it| &it.form));
+            let ty = written
+                .and_then(|it| it.ty.as_ref())
+                .or(declared.as_ref().and_then(|it| it.ty.as_ref()));
+            let is_one = form == Some(&Form::One)
+                && !ty.is_some_and(|it| matches!(it.shape, Shape::Option(_)));
+            let (title, help) = match (form, ty.zip(needed.as_ref())) {
+                (None, _) => (
+                    format!(
+                        "the key `{method}` has the hole `<{name}>`, but this script has no parameter `{name}`"
+                    ),
+                    format!(
+                        "add that parameter, or build the key from a value of the Lua's: `KEYS.{method}(…)`"
+                    ),
+                ),
+                _ if !is_one => (
+                    format!(
+                        "`{name}` fills a hole of the key `{method}`, so it must be exactly one value"
+                    ),
+                    format!("build the key from each value in the Lua: `KEYS.{method}(…)`"),
+                ),
+                (_, Some((ty, needed))) if ty.differs_from(needed) => (
+                    format!(
+                        "`{name}` is a `{}` here, but a `{}` in the key `{method}`",
+                        ty.text, needed.text
+                    ),
+                    "give both the same type".to_owned(),
+                ),
+                _ => {
+                    if let Some(untyped) = declared.filter(|it| it.ty.is_none()) {
+                        untyped.ty.clone_from(needed);
+                    }
+                    continue;
+                }
+            };
+            let note = format!("the block has `#[key({template:?})] fn {method}`");
+            return Some(
+                Diagnostic::unnamed(title).at(at, "this passes the key").note(note).help(help),
+            );
+        }
+        None
+    }
+
+    /// Whether the key's hash tag has none of its parameters, and is that of a key which is passed.
+    fn routes(&self, key: &SharedKey) -> bool {
+        let built = atoms(key.template.as_deref().unwrap_or_default());
+        let tag = hashed_part(&built);
+        !key.parameters.iter().any(|(name, _)| tag.contains(&super::Atom::Hole(name)))
+            && self.templates().any(|(_, passed)| hashed_part(&atoms(passed)) == tag)
+    }
+
+    /// The error for a type of the header that only the `impl` can spell.
+    fn local_type(&self, block: &Block) -> Option<Diagnostic> {
+        let parameters = self.parameters.iter().filter_map(|it| Some((it.ty.as_ref()?, it.span)));
+        let mut types =
+            parameters.chain(self.reply.iter().flat_map(super::DeclaredReply::header_types));
+        types.find_map(|(ty, at)| Some(Diagnostic::unnamed(block.refuse(&ty.text)?).at(at, "")))
+    }
+}
+
+impl Block {
+    /// The message for a type, spelled `text`, that has `Self` or one of the block's generics.
+    pub(crate) fn refuse(&self, text: &str) -> Option<String> {
+        let mut words = text.split(|c| !unicode_ident::is_xid_continue(c) && c != '\'');
+        let word = words.find(|word| self.local_types.iter().any(|it| it == word))?;
+        Some(format!(
+            "a script's parameters and reply cannot have `{word}`: they are also spelled in its \
+             module, outside the `impl`"
+        ))
+    }
+}
+
+impl SharedKey {
+    pub(crate) fn spelled(&self) -> String {
+        super::template::spell(&atoms(self.template.as_deref().unwrap_or_default()))
+    }
+
+    fn position_of(&self, piece: &Piece) -> Option<usize> {
+        let Piece::Hole(name, _) = piece else { return None };
+        self.parameters.iter().position(|(parameter, _)| parameter == name)
+    }
+}
+
+impl SharedKeys {
+    fn build(&mut self, key: SharedKey, is_routed: bool) {
+        let pieces = key.template.as_deref().unwrap_or_default();
+        let runs = pieces.chunk_by(|a, b| key.position_of(a).or(key.position_of(b)).is_none());
+        let part = |run: &[Piece]| match key.position_of(&run[0]) {
+            Some(position) => Part::Parameter(position),
+            None => {
+                self.hidden.push(run.to_vec());
+                Part::Hidden(self.hidden.len() - 1)
+            }
+        };
+        let parts = runs.map(part).collect();
+        self.built.push(BuiltKey { key, parts, is_routed });
+    }
+}
