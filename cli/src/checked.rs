@@ -46,7 +46,9 @@ impl Script<'_> {
 fn check_declared(declared: &FoundDeclaration, files: &Files<'_>, flags: &Flags) -> Checked {
     let mut checked = declared.meaning.as_ref().map_or_else(Checked::default, |meaning| {
         let lua = meaning.load(&declared.at.path, files);
-        let report = meaning.check(lua, &flags.lay_over(meaning.options.clone()));
+        let options = flags.lay_over(meaning.options.clone());
+        let mut report = meaning.check(lua, &options);
+        meaning.compare(&mut report, &declared.at.path, files, &options);
         Checked::of(report, &declared.at)
     });
     let mistakes = declared.mistakes.iter().cloned();

@@ -25,7 +25,8 @@ pub fn findings(options: &str, items: &str) -> String {
             _ = writeln!(text, "{}: {mistake}", word(*level));
         }
         let Some(script) = &declared.meaning else { continue };
-        let report = script.check(script.load(&path, &files), &script.options);
+        let mut report = script.check(script.load(&path, &files), &script.options);
+        script.compare(&mut report, &path, &files, &script.options);
         for (level, finding) in &report.findings {
             let finding = finding.render(&report.source);
             _ = writeln!(text, "{}: {finding} ({})", word(*level), declared.name);
@@ -144,4 +145,106 @@ fn a_built_key_passes_only_under_cluster_and_with_the_tag_of_a_passed_key() {
 fn a_numbered_header_counts_only_the_methods_own_keys() {
     let script = "#[script] fn f(&self, #[key] a: &str) { \"-- KEYS[1] a\nreturn redis.call('DEL', KEYS[1], KEYS.due)\" }";
     assert_findings("", &[(script, "")]);
+}
+
+/// One method for each Lua text.
+fn methods(bodies: &[&str]) -> String {
+    let method = |(index, lua)| format!("#[script] fn f{index}(&self, id: &str) {{ {lua:?} }}\n");
+    bodies.iter().enumerate().map(method).collect()
+}
+
+#[test]
+fn a_key_has_one_type_in_all_scripts() {
+    let (write, read) =
+        ("redis.call('HSET', KEYS.job, 'a', 1)", "return redis.call('GET', KEYS.job)");
+    let scratch = "redis.call('SADD', KEYS.job, 1) redis.call('DEL', KEYS.job)";
+    assert_findings(
+        "allow(undeclared_key)",
+        &[
+            (
+                &methods(&[read, write]),
+                "[key_type] … is a string here, but a hash in `Queue::f1` … lib.rs:8 … (Queue::f0)",
+            ),
+            (&methods(&["redis.call('SET', KEYS.job, 1)", write, write]), "(Queue::f0)"),
+            (
+                &methods(&[write, "local k = KEYS.job(ARGV.id) return redis.call('LLEN', k)"]),
+                "is a list here",
+            ),
+            (&methods(&[write, "return redis.call('LLEN', KEYS.job(ARGV.id) .. ':log')"]), ""),
+            (&methods(&[write, "return redis.call('LLEN', KEYS.user)"]), ""),
+            (&methods(&[write, "return redis.call('EXPIRE', KEYS.job, 9)"]), ""),
+            (&methods(&[write, read, "return redis.call('TYPE', KEYS.job)"]), ""),
+            (&methods(&[write, scratch]), ""),
+            (&methods(&[write, "return pcall(redis.call, 'GET', KEYS.job)"]), ""),
+            (&methods(&[write, &format!("-- allow(key_type)\n{read}")]), ""),
+        ],
+    );
+    assert_findings(
+        "checks = 3, deny(key_type)",
+        &[(&methods(&[write, read]), "error: [key_type]")],
+    );
+}
+
+#[test]
+fn a_field_is_spelled_one_way_in_all_scripts() {
+    let set = |field| format!("redis.call('HSET', KEYS.job, '{field}', 1)");
+    let get = |field| format!("return redis.call('HGET', KEYS.job, '{field}')");
+    let count = "return redis.call('HINCRBY', KEYS.job, 'atempts', 1)";
+    assert_findings(
+        "",
+        &[
+            (
+                &methods(&[&set("attempts"), &get("attemps")]),
+                "`attemps` is probably the field `attempts` … (Queue::f1)",
+            ),
+            (&methods(&[&set("run_at"), &get("runAt")]), "[hash_field]"),
+            (&methods(&[&set("body"), &get("body"), &set("bdoy")]), "(Queue::f2)"),
+            (&methods(&[&set("attempts"), count]), "`atempts` is probably"),
+            (&methods(&[&set("body"), &get("owner")]), ""),
+            (&methods(&[&set("line1"), &get("line2")]), ""),
+            (&methods(&[&set("ctime"), &get("mtime")]), ""),
+            (&methods(&[&set("state"), &get("state"), &set("stats"), &get("stats")]), ""),
+            (
+                &methods(&[
+                    &set("state"),
+                    "return redis.call('HMGET', KEYS.job, 'state', 'stats')",
+                ]),
+                "",
+            ),
+            (&methods(&[&set("state"), "return redis.call('HGET', KEYS.user, 'stat')"]), ""),
+        ],
+    );
+}
+
+#[test]
+fn two_keys_do_not_share_a_template() {
+    let copy = r#"#[key("user:{<id>}")] fn admin(id: &str);"#;
+    let other = r#"#[key("user:{<to>}")] fn receiver(to: &str);"#;
+    assert_findings("", &[(copy, "warning: [same_key] the keys `user` and `admin`"), (other, "")]);
+    assert_findings("allow(same_key)", &[(copy, "")]);
+}
+
+#[test]
+fn a_number_that_lua_may_write_otherwise_is_reported() {
+    let script = |ty, value| {
+        format!(
+            "#[key(\"at:<x>\")] fn at(x: f64);
+            #[script] fn f(&self, _n: {ty}) {{ \"local n = ARGV._n return KEYS.{value}\" }}"
+        )
+    };
+    assert_findings(
+        "",
+        &[
+            (&script("u64", "log(tonumber(n))"), "[precision]"),
+            (&script("u64", "log(123456789012345678)"), "[precision]"),
+            (&script("u32", "log(n * 1000000)"), "[precision]"),
+            (&script("u32", "log(n / 2)"), "may have a fraction"),
+            (&script("f64", "at(tonumber(n))"), "`1.0`"),
+            (&script("u64", "log(n)"), ""),
+            (&script("f64", "at(n)"), ""),
+            (&script("u32", "log(n + 1)"), ""),
+            (&script("u32", "log(redis.call('INCR', KEYS.due))"), ""),
+            (&script("u64", "log(string.format('%d', n / 2))"), ""),
+        ],
+    );
 }

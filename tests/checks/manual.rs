@@ -78,7 +78,7 @@ fn rust_block(page: &str, index: usize) -> &str {
 #[test]
 fn the_readme_and_the_tutorial_show_real_findings() {
     let (readme, tutorial) = (read("README.md"), read("docs/tutorial.md"));
-    let mistake = rust_block(&readme, 0).replace("'DEL', KEYS[1]", "'DEL', KEYS[2]");
+    let mistake = rust_block(&readme, 0).replace("'DEL', KEYS.lock", "'DEL', lock");
     for (page, rust) in [(&readme, &mistake[..]), (&tutorial, rust_block(&tutorial, 1))] {
         let findings = findings_of_inline(rust);
         assert!(!findings.is_empty() && page.contains(&format!("{findings}```")), "{findings}");

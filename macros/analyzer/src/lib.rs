@@ -27,7 +27,7 @@ mod stack;
 pub mod tooling;
 
 pub use analyse::Limit;
-pub use checks::{Behaviour, Proposal, Raise, RaisedForm};
+pub use checks::{Behaviour, KeyUsage, Proposal, Raise, RaisedForm};
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
 pub use library::{Callback, Library, LibraryFunction, RequestedFunction, is_library};
 pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, includes};

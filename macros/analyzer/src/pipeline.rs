@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::analyse::Limit;
-use crate::checks::{self, Behaviour, Proposal};
+use crate::checks::{self, Behaviour, KeyUsage, Proposal};
 use crate::contract::{self, Contract, Signature};
 use crate::library::{self, Library, RequestedFunction, is_library};
 use crate::names::{self, Handling, Resolved, Use};
@@ -38,6 +38,9 @@ pub struct Report {
     pub proposals: Vec<Proposal>,
     /// The places that the analysis did not follow, in the order of the text.
     pub gave_up: Vec<(Span, Limit)>,
+    /// For a method, what it does with its keys.
+    pub key_usage: KeyUsage,
+    allowed: report::Allowed,
 }
 
 impl Report {
@@ -45,11 +48,22 @@ impl Report {
         Self { source, findings: vec![(Level::Deny, failure)], ..Self::default() }
     }
 
+    /// Adds the findings that come from comparing a method with the others of its block.
+    ///
+    /// `block` has the name and the `key_usage` of each, and this one is at `own`.
+    pub fn compare(&mut self, own: usize, block: &[(String, KeyUsage)], options: &Options) {
+        let block: Vec<_> = block.iter().map(|(name, usage)| (name.as_str(), usage)).collect();
+        let found = checks::across::check(own, &block);
+        self.findings.extend(report::apply_levels(found, &self.allowed, options));
+        report::sort_and_merge(&mut self.findings);
+    }
+
     /// Leaves out what may change once a half-typed line is finished.
     fn without_effects_of(mut self, broken_line: Option<BrokenLine>) -> Self {
         if let Some(line) = broken_line {
             self.findings.retain(|(_, finding)| !line.may_cause(finding));
             self.proposals.clear();
+            self.key_usage = KeyUsage::default();
         }
         self
     }
@@ -191,7 +205,7 @@ fn script_report(
     let findings = report::apply_levels(found, &allowed, options);
     let lacks_header = body.needs_header && findings.iter().any(|&(level, _)| level == Level::Deny);
     let contract = (contract.is_whole() && !lacks_header).then_some(contract);
-    let checks::Verdict { behaviour, statements, proposal, gave_up, .. } = body;
+    let checks::Verdict { behaviour, statements, proposal, gave_up, key_usage, .. } = body;
     let proposals = Vec::from_iter(proposal);
     Report {
         source,
@@ -204,6 +218,8 @@ fn script_report(
         statements,
         proposals,
         gave_up: once_each(gave_up),
+        key_usage,
+        allowed,
     }
     .without_effects_of(broken_line)
 }

@@ -59,7 +59,14 @@ fn block(
             let loaded = script.load(Loader::new(root), &locate);
             Ok((script, check(loaded, &script.signature(), &script.attribute.options)))
         });
-        Ok(generate::block::items(&block, package, scripts.collect()))
+        let mut scripts: Vec<_> = scripts.collect();
+        let usage =
+            scripts.iter().flatten().map(|(it, report)| (it.name(), report.key_usage.clone()));
+        let usage: Vec<_> = usage.collect();
+        for (own, (script, report)) in scripts.iter_mut().flatten().enumerate() {
+            report.compare(own, &usage, &script.attribute.options);
+        }
+        Ok(generate::block::items(&block, package, scripts))
     });
     items.unwrap_or_else(|error| generate::block::failed(head, error))
 }

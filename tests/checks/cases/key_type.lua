@@ -19,3 +19,15 @@ redis.call('DEL', KEYS[2])
 redis.call('RPUSH', KEYS[2], members)
 redis.call('SET', KEYS[2], 1)
 redis.call('INCR', KEYS[2])
+=== two functions of a library with one template
+#!lua name=lib
+-- KEYS[1] job = job:<id>
+redis.register_function('put', function(keys) return redis.call('HSET', keys[1], 'a', 1) end)
+-- KEYS[1] job = job:<id>
+redis.register_function('f', function(keys) return redis.call('GET', keys[1]) end) --! key_type
+=== sound: a template that is only a hole can be any key
+#!lua name=lib
+-- KEYS[1] hash = <key>
+redis.register_function('g', function(keys) return redis.call('HLEN', keys[1]) end)
+-- KEYS[1] text = <key>
+redis.register_function('f', function(keys) return redis.call('GET', keys[1]) end)

@@ -2,6 +2,7 @@
 //!
 //! An error must be a proof, so a check that makes errors looks only at [`Reach::Live`] code.
 
+pub(crate) mod across;
 mod commands;
 mod context;
 mod entries;
@@ -27,7 +28,9 @@ use crate::parse::ast::{Chunk, ExprId, FunctionId, StmtId};
 use crate::{CheckSet, Diagnostic, Fix, Options, Source, Span};
 use context::{Context, is_accidental, is_text_or_default};
 
+pub use across::KeyUsage;
 pub use entries::proposal::Proposal;
+pub(crate) use keys::same_key::same_key;
 pub(crate) use sets::Analyses;
 
 type Found = Vec<Diagnostic>;
@@ -38,6 +41,7 @@ const OF_DECLARATION: &[fn(Input<'_>, &mut Found)] = &[
     entries::swapped::check,
     entries::header_mismatch::check,
     keys::cross_slot::check,
+    keys::same_key::check,
     commands::once::check,
 ];
 
@@ -76,6 +80,7 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     numbers::operand_order::check,
     numbers::unit::check,
     numbers::precision::check,
+    numbers::built_key::check,
     tables::always_true::check,
     tables::lossy_json::check,
     tables::loops::check,
@@ -137,6 +142,7 @@ pub(crate) struct Verdict {
     pub(crate) needs_header: bool,
     pub(crate) proposal: Option<Proposal>,
     pub(crate) gave_up: Vec<(Span, Limit)>,
+    pub(crate) key_usage: KeyUsage,
 }
 
 /// Analyses and checks a script, whose Lua may not have parsed. It recurses, and so needs a large stack.
@@ -237,6 +243,7 @@ fn check_entry_point<'c, 'a>(
     let sets::Checked { cx, found, released } = analyses.check(input, entry);
     outcome.found.extend(found);
     outcome.gave_up.extend(&cx.facts.gave_up);
+    outcome.key_usage.add(&cx);
     outcome.needs_header = entries::no_header::first_undeclared_read(&cx).is_some();
     if input.contract.prose_entries.is_some() {
         outcome.proposal = Proposal::of(&cx);

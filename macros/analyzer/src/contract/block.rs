@@ -61,7 +61,11 @@ impl Contract {
     /// Whether `name` is a key of the block.
     #[must_use]
     pub fn is_shared(&self, name: &str) -> bool {
-        self.block.as_ref().is_some_and(|block| block.all.iter().any(|key| key.name == name))
+        self.shared_key(name).is_some()
+    }
+
+    pub(crate) fn shared_key(&self, name: &str) -> Option<&SharedKey> {
+        self.block.as_ref()?.all.iter().find(|key| key.name == name)
     }
 
     pub(crate) fn fills_a_shared_key(&self, parameter: &str) -> bool {

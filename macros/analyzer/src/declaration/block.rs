@@ -1,15 +1,15 @@
 //! Reads a block: `#[redis_script(options)] impl Type { … }`.
 
 use heck::ToSnakeCase;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Error, GenericParam, Generics, Ident, Meta, Token, Type};
 
 use super::{Declaration, Head, ItemKind, KeyMethod, ScriptAttribute};
-use crate::Options;
 use crate::contract::{Block, SharedKey};
+use crate::{Diagnostic, Level, Options, checks, report};
 
 /// An `impl`, split into its items. It is read first, so that they exist even after an error.
 #[derive(Clone)]
@@ -53,6 +53,8 @@ pub struct BlockDeclaration {
     pub keys: Vec<syn::Result<KeyMethod>>,
     /// One for each [`BlockItem::Script`], in order.
     pub scripts: Vec<syn::Result<Declaration>>,
+    /// The findings about its keys, each with its template's place.
+    pub findings: Vec<(Level, Span, Diagnostic)>,
 }
 
 impl BlockHead {
@@ -178,8 +180,20 @@ impl BlockDeclaration {
                 arguments.and_then(|it| Declaration::method(it, method, of, &module, &attribute)),
             );
         }
-        Ok(Self { head, module, attribute, keys, scripts })
+        let findings = same_keys(&keys, &attribute.options);
+        Ok(Self { head, module, attribute, keys, scripts, findings })
     }
+}
+
+fn same_keys(keys: &[syn::Result<KeyMethod>], options: &Options) -> Vec<(Level, Span, Diagnostic)> {
+    let (keys, mut findings): (Vec<_>, _) = (keys.iter().flatten().collect(), Vec::new());
+    for (index, key) in keys.iter().enumerate() {
+        let Some(first) = keys[..index].iter().find(|it| it.pieces == key.pieces) else { continue };
+        let finding = checks::same_key(&first.shared.name, &key.shared.name, &key.pieces);
+        let leveled = report::apply_levels(vec![finding], &report::Allowed::default(), options);
+        findings.extend(leveled.into_iter().map(|(level, it)| (level, key.template.span(), it)));
+    }
+    findings
 }
 
 /// What makes a declaration a method.

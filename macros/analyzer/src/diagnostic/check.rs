@@ -119,4 +119,6 @@ checks! {
     IgnoredError "ignored_error" Warn Third,
     RaisedError "raised_error" Warn Third,
     Name "name" Deny Third,
+    SameKey "same_key" Warn Third,
+    HashField "hash_field" Warn Third,
 }

@@ -98,6 +98,14 @@ fn not_a_library(source: &Source) -> Diagnostic {
         .help(format!("declare a script as a function:\n#[redis_script({file:?})]\nfn name();"))
 }
 
+/// Adds the findings that come from comparing the functions with each other.
+fn compare(planned: &[Planned<'_>], outcomes: &mut [checks::Verdict]) {
+    let all: Vec<_> =
+        planned.iter().zip(&*outcomes).map(|(one, it)| (&*one.name, &it.key_usage)).collect();
+    let found: Vec<_> = (0..all.len()).map(|own| checks::across::check(own, &all)).collect();
+    outcomes.iter_mut().zip(found).for_each(|(outcome, found)| outcome.found.extend(found));
+}
+
 #[derive(Clone, Copy)]
 struct Checker<'a> {
     source: &'a Source,
@@ -151,8 +159,9 @@ impl<'a> Checker<'a> {
                 .map(|one| self.check_one(one, &chunk, &registered, &mut analyses))
                 .collect()
         };
-        let outcomes: Vec<_> =
+        let mut outcomes: Vec<_> =
             on_large_stack(source, lexed, check_all).map_err(|error| vec![error])?;
+        compare(&planned, &mut outcomes);
 
         let headers: Vec<_> = planned.iter().map(|one| &one.header[..]).collect();
         let allowed = report::allowed_in_library(source, lexed, &headers, &statements, &mut found);

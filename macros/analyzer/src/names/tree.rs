@@ -67,7 +67,8 @@ pub(super) fn build_key(chunk: &mut Chunk<'_>, id: ExprId, built: &BuiltKey) {
     let joined =
         parts.fold(start, |left, right| new.expr(ExprKind::Binary(Binary::Concat, left, right)));
     chunk[id].kind = ExprKind::Paren(joined);
-    chunk.built_keys.insert(id, KeyCall { is_routed: built.is_routed });
+    let (name, is_routed) = (built.key.name.clone(), built.is_routed);
+    chunk.built_keys.insert(id, KeyCall { name, args: call.args, is_routed });
 }
 
 /// Blanks the two parts of `KEYS.name`, which would still count as mentions.

@@ -52,6 +52,9 @@ pub(crate) struct Chunk<'s> {
 }
 
 pub(crate) struct KeyCall {
+    /// The key's name in its block.
+    pub(crate) name: String,
+    pub(crate) args: Vec<ExprId>,
     /// It is in the slot of a key that is passed, and so is as good as one from `KEYS`.
     pub(crate) is_routed: bool,
 }

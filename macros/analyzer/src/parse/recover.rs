@@ -19,7 +19,7 @@ const MOST_TOKENS: usize = 100_000;
 const LINES_ABOVE: usize = 3;
 
 /// These report that something is missing, such as a use, a `return` or a test. The line may have it.
-const ABOUT_ABSENCE: [Check; 14] = [
+const ABOUT_ABSENCE: [Check; 15] = [
     Check::Unused,
     Check::MissingReturn,
     Check::MissingValue,
@@ -31,6 +31,7 @@ const ABOUT_ABSENCE: [Check; 14] = [
     Check::ConstantCondition,
     Check::Scan,
     Check::KeyType,
+    Check::HashField,
     Check::LostExpiry,
     Check::Registration,
     Check::HeaderMismatch,

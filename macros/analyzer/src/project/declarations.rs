@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -14,8 +15,8 @@ use crate::declaration::{
     BlockDeclaration, BlockHead, BlockItem, Declaration, LibraryDeclaration, Lua, ScriptAttribute,
 };
 use crate::{
-    Level, Loaded, Loader, Location, Options, Package, Report, RequestedFunction, canonical, check,
-    check_library, includes,
+    Level, Loaded, Loader, Location, Options, Package, Report, RequestedFunction, Source,
+    canonical, check, check_library, includes,
 };
 
 /// One declaration, as plain data that can go to another thread.
@@ -40,6 +41,7 @@ impl FoundDeclaration {
 }
 
 /// What a declaration asks to have checked.
+#[derive(Clone)]
 pub struct WhatToCheck {
     /// Its package's folder.
     root: PathBuf,
@@ -47,6 +49,8 @@ pub struct WhatToCheck {
     subject: DeclaredAs,
     /// Its options, and its package's.
     pub options: Options,
+    /// For a method: its position among the scripts of its block, and the name and script of each.
+    block: Option<(usize, Arc<[(String, Self)]>)>,
 }
 
 impl WhatToCheck {
@@ -63,6 +67,24 @@ impl WhatToCheck {
         }
     }
 
+    /// For a method, adds to its `report` what the build finds by comparing it with the rest of its block.
+    pub fn compare(
+        &self,
+        report: &mut Report,
+        rust_file: &Path,
+        files: &Files<'_>,
+        options: &Options,
+    ) {
+        let Some((own, block)) = self.block.as_ref().filter(|_| !report.key_usage.is_empty())
+        else {
+            return;
+        };
+        let usage = |(name, script): &(String, Self)| {
+            (name.clone(), script.check(script.load(rust_file, files), &script.options).key_usage)
+        };
+        report.compare(*own, &block.iter().map(usage).collect::<Vec<_>>(), options);
+    }
+
     /// Checks its Lua as the build does, but with these options.
     #[must_use]
     pub fn check(&self, lua: Loaded, options: &Options) -> Report {
@@ -74,12 +96,14 @@ impl WhatToCheck {
 }
 
 /// What a declaration takes its Lua to be.
+#[derive(Clone)]
 enum DeclaredAs {
     Script(Box<Signature>),
     Library(Vec<RequestedFunction>),
 }
 
 /// Where a declaration's Lua is.
+#[derive(Clone)]
 enum LuaText {
     /// The path as it is written.
     File(String),
@@ -189,11 +213,25 @@ impl RustFile<'_> {
             _ => None,
         });
         let errors = malformed.chain(block.keys.into_iter().filter_map(Result::err));
-        let warning =
-            |(span, text)| FoundDeclaration::unchecked(Level::Warn, place(self.path, span), text);
-        let warnings = block.attribute.warnings.into_iter().map(warning);
-        let scripts = block.scripts.into_iter().map(|it| it.map(|script| self.script(script)));
-        errors.map(Err).chain(warnings.map(Ok)).chain(scripts).collect()
+        let warnings =
+            block.attribute.warnings.into_iter().map(|(at, text)| (Level::Warn, at, text));
+        let findings = block
+            .findings
+            .into_iter()
+            .map(|(level, at, it)| (level, at, it.render(&Source::default())));
+        let others = warnings.chain(findings).map(|(level, at, text)| {
+            Ok(FoundDeclaration::unchecked(level, place(self.path, at), text))
+        });
+        let mut scripts: Vec<_> =
+            block.scripts.into_iter().map(|it| it.map(|it| self.script(it))).collect();
+        let all =
+            scripts.iter().flatten().filter_map(|it| Some((it.name.clone(), it.meaning.clone()?)));
+        let all: Arc<[_]> = all.collect();
+        for (own, script) in scripts.iter_mut().flatten().flat_map(|it| &mut it.meaning).enumerate()
+        {
+            script.block = Some((own, Arc::clone(&all)));
+        }
+        errors.map(Err).chain(others).chain(scripts).collect()
     }
 
     fn script(&self, script: Declaration) -> FoundDeclaration {
@@ -223,7 +261,7 @@ impl RustFile<'_> {
             at: place(self.path, span),
             uses: uses.iter().map(|name| canonical(&root.join(name))).collect(),
             mistakes: attribute.warnings.into_iter().map(warning).collect(),
-            meaning: Some(WhatToCheck { root, text, subject, options }),
+            meaning: Some(WhatToCheck { root, text, subject, options, block: None }),
         }
     }
 }

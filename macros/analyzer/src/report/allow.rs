@@ -12,7 +12,7 @@ use crate::{Diagnostic, Level, Selector, Source, Span};
 const WHOLE_SCRIPT: Span = Span { start: 0, end: usize::MAX };
 
 /// The text in which each name is allowed, as sorted spans that do not overlap.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Allowed(HashMap<Selector, Vec<Span>>);
 
 impl Allowed {

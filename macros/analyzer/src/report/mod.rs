@@ -7,10 +7,9 @@ mod render;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-pub(crate) use allow::{Statements, allow_comments, allowed_in_library};
+pub(crate) use allow::{Allowed, Statements, allow_comments, allowed_in_library};
 
 use crate::{Diagnostic, Level, Options};
-use allow::Allowed;
 use level::level;
 
 /// Gives each finding its level, drops the allowed and the repeated ones, and sorts the rest.

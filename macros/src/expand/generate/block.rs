@@ -9,10 +9,9 @@ use redis_script_analyzer::{Package, Report};
 use syn::{Error, Visibility};
 
 use super::expansion::runtime;
-use super::findings::option_warnings;
 use super::function::{FunctionCode, checked};
 use super::names::further_in;
-use super::{docs, keys, reply, stub};
+use super::{docs, findings, keys, reply, stub};
 
 /// The three places that a block's code goes to.
 #[derive(Default)]
@@ -29,9 +28,7 @@ pub(crate) fn items(
     scripts: Vec<syn::Result<(&Declaration, Report)>>,
 ) -> TokenStream {
     let BlockDeclaration { head, module, attribute, .. } = block;
-    let warnings = option_warnings(attribute);
-    let mut code =
-        BlockCode { beside: quote!(const _: () = { #warnings };), ..BlockCode::default() };
+    let mut code = BlockCode { beside: findings::of_block(block), ..BlockCode::default() };
     let has_reply =
         |(_, report): &(_, Report)| report.contract.as_ref().is_none_or(reply::has_patterns);
     if !scripts.iter().any(|it| it.as_ref().map_or(true, has_reply)) {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use redis_script_analyzer::declaration::ScriptAttribute;
-use redis_script_analyzer::{Check, Diagnostic, Level, Package, Report};
+use redis_script_analyzer::declaration::{BlockDeclaration, ScriptAttribute};
+use redis_script_analyzer::{Check, Diagnostic, Level, Package, Report, Source};
 
 /// How many of one check's findings get an excerpt. More would bury the other checks'.
 const ERRORS_SHOWN: usize = 50;
@@ -40,7 +40,23 @@ impl Findings {
     }
 }
 
-pub(super) fn option_warnings(attribute: &ScriptAttribute) -> TokenStream {
+/// The items for what is wrong with a block's options and keys.
+pub(super) fn of_block(block: &BlockDeclaration) -> TokenStream {
+    let (mut errors, mut warnings) = (TokenStream::new(), option_warnings(&block.attribute));
+    for (level, span, finding) in &block.findings {
+        let message = finding.render(&Source::default());
+        let is_later = finding.set > block.attribute.options.checks;
+        if *level == Level::Deny {
+            errors.extend(quote_spanned!(*span=> ::core::compile_error! { #message }));
+        } else {
+            warnings.extend(is_later.then(|| quote!(#[warn(warnings, deprecated)])));
+            warnings.extend(warning(*span, &message));
+        }
+    }
+    quote!(#errors const _: () = { #warnings };)
+}
+
+fn option_warnings(attribute: &ScriptAttribute) -> TokenStream {
     attribute.warnings.iter().map(|(span, message)| warning(*span, message)).collect()
 }
 

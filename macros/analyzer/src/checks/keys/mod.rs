@@ -5,6 +5,7 @@ pub(super) mod cross_slot;
 pub(super) mod key_as_value;
 pub(super) mod key_type;
 pub(super) mod lost_expiry;
+pub(super) mod same_key;
 pub(super) mod same_member;
 pub(super) mod undeclared_key;
 

@@ -8,7 +8,7 @@ use crate::server::operands::Takes;
 use crate::{Check, Diagnostic};
 
 /// From here on, Lua writes a number with an exponent.
-const PRINTABLE: f64 = 1e14;
+pub(super) const PRINTABLE: f64 = 1e14;
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for &(_, kind) in &cx.operations {
@@ -104,7 +104,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-fn is_lua_number(cx: &Context<'_>, id: ExprId) -> bool {
+pub(super) fn is_lua_number(cx: &Context<'_>, id: ExprId) -> bool {
     cx.value(id).kinds & Kinds::SCALAR == Kinds::NUMBER
 }
 
@@ -116,7 +116,7 @@ fn needs_every_digit(value: &Value<'_>) -> bool {
     is_inexact(value) && (value.meaning == Meaning::Identifier || value.number.low > EXACT)
 }
 
-fn is_long(value: &Value<'_>) -> bool {
+pub(super) fn is_long(value: &Value<'_>) -> bool {
     // Seconds since 1970 have ten digits, and their microseconds six more.
     let is_precise_time = value.time.is_instant()
         && value.has(Risks::FRACTION)
