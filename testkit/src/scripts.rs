@@ -33,7 +33,7 @@ pub(crate) struct Script {
 
 #[derive(Debug)]
 pub(crate) enum Shape {
-    Script { labels: PerTable<Labels>, is_once: bool },
+    Script(PerTable<Labels>),
     Library { suffix: Option<String>, functions: Vec<(String, PerTable<Labels>)> },
 }
 
@@ -43,6 +43,8 @@ pub(crate) struct Labels {
     pub(crate) single: Vec<String>,
     /// The list that takes all the rest.
     pub(crate) list: Option<String>,
+    /// How many at the end the script never sees. They serve `once` and `KEYS.job(id)`.
+    pub(crate) hidden: usize,
 }
 
 /// The script whose text this is.
@@ -152,8 +154,12 @@ impl Script {
                 library.functions.iter().map(|it| (it.name.clone(), labels(&it.contract)));
             Shape::Library { suffix: sent.suffix.clone(), functions: functions.collect() }
         } else {
-            let is_once = report.sent.body_sha1.is_some();
-            Shape::Script { labels: labels(report.contract.as_ref()?), is_once }
+            let contract = report.contract.as_ref()?;
+            let mut labels = labels(contract);
+            labels.keys.hidden = usize::from(report.sent.body_sha1.is_some());
+            labels.argv.hidden =
+                labels.keys.hidden + contract.block.as_ref().map_or(0, |it| it.hidden.len());
+            Shape::Script(labels)
         };
         let probed = with_probes(sent, &report.source);
         let place = |span: &Option<_>| match span.map(|span| report.source.position(span)) {
@@ -169,7 +175,7 @@ fn labels(contract: &Contract) -> PerTable<Labels> {
     let of = |table: &Table| {
         let single = table.entries.iter().filter(|entry| entry.form != Form::List);
         let single = single.map(|entry| entry.name.clone()).collect();
-        Labels { single, list: table.list().map(|entry| entry.name.clone()) }
+        Labels { single, list: table.list().map(|entry| entry.name.clone()), hidden: 0 }
     };
     PerTable { keys: of(&contract.tables.keys), argv: of(&contract.tables.argv) }
 }

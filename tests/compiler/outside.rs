@@ -1,13 +1,14 @@
 //! The built packages, in an application outside the checkout.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use redis_script_tests::app::{App, cargo, workspace};
 use test_servers::{Program, Server};
 
-const PACKAGES: [&str; 3] = ["redis-script", "redis-script-macros", "redis-script-analyzer"];
+const PACKAGES: [&str; 4] =
+    ["redis-script", "redis-script-macros", "redis-script-analyzer", "redis-script-testkit"];
 
 const MAIN: &str = r#"
 #[scripts::redis_script("vote.lua", cluster, crate = scripts)]
@@ -99,7 +100,75 @@ fn the_packages_run_the_vote_and_rebuild_when_lua_or_options_change() {
     app.write("src/main.rs", &MAIN.replace("cluster,", "once,"));
     assert!(run().unwrap_err().contains("the option `once` needs redis-script's feature `once`"));
 
+    tests_with_the_kit(&app);
     runs_beside_an_older_redis(&app, &server);
+}
+
+const KIT_TEST: &str = r#"
+#[scripts::redis_script("vote.lua", crate = scripts)]
+fn vote();
+
+#[test]
+fn a_user_may_vote_again_after_a_minute() {
+    let server = redis_script_testkit::Server::start();
+    assert_ne!(server.run(vote(1, 1, 1)).unwrap(), vote::Reply::TooSoon);
+    assert_eq!(server.run(vote(1, 1, 1)).unwrap(), vote::Reply::TooSoon);
+    server.advance(std::time::Duration::from_secs(61));
+    assert_ne!(server.run(vote(1, 1, 1)).unwrap(), vote::Reply::TooSoon);
+    assert!(server.trace().to_string().contains("    vote.lua:"));
+}
+"#;
+
+/// From the packages, and then from a git URL. Both reuse the dependencies that are built already.
+fn tests_with_the_kit(packaged: &App) {
+    let manifest = std::fs::read_to_string(packaged.folder().join("Cargo.toml")).unwrap();
+    let with_kit =
+        manifest.replace("[patch", "[dev-dependencies]\nredis-script-testkit = '0'\n[patch");
+    packaged.write("Cargo.toml", &with_kit);
+    packaged.copy("Cargo.lock", "Cargo.lock");
+
+    let source = format!("git = 'file://{}'", repository(&packaged.target).display());
+    let dependencies = format!(
+        "scripts = {{ package = 'redis-script', {source} }}\n\
+         [dev-dependencies]\nredis-script-testkit = {{ {source} }}\n"
+    );
+    let from_git = App::new(2024, &dependencies, packaged.target.clone());
+    from_git.write("src/main.rs", "");
+    // With `--offline`, Cargo does not even clone a folder.
+    succeed(
+        Command::new(env!("CARGO")).args(["update", "--workspace"]).current_dir(from_git.folder()),
+    );
+
+    for app in [packaged, &from_git] {
+        app.copy("examples/scripts/vote.lua", "vote.lua");
+        app.write("src/main.rs", &format!("fn main() {{}}{KIT_TEST}"));
+        assert!(app.cargo(&["test"]).unwrap().contains("ok. 1 passed"));
+    }
+    packaged.write("Cargo.toml", &manifest);
+}
+
+/// A repository of the checkout as it is now. The same files give the same commit, which Cargo has built.
+fn repository(target: &Path) -> PathBuf {
+    let folder = target.join("repository");
+    _ = std::fs::remove_dir_all(&folder);
+    succeed(Command::new("git").args(["init", "--quiet"]).arg(&folder));
+    for arguments in
+        [&["add", "--all"][..], &["commit", "--no-verify", "--no-gpg-sign", "--message=All"]]
+    {
+        let mut git = Command::new("git");
+        git.env("GIT_DIR", folder.join(".git")).current_dir(workspace());
+        git.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|it| (it, "2030-01-01T00:00Z")));
+        succeed(
+            git.args(["-c", "user.name=test", "-c", "user.email=", "--work-tree=."])
+                .args(arguments),
+        );
+    }
+    folder
+}
+
+fn succeed(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
 const OLDER_MAIN: &str = r#"

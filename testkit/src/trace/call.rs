@@ -52,7 +52,7 @@ impl Call {
     }
 
     /// Its lines, unless it is none of the user's calls.
-    pub(super) fn describe(mut self, run: Option<Run>, reply: Option<Frame>) -> Option<String> {
+    pub(super) fn describe(&self, run: Option<Run>, reply: Option<Frame>) -> Option<String> {
         if self.is_marker() {
             return None;
         }
@@ -76,18 +76,11 @@ impl Call {
     }
 
     /// As in `unlock(lock = 'door', token = 'bob')`.
-    fn heading(&mut self) -> String {
+    fn heading(&self) -> String {
         let (Callee::Hash(handle) | Callee::Text(handle) | Callee::Function(handle)) = &self.callee;
         let unknown = PerTable::default();
         let (name, labels) = match self.script.as_deref() {
-            Some(Script { name, shape: Shape::Script { labels, is_once }, .. }) => {
-                if *is_once {
-                    // The last key and the last argument are the wrapper's own.
-                    self.values.keys.pop();
-                    self.values.argv.pop();
-                }
-                (name.clone(), labels)
-            }
+            Some(Script { name, shape: Shape::Script(labels), .. }) => (name.clone(), labels),
             Some(script) => match script.function(handle) {
                 Some((function, labels)) => (format!("{}::{function}", script.name), labels),
                 None => (printable(handle), &unknown),
@@ -101,6 +94,7 @@ impl Call {
 
 /// `name = 'value'` for each entry. Those that have no name are shown as a list.
 fn named(table: TableName, labels: &Labels, values: &[Vec<u8>]) -> Vec<String> {
+    let values = &values[..values.len().saturating_sub(labels.hidden)];
     let single = labels.single.iter().zip(values);
     let mut shown: Vec<_> =
         single.map(|(name, value)| format!("{name} = {}", quoted(value))).collect();

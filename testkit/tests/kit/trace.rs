@@ -42,6 +42,21 @@ fn indirect(#[key] text: &str) -> Value {
      return redis.call 'DBSIZE'"
 }
 
+struct Shelf {
+    name: &'static str,
+}
+
+#[redis_script]
+impl Shelf {
+    #[key("<self.name>:<id>")]
+    fn book(&self, id: &str);
+
+    #[script(allow(undeclared_key))]
+    fn count(&self, #[args] ids: &[&str]) -> u64 {
+        "return redis.call('EXISTS', KEYS.book(ARGV.ids[1]), KEYS.book(ARGV.ids[2]))"
+    }
+}
+
 /// The trace, which is then cleared with the data.
 fn take(server: &Server) -> String {
     let trace = server.trace().to_string();
@@ -116,6 +131,15 @@ bank::peek(account = 'a')
         server.run(fixed_bank::peek("a")).unwrap();
         assert_eq!(take(&server), expected.replace("bank::", "fixed_bank::"));
     });
+}
+
+#[test]
+fn a_method_shows_only_the_arguments_that_its_lua_sees() {
+    let server = Server::start();
+    server.run(Shelf { name: "top" }.count(&["a", "b"])).unwrap();
+    let trace = take(&server);
+    assert!(trace.starts_with("Shelf::count(ids = {'a', 'b'})\n"), "{trace}");
+    assert!(trace.contains(": EXISTS 'top:a' 'top:b' -> 0\n"), "{trace}");
 }
 
 #[test]
