@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use redis_script_analyzer::project::{Files, FoundDeclaration, Place, package_root, shown};
+use redis_script_analyzer::project::{
+    Files, FoundDeclaration, FoundParameter, Place, package_root, shown,
+};
 use redis_script_analyzer::tooling::is_redis_script;
 use redis_script_analyzer::{Level, Options, Report, check_undeclared, guarded};
 
@@ -16,6 +18,8 @@ pub(crate) struct Checked {
     pub(crate) findings: Vec<Finding>,
     /// The analyzer's report, whose findings have moved to `findings`. It is empty if no Lua could be read.
     pub(crate) report: Report,
+    /// The parameters of its Rust signature.
+    pub(crate) parameters: Vec<FoundParameter>,
     /// The file could not be read, so nothing is known about it.
     pub(crate) is_unread: bool,
 }
@@ -51,6 +55,7 @@ fn check_declared(declared: &FoundDeclaration, files: &Files<'_>, flags: &Flags)
         meaning.compare(&mut report, &declared.at.path, files, &options);
         Checked::of(report, &declared.at)
     });
+    checked.parameters.clone_from(&declared.parameters);
     let mistakes = declared.mistakes.iter().cloned();
     checked
         .findings
@@ -80,7 +85,7 @@ impl Checked {
             let place = diagnostic.span().map(|span| Place::of(span, &report.source));
             Finding { level, place: place.unwrap_or_else(|| otherwise.clone()), diagnostic }
         });
-        Self { findings: findings.collect(), report, is_unread: false }
+        Self { findings: findings.collect(), report, ..Self::default() }
     }
 
     fn failed(at: Place, why: String) -> Self {

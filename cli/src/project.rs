@@ -66,6 +66,17 @@ impl Project {
         }
     }
 
+    /// The file, and all that a chain of includes and declarations links it with, in either direction.
+    pub(crate) fn connected(&self, path: &Path) -> BTreeSet<PathBuf> {
+        let mut neighbours = BTreeMap::<&PathBuf, Vec<&PathBuf>>::new();
+        for (user, links) in &self.links {
+            neighbours.entry(user).or_default().extend(&links.uses);
+            links.uses.iter().for_each(|used| neighbours.entry(used).or_default().push(user));
+        }
+        let start = self.links.get_key_value(path).map(|(path, _)| path);
+        reachable(start, |path| neighbours[path].clone()).into_iter().cloned().collect()
+    }
+
     /// The scripts to check so that each of `wanted` is checked, in a fixed order.
     ///
     /// A file that is declared or included is checked through its users, and not alone.

@@ -1,4 +1,4 @@
-//! Quick fixes.
+//! Code actions: the quick fixes, and the change to names.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -12,14 +12,24 @@ use redis_script_analyzer::tooling::AllowFixes;
 use redis_script_analyzer::{Fix, Proposal, Report, Source};
 
 use super::session::{Locator, Session, diagnostic, path_of};
+use super::use_names;
 
-/// The fixes of the findings on the requested lines, and each header that the file lacks.
 pub(super) fn at(session: &Session, request: &CodeActionParams) -> Vec<CodeActionOrCommand> {
     // The empty kind stands for all. On save, editors ask for others, such as `source.fixAll`.
-    let kinds = [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY];
-    if request.context.only.as_ref().is_some_and(|only| !kinds.iter().any(|it| only.contains(it))) {
-        return Vec::new();
+    let wants = |kinds: &[&str]| {
+        let is_ours =
+            |kind: &CodeActionKind| kind.as_str().is_empty() || kinds.contains(&kind.as_str());
+        request.context.only.as_ref().is_none_or(|only| only.iter().any(is_ours))
+    };
+    let mut actions = if wants(&["quickfix"]) { quick_fixes(session, request) } else { Vec::new() };
+    if wants(&["refactor", "refactor.rewrite"]) {
+        actions.extend(use_names::at(session, request));
     }
+    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
+}
+
+/// The fixes of the findings on the requested lines, and each header that the file lacks.
+fn quick_fixes(session: &Session, request: &CodeActionParams) -> Vec<CodeAction> {
     let (path, range) = (path_of(&request.text_document.uri), request.range);
     let lines = range.start.line as usize + 1..=range.end.line as usize + 1;
     let is_in_range = |place: &Place| {
@@ -54,7 +64,7 @@ pub(super) fn at(session: &Session, request: &CodeActionParams) -> Vec<CodeActio
         }
     }
     actions.dedup_by(|later, earlier| later.edit == earlier.edit);
-    actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()
+    actions
 }
 
 fn title(Fix { span, replacement }: &Fix, source: &Source) -> String {

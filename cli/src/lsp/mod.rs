@@ -1,9 +1,13 @@
 //! `redis-script lsp`: takes the editor's messages to the `Session`, and sends the answers.
 
 mod actions;
+mod completion;
+mod edits;
 mod hover;
 mod positions;
+mod rename;
 mod session;
+mod use_names;
 mod wire;
 
 use std::sync::mpsc;
@@ -13,7 +17,10 @@ use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
     DidSaveTextDocument, Exit, Notification, PublishDiagnostics,
 };
-use lsp_types::request::{CodeActionRequest, HoverRequest, Initialize, Request, Shutdown};
+use lsp_types::request::{
+    CodeActionRequest, Completion, HoverRequest, Initialize, PrepareRenameRequest, Rename, Request,
+    Shutdown,
+};
 use redis_script_analyzer::guarded;
 use serde_json::{Value, from_value, json};
 
@@ -48,6 +55,10 @@ pub(crate) fn run(flags: Flags) -> io::Result<Status> {
         };
         match message {
             Message::Request { id, method, params } => {
+                if method == Rename::METHOD {
+                    // It must not miss a script that was added unannounced.
+                    session.forget_disk();
+                }
                 publish(&mut session)?;
                 wire::respond(id, answer(&session, &mut phase, &method, params))?;
             }
@@ -108,7 +119,9 @@ fn answer(
             Ok(json!({ "capabilities": {
                 // With `"change": 1`, the editor sends the whole text with each change.
                 "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor.rewrite"] },
+                "completionProvider": { "triggerCharacters": ["."] },
+                "renameProvider": { "prepareProvider": true },
                 "hoverProvider": true,
             } }))
         }
@@ -122,21 +135,35 @@ fn answer(
             Ok(Value::Null)
         }
         (_, CodeActionRequest::METHOD) => {
-            handle::<CodeActionRequest>(params, |params| Some(actions::at(session, &params)))
+            handle::<CodeActionRequest>(params, |params| Ok(Some(actions::at(session, &params))))
         }
         (_, HoverRequest::METHOD) => handle::<HoverRequest>(params, |params| {
-            let at = params.text_document_position_params;
-            hover::at(session, &at.text_document.uri, at.position)
+            Ok(hover::at(session, &params.text_document_position_params))
+        }),
+        (_, Completion::METHOD) => handle::<Completion>(params, |params| {
+            Ok(Some(completion::at(session, &params.text_document_position).into()))
+        }),
+        (_, PrepareRenameRequest::METHOD) => {
+            handle::<PrepareRenameRequest>(params, |params| Ok(rename::prepare(session, &params)))
+        }
+        (_, Rename::METHOD) => handle::<Rename>(params, |params| {
+            rename::at(session, &params.text_document_position, &params.new_name)
         }),
         _ => refuse(ErrorCode::MethodNotFound, "is not supported"),
     }
 }
 
+/// `work` may refuse, with a reason that the editor shows.
 fn handle<R: Request>(
     params: Value,
-    work: impl FnOnce(R::Params) -> R::Result,
+    work: impl FnOnce(R::Params) -> Result<R::Result, String>,
 ) -> Result<Value, Error> {
     let params =
         from_value(params).map_err(|why| Error(ErrorCode::InvalidParams, why.to_string()))?;
-    guarded(|| json!(work(params))).map_err(|bug| Error(ErrorCode::InternalError, bug))
+    let answer = guarded(|| work(params).map(|result| json!(result)));
+    // `proc_macro2` keeps every text that it parses until this call.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    answer
+        .map_err(|bug| Error(ErrorCode::InternalError, bug))?
+        .map_err(|why| Error(ErrorCode::RequestFailed, why))
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
-    PublishDiagnosticsParams, TextDocumentItem, Url,
+    PublishDiagnosticsParams, Range, TextDocumentItem, Url,
 };
 use rayon::prelude::*;
 use redis_script_analyzer::project::{Files, HERE, Place, is_lua, is_rust};
-use redis_script_analyzer::{Level, Source, canonical};
+use redis_script_analyzer::{Level, Source, Span, canonical};
 
 use super::positions::Lines;
 use crate::checked::Checked;
@@ -149,11 +149,38 @@ impl Session {
         once_each(all.collect())
     }
 
+    /// The scripts that the open files are a part of, or declare.
+    pub(super) fn scripts(&self) -> impl Iterator<Item = &Checked> {
+        self.checked.values()
+    }
+
     /// The scripts that the file is a part of.
     pub(super) fn scripts_in(&self, path: &Path) -> impl Iterator<Item = &Checked> {
-        self.checked
-            .values()
-            .filter(move |it| it.report.source.files.iter().any(|file| file.path == path))
+        self.scripts().filter(move |it| it.report.source.files.iter().any(|file| file.path == path))
+    }
+
+    /// The file, and all that a chain of includes and declarations links it with.
+    pub(super) fn connected_to(&self, path: &Path) -> BTreeSet<PathBuf> {
+        self.project.iter().flat_map(|project| project.connected(path)).collect()
+    }
+
+    /// Checks the scripts of these files, open or not, as if some files had the `edited` texts.
+    pub(super) fn check_anew(
+        &self,
+        paths: &BTreeSet<PathBuf>,
+        edited: HashMap<PathBuf, String>,
+    ) -> Vec<Checked> {
+        let texts = self.unsaved.clone().into_iter().chain(edited).collect();
+        let (files, mut project) = (&Files::with_unsaved(&texts), Project::default());
+        let known = self.project.iter().flat_map(|project| project.scripts(paths));
+        project.read(known.map(|script| script.place().path).collect(), files);
+        project.scripts(paths).into_par_iter().map(|it| it.check(files, &self.flags)).collect()
+    }
+
+    /// The editor's text of a file, or else the saved one.
+    pub(super) fn text(&self, path: &Path) -> String {
+        let bytes = Files::with_unsaved(&self.unsaved).loader.read(path);
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
     }
 
     fn uri_of(&self, path: &Path) -> Option<Url> {
@@ -173,10 +200,13 @@ impl<'a> Locator<'a> {
     }
 
     pub(super) fn lines(&mut self, path: &Path) -> &Lines {
-        self.files.entry(path.to_owned()).or_insert_with(|| {
-            let bytes = Files::with_unsaved(&self.session.unsaved).loader.read(path);
-            Lines::new(&String::from_utf8_lossy(&bytes.unwrap_or_default()))
-        })
+        self.files.entry(path.to_owned()).or_insert_with(|| Lines::new(&self.session.text(path)))
+    }
+
+    /// Where a part of a script is, if it is in the file at `path`.
+    pub(super) fn range_in(&mut self, path: &Path, span: Span, source: &Source) -> Option<Range> {
+        let place = Place::of(span, source);
+        (place.path == path).then(|| self.lines(path).range(&place))
     }
 
     pub(super) fn locate(&mut self, place: &Place) -> Option<Location> {

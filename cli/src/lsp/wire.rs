@@ -38,6 +38,7 @@ pub(super) enum ErrorCode {
     InvalidParams = -32602,
     InternalError = -32603,
     ServerNotInitialized = -32002,
+    RequestFailed = -32803,
 }
 
 /// The next message, or `None` once the input has ended.

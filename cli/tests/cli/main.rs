@@ -6,6 +6,7 @@ mod editor;
 mod half_typed;
 mod header;
 mod lsp;
+mod names;
 mod project;
 mod protocol;
 

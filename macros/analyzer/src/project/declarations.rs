@@ -10,9 +10,10 @@ use syn::ext::IdentExt;
 use super::attributes::{AnnotatedItem, MACRO, annotated_items};
 use super::files::Files;
 use super::place::{Place, package_root};
-use crate::contract::Signature;
+use crate::contract::{Signature, TableName};
 use crate::declaration::{
     BlockDeclaration, BlockHead, BlockItem, Declaration, LibraryDeclaration, Lua, ScriptAttribute,
+    WrittenSignature,
 };
 use crate::{
     Level, Loaded, Loader, Location, Options, Package, Report, RequestedFunction, Source,
@@ -27,6 +28,8 @@ pub struct FoundDeclaration {
     pub at: Place,
     /// The Lua files that it names.
     pub uses: Vec<PathBuf>,
+    /// The parameters that it spells out.
+    pub parameters: Vec<FoundParameter>,
     /// What is wrong with its Rust, or with its package's manifest.
     pub mistakes: Vec<(Level, Place, String)>,
     /// Absent if the declaration could not be read.
@@ -36,8 +39,28 @@ pub struct FoundDeclaration {
 impl FoundDeclaration {
     fn unchecked(level: Level, at: Place, why: String) -> Self {
         let mistakes = vec![(level, at.clone(), why)];
-        Self { name: String::new(), at, uses: Vec::new(), mistakes, meaning: None }
+        Self {
+            name: String::new(),
+            at,
+            uses: Vec::new(),
+            parameters: Vec::new(),
+            mistakes,
+            meaning: None,
+        }
     }
+}
+
+/// A parameter of a Rust signature.
+#[derive(Clone)]
+pub struct FoundParameter {
+    /// In a library, its function's name in Lua.
+    pub function: Option<String>,
+    /// Its name, without `r#`.
+    pub name: String,
+    /// The table that its mark puts it in.
+    pub table: TableName,
+    /// Where its name is.
+    pub at: Place,
 }
 
 /// What a declaration asks to have checked.
@@ -187,13 +210,17 @@ impl AnnotatedItem {
             let module = LibraryDeclaration::parse(arguments, head, options)?;
             let (name, subject) =
                 (module.head.name.unraw(), DeclaredAs::Library(module.requests()));
-            file.found(
+            let functions = module.functions.iter();
+            let parameters =
+                functions.flat_map(|it| file.parameters(&it.written, Some(&it.lua_name))).collect();
+            let found = file.found(
                 name.to_string(),
                 module.path.span(),
                 Lua::File(module.path),
                 subject,
                 module.attribute,
-            )
+            );
+            FoundDeclaration { parameters, ..found }
         } else {
             file.script(Declaration::parse(arguments, syn::parse2(item)?, options)?)
         };
@@ -236,7 +263,23 @@ impl RustFile<'_> {
 
     fn script(&self, script: Declaration) -> FoundDeclaration {
         let subject = DeclaredAs::Script(Box::new(script.signature()));
-        self.found(script.name(), script.span(), script.lua, subject, script.attribute)
+        let parameters = self.parameters(&script.written, None);
+        let found = self.found(script.name(), script.span(), script.lua, subject, script.attribute);
+        FoundDeclaration { parameters, ..found }
+    }
+
+    fn parameters(
+        &self,
+        written: &WrittenSignature,
+        function: Option<&str>,
+    ) -> Vec<FoundParameter> {
+        let found = written.parameters.iter().map(|it| FoundParameter {
+            function: function.map(str::to_owned),
+            name: it.name.unraw().to_string(),
+            table: it.table,
+            at: place(self.path, it.name.span()),
+        });
+        found.collect()
     }
 
     fn found(
@@ -260,6 +303,7 @@ impl RustFile<'_> {
             name,
             at: place(self.path, span),
             uses: uses.iter().map(|name| canonical(&root.join(name))).collect(),
+            parameters: Vec::new(),
             mistakes: attribute.warnings.into_iter().map(warning).collect(),
             meaning: Some(WhatToCheck { root, text, subject, options, block: None }),
         }

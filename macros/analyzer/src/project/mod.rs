@@ -7,7 +7,7 @@ mod place;
 mod probed;
 mod walk;
 
-pub use declarations::{FoundDeclaration, WhatToCheck, declarations_in};
+pub use declarations::{FoundDeclaration, FoundParameter, WhatToCheck, declarations_in};
 pub use files::Files;
 pub use place::{HERE, Place, checkout_root, is_checkout, package_root, shown};
 pub use probed::with_probes;

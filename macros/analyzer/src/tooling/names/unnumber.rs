@@ -1,0 +1,68 @@
+//! Turns a numbered script into a named one.
+
+use super::{Field, Names};
+use crate::contract::{Entry, Form, TableName};
+use crate::{Fix, Span};
+
+/// The edits that put names in the place of numbers.
+#[derive(Default)]
+pub struct Unnumbering {
+    /// `KEYS[1]` becomes `KEYS.lock`.
+    pub code: Vec<Fix>,
+    /// `-- KEYS[1] lock` becomes `-- KEYS.lock`, in each header whose code then counts no more.
+    pub headers: Vec<Fix>,
+}
+
+impl Names<'_> {
+    /// Whether the edits keep the script's meaning is for [`super::sends_the_same`] to tell.
+    #[must_use]
+    pub fn unnumber(&self) -> Unnumbering {
+        let mut edits = Unnumbering::default();
+        for scope in self.scopes() {
+            let (contract, mut has_name, mut still_counts) = (scope.contract, false, false);
+            let mut code = scope.code;
+            if self.report.library.is_some() {
+                // The callback's parameter list is no use of its tables.
+                let closing = self.tokens_in(code).iter().find(|token| self.spelling(token) == ")");
+                code.start = closing.map_or(code.start, |token| token.span.end);
+            }
+            for access in self.accesses(code) {
+                let Some(table) = scope.table_in(access.variable) else { continue };
+                let entry = match access.field {
+                    Some(Field::Index(index)) => contract.tables[table].at(index),
+                    _ => None,
+                };
+                match (entry, access.field) {
+                    // A list's name is a copy of its values, which would be other code.
+                    (Some(entry), _) if entry.form != Form::List => {
+                        edits.code.extend(self.respell(access.suffix, &entry.name));
+                        has_name = true;
+                    }
+                    (_, Some(Field::Name(_))) => has_name = true,
+                    _ => still_counts = true,
+                }
+            }
+            if has_name && !still_counts && !contract.is_unnumbered {
+                for table in TableName::BOTH {
+                    let entries = contract.tables[table].entries.iter();
+                    let own = entries
+                        .filter(|it| table == TableName::Argv || !contract.is_shared(&it.name));
+                    edits.headers.extend(own.filter_map(|entry| self.annotation(table, entry)));
+                }
+            }
+        }
+        edits
+    }
+
+    fn annotation(&self, table: TableName, Entry { name, form, span, .. }: &Entry) -> Option<Fix> {
+        let (start, line) = span.map(|span| (span.start, &self.text[span.range()]))?;
+        let bracket = line.find(']')?;
+        let end = start + bracket + line[bracket..].find(name)? + name.len();
+        let mark = match form {
+            Form::Omittable => "?",
+            Form::List => "..",
+            Form::One | Form::Template(_) => "",
+        };
+        Some(Fix::new(Span::new(start, end), format!("{}.{name}{mark}", table.lua())))
+    }
+}
