@@ -1,14 +1,18 @@
 //! The checks of `redis-script`, on the command line and in the editor.
 //!
 //! `project` finds the scripts, `checked` checks one, and `check`, `header` and `lsp` present the result.
+//! `sent` has the texts that the server gets, for `expand` and `list`.
 
 mod check;
 mod checked;
+mod expand;
 mod finding;
 mod flags;
 mod header;
+mod list;
 mod lsp;
 mod project;
+mod sent;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -27,6 +31,8 @@ Examples:
   redis-script check --format github --deny warnings
   redis-script check - < a.lua
   redis-script header a.lua                   a header to paste into the script
+  redis-script list                           each script's hash, name and place
+  redis-script expand Queue::pop              the text that the server gets
 
 Exit status: 0 without errors, 1 with errors, 2 if something could not be checked,
 or there was nothing to check.";
@@ -66,6 +72,21 @@ enum Task {
         /// The script, or `-` for standard input
         file: PathBuf,
     },
+    /// Prints the text that is sent to the server, with its includes and names resolved
+    #[command(after_help = "Example:\n  redis-script expand Queue::pop > pop.lua")]
+    Expand {
+        /// A Lua file, or a name or a hash from `list`
+        name: String,
+    },
+    /// Prints the hash, name and place of each script under this folder
+    #[command(
+        after_help = "Example, with a hash from SLOWLOG:\n  redis-script list | grep 4e6d8fc8"
+    )]
+    List {
+        /// How to print them
+        #[arg(long, value_enum, default_value_t)]
+        format: list::Format,
+    },
     /// Serves an editor, by the Language Server Protocol on standard input and output
     #[command(after_help = "Example, as an editor's command:\n  redis-script lsp --redis 7.0")]
     Lsp {
@@ -80,9 +101,9 @@ enum Task {
 /// How a command ended, as its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
-    Clean = 0,
-    Errors = 1,
-    CouldNotRun = 2,
+    Clean,
+    Errors,
+    CouldNotRun,
 }
 
 fn main() -> ExitCode {
@@ -100,22 +121,30 @@ fn main() -> ExitCode {
                 check::run(&paths, format, verbose, &flags.ordered(given))
             }
             Task::Header { file } => header::run(&file),
+            Task::Expand { name } => expand::run(&name),
+            Task::List { format } => list::run(format),
             Task::Lsp { flags, .. } => lsp::run(flags.ordered(given)),
         })
     });
-    ExitCode::from(result.unwrap_or_else(|error| {
-        say(&format!("error: {error}"));
-        Status::CouldNotRun
-    }) as u8)
+    ExitCode::from(match result.inspect_err(|error| say(&format!("error: {error}"))) {
+        Ok(Status::Clean) => 0,
+        Ok(Status::Errors) => 1,
+        Ok(Status::CouldNotRun) | Err(_) => 2,
+    })
 }
 
-/// Writes to standard output, in colour only on a terminal. A closed pipe, as in `| head`, is no failure.
+/// Writes to standard output, in colour only on a terminal.
 fn print(text: &str) -> io::Result<()> {
     // Filtering straight into the output would cost a system call for each line.
     let mut filtered = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
     filtered.write_all(text.as_bytes())?;
+    print_exactly(&filtered.into_inner())
+}
+
+/// A closed pipe, as in `| head`, is no failure.
+fn print_exactly(bytes: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(&filtered.into_inner()).and_then(|()| out.flush()) {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }

@@ -9,6 +9,7 @@ mod lsp;
 mod names;
 mod project;
 mod protocol;
+mod sent;
 
 use std::fs;
 use std::io::Write;

@@ -9,7 +9,7 @@ use syn::ext::IdentExt;
 
 use super::attributes::{AnnotatedItem, MACRO, annotated_items};
 use super::files::Files;
-use super::place::{Place, package_root};
+use super::place::{HERE, Place, package_root, shown};
 use crate::contract::{Signature, TableName};
 use crate::declaration::{
     BlockDeclaration, BlockHead, BlockItem, Declaration, LibraryDeclaration, Lua, ScriptAttribute,
@@ -17,7 +17,7 @@ use crate::declaration::{
 };
 use crate::{
     Level, Loaded, Loader, Location, Options, Package, Report, RequestedFunction, Source,
-    canonical, check, check_library, includes,
+    canonical, check, check_library, check_undeclared, includes,
 };
 
 /// One declaration, as plain data that can go to another thread.
@@ -37,6 +37,26 @@ pub struct FoundDeclaration {
 }
 
 impl FoundDeclaration {
+    /// Stands in for the declaration of a Lua file that has none. A library keeps its names.
+    #[must_use]
+    pub fn of_file(path: &Path) -> Self {
+        let meaning = WhatToCheck {
+            root: HERE.clone(),
+            text: LuaText::File(shown(path)),
+            subject: DeclaredAs::Nothing,
+            options: Options { fixed_names: true, ..Options::default() },
+            block: None,
+        };
+        Self {
+            name: shown(path),
+            at: Place::start_of(path),
+            uses: vec![path.to_owned()],
+            parameters: Vec::new(),
+            mistakes: Vec::new(),
+            meaning: Some(meaning),
+        }
+    }
+
     fn unchecked(level: Level, at: Place, why: String) -> Self {
         let mistakes = vec![(level, at.clone(), why)];
         Self {
@@ -114,6 +134,7 @@ impl WhatToCheck {
         match &self.subject {
             DeclaredAs::Script(signature) => check(lua, signature, options),
             DeclaredAs::Library(requests) => check_library(lua, requests, options),
+            DeclaredAs::Nothing => check_undeclared(lua, options),
         }
     }
 }
@@ -123,6 +144,7 @@ impl WhatToCheck {
 enum DeclaredAs {
     Script(Box<Signature>),
     Library(Vec<RequestedFunction>),
+    Nothing,
 }
 
 /// Where a declaration's Lua is.

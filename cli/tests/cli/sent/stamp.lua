@@ -1,0 +1,4 @@
+-- KEYS.stamp: &str
+-- RETURN ()
+--- @include "now"
+redis.call('SET', KEYS.stamp, now)
