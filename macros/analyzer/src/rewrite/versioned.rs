@@ -19,7 +19,7 @@ const FIELDS: [(&str, &str); 2] = [("function_name", "rename"), ("callback", "wr
 /// differently when that release loads it, so the two must not share a name.
 pub(super) fn suffix(text: &str, chunk: &Chunk<'_>) -> String {
     let can_see_it = may_read_fields(chunk) && may_keep_a_table(chunk);
-    // No library starts with `2`.
+    // A leading `2` gives another hash. Every library starts with `#!`, so this is no other library's text.
     let hash = if can_see_it { sha1(&format!("2{text}")) } else { sha1(text) };
     format!("_{}", &hash[..HASH_DIGITS])
 }
