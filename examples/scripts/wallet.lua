@@ -6,28 +6,28 @@ end
 
 -- Adds money, and returns the new balance.
 --
--- KEYS[1] wallet = wallet:<user: u64>
--- ARGV[1] cents: u32
+-- KEYS.wallet = wallet:<user: u64>
+-- ARGV.cents: u32
 -- RETURN u64
 redis.register_function('deposit', function(keys, args)
-    return redis.call('INCRBY', keys[1], args[1])
+    return redis.call('INCRBY', keys.wallet, args.cents)
 end)
 
 -- Takes money out, if there is enough.
 --
--- KEYS[1] wallet = wallet:<user: u64>
--- ARGV[1] cents: u32
+-- KEYS.wallet = wallet:<user: u64>
+-- ARGV.cents: u32
 -- RETURN Paid      = <left: u64>
 -- RETURN TooLittle = {err = 'too little'}
 redis.register_function('pay', function(keys, args)
-    if balance_of(keys[1]) < tonumber(args[1]) then return redis.error_reply('too little') end
-    return redis.call('DECRBY', keys[1], args[1])
+    if balance_of(keys.wallet) < tonumber(args.cents) then return redis.error_reply('too little') end
+    return redis.call('DECRBY', keys.wallet, args.cents)
 end)
 
--- KEYS[1] wallet = wallet:<user: u64>
+-- KEYS.wallet = wallet:<user: u64>
 -- RETURN u64
 redis.register_function{
     function_name = 'balance',
-    callback = function(keys) return balance_of(keys[1]) end,
+    callback = function(keys) return balance_of(keys.wallet) end,
     flags = {'no-writes'},
 }

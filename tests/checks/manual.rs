@@ -103,14 +103,11 @@ fn every_link_has_its_page_and_its_heading() {
         for link in links.filter(|link| !link.starts_with("https:")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let exists = target.exists();
             let target = fs::read_to_string(target).unwrap_or_default();
             let has_heading =
                 target.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
-            assert!(
-                has_heading || (heading.is_empty() && !target.is_empty()),
-                "{link} in {}",
-                page.display()
-            );
+            assert!(has_heading || (heading.is_empty() && exists), "{link} in {}", page.display());
         }
     }
 }

@@ -19,7 +19,9 @@ fn the_properties_hold() {
 fn mistakes_in_the_examples_are_caught() {
     let samples = Sample::all_in(&workspace().join("examples/scripts"));
     let mut tried = 0;
-    for sample in samples.iter().filter(|sample| sample.report.library.is_none()) {
+    // `claim.lua` is a method, and needs the keys of its block.
+    let stands_alone = |it: &&Sample| it.report.library.is_none() && it.name != "claim.lua";
+    for sample in samples.iter().filter(stands_alone) {
         let text = &sample.report.source.text;
         assert_eq!(crate::rendered(&sample.report), "");
         // The others can leave a script that is just as right.

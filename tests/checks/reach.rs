@@ -14,7 +14,7 @@ fn levels(body: &str, options: &str) -> Vec<Level> {
 #[test]
 fn what_the_released_analysis_gave_up_on_is_an_error_only_in_the_third_set() {
     let nested = format!(
-        "local t = {{}} {}t = {{}} local n = t + 1{}",
+        "local t = {{}} {}local n = t + 1 t = {{}}{}",
         "for _ = 1, 2 do ".repeat(4),
         " end".repeat(4)
     );

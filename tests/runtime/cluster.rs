@@ -3,7 +3,7 @@
 use redis::cluster_read_routing::RandomReplicaStrategy;
 use redis::{Cmd, Value};
 use redis_script::{ErrorKind, Result, batch, redis_script};
-use redis_script_analyzer::{Options, check_text};
+use redis_script_analyzer::{Check, Options, check_text};
 use redis_script_tests::connect::{self, block_on};
 use test_servers::{Cluster, Program, wait_until};
 
@@ -61,7 +61,8 @@ fn hash_tags_are_the_servers() {
             }
             let header = format!("-- KEYS[1] a = {first}\n-- KEYS[2] b = {second}\nreturn KEYS");
             let report = check_text("".as_ref(), "a.lua", &header, &<_>::default(), &options);
-            assert_eq!(report.findings.is_empty(), slots[0] == slots[1], "{header}");
+            let crosses = report.findings.iter().any(|(_, it)| it.check == Some(Check::CrossSlot));
+            assert_eq!(crosses, slots[0] != slots[1], "{header}");
             shared += usize::from(slots[0] == slots[1]);
         }
     }

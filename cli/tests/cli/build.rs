@@ -34,7 +34,7 @@ fn findings_of_the_build(app: &App) -> BTreeSet<String> {
         let text = text.split_once("ScriptWarning`: ").map_or(text, |(_, note)| note);
         let (check, rest) = match text.strip_prefix('[').and_then(|it| it.split_once("] ")) {
             Some(named) => named,
-            None if text.contains("--> ") => ("-", text),
+            None if text.contains("--> ") || text.contains("\n |\n") => ("-", text),
             None => continue,
         };
         let declaration = &message["spans"][0];

@@ -93,8 +93,8 @@ impl<R> Call<R> {
     /// The same call as a line for a POSIX shell: `redis-cli --eval vote.lua key , arg`.
     ///
     /// The line holds the argument values, and its path is relative to the package's `Cargo.toml`.
-    /// Where `--eval` cannot express the call (includes, binary values, a key that is a comma), the
-    /// line uses `redis-cli --quoted-input EVAL` instead.
+    /// Where `--eval` cannot express the call (inline Lua, includes, names, `once`, binary values, a
+    /// key that is a comma), the line uses `redis-cli --quoted-input EVAL` instead.
     ///
     /// # Errors
     /// When an argument could not be encoded.

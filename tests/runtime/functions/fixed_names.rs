@@ -17,8 +17,10 @@ mod new {}
 mod wallet {}
 
 #[test]
-fn the_text_is_sent_unchanged() {
-    assert_eq!(wallet::LIBRARY.source(), include_str!("../../../examples/scripts/wallet.lua"));
+fn only_the_names_of_entries_change_in_the_text() {
+    let file = include_str!("../../../examples/scripts/wallet.lua");
+    let numbered = file.replace("keys.wallet", "keys[1]").replace("args.cents", "args[1]");
+    assert_eq!(wallet::LIBRARY.source(), numbered);
     assert_eq!((wallet::LIBRARY.name(), wallet::pay::NAME), ("wallet", "pay"));
 }
 

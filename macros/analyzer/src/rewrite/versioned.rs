@@ -70,7 +70,7 @@ fn field_named<'a>(chunk: &'a Chunk<'_>, id: ExprId) -> Option<(&'a str, &'stati
     Some((str::from_utf8(text).ok()?, change))
 }
 
-/// Whether it names one of [`FIELDS`] other than to set it, or can walk through a table's fields.
+/// Whether the library might read one of [`FIELDS`]: it mentions one other than to set it, or uses `pairs` or `next`.
 fn may_read_fields(chunk: &Chunk<'_>) -> bool {
     let mut set = HashSet::new();
     for expr in &chunk.exprs {

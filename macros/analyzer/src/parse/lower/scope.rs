@@ -11,7 +11,7 @@ const MAX_LOCALS: usize = 200;
 const MAX_UPVALUES: usize = 60;
 const MAX_REGISTERS: usize = 249;
 
-/// No code that is added to a script takes more than this of any limit.
+/// The code that we add to a script needs at most this many more locals, upvalues, registers or levels of nesting.
 const MARGIN: usize = 8;
 
 impl Chunk<'_> {
