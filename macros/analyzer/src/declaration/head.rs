@@ -1,10 +1,8 @@
 //! A function's declaration up to its name. It is read first, so that the name exists even after an error.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Ident, Token, Visibility};
-
-use super::Receiver;
 
 /// A function up to its name.
 #[derive(Clone)]
@@ -19,21 +17,6 @@ pub struct Head {
     pub name: Ident,
     /// The generics, the parameters, the return type, and the body or `;`.
     pub(super) rest: TokenStream,
-}
-
-impl Head {
-    /// A method's `self`, even if the rest of its signature is malformed.
-    #[must_use]
-    pub fn receiver(&self) -> Option<Receiver> {
-        let list = self.rest.clone().into_iter().find_map(|token| match token {
-            TokenTree::Group(list) if list.delimiter() == Delimiter::Parenthesis => Some(list),
-            _ => None,
-        })?;
-        let is_comma = |it: &TokenTree| matches!(it, TokenTree::Punct(it) if it.as_char() == ',');
-        let mut first = list.stream().into_iter().take_while(|it| !is_comma(it));
-        let token = first.find_map(|it| syn::parse2(it.into()).ok())?;
-        Some(Receiver { borrow: quote::quote!(&), token })
-    }
 }
 
 impl Parse for Head {

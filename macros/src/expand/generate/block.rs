@@ -1,12 +1,12 @@
 //! An `impl` with its keys and scripts, and the module that holds the scripts' modules.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use redis_script_analyzer::declaration::{
-    BlockDeclaration, BlockHead, BlockItem, Declaration, Head, Receiver,
+    BlockDeclaration, BlockHead, BlockItem, Declaration, Head,
 };
 use redis_script_analyzer::{Package, Report};
-use syn::{Error, Visibility};
+use syn::{Attribute, Error, Visibility};
 
 use super::expansion::runtime;
 use super::function::{FunctionCode, checked};
@@ -34,18 +34,19 @@ pub(crate) fn items(
     if !scripts.iter().any(|it| it.as_ref().map_or(true, has_reply)) {
         code.beside.extend(reply::nothing_to_derive(attribute));
     }
+    // A script that names a wrong key fails without an error of its own, so its stub repeats the key's.
+    let wrong_keys = block.keys.iter().filter_map(|key| key.as_ref().err());
+    let key_errors: TokenStream = wrong_keys.map(Error::to_compile_error).collect();
     let (mut keys, mut scripts) = (block.keys.iter(), scripts.into_iter());
-    code.add_items(head, module, |item, method| match item {
-        BlockItem::Key(..) => {
+    code.add_items(head, module, |item, method| {
+        if let BlockItem::Key(..) = item {
             let key = keys.next()?.as_ref().map_err(Error::to_compile_error);
             let function = key.map(|key| keys::method(method, key, &runtime(attribute)));
-            Some(function.map(|function| FunctionCode { function, ..FunctionCode::default() }))
+            return Some(function.map(|function| FunctionCode { function, ..Default::default() }));
         }
-        _ => {
-            Some(scripts.next()?.map_err(Error::into_compile_error).and_then(
-                |(declaration, report)| checked(declaration, package, &report, Some(block)),
-            ))
-        }
+        let script = scripts.next()?.map_err(Error::into_compile_error);
+        let code = script.and_then(|(it, report)| checked(it, package, &report, Some(block)));
+        Some(code.map_err(|messages| quote!(#messages #key_errors)))
     });
     code.assemble(head, module)
 }
@@ -53,7 +54,7 @@ pub(crate) fn items(
 /// What stands for a block whose options are wrong.
 pub(crate) fn failed(head: &BlockHead, error: Error) -> TokenStream {
     let (mut code, module) = (BlockCode::default(), &head.default_module());
-    // The compiler shows equal errors once.
+    // Each stub repeats the error, which the compiler shows only once.
     code.add_items(head, module, |_, _| Some(Err(error.to_compile_error())));
     code.beside.extend(error.into_compile_error());
     code.assemble(head, module)
@@ -67,10 +68,13 @@ impl BlockCode {
         module: &Ident,
         mut write: impl FnMut(&BlockItem, &Head) -> Option<Result<FunctionCode, TokenStream>>,
     ) {
-        for item in &head.items {
+        for (position, item) in head.items.iter().enumerate() {
             match item {
                 BlockItem::Other(tokens) => tokens.to_tokens(&mut self.in_impl),
-                BlockItem::Malformed(error) => self.beside.extend(error.to_compile_error()),
+                BlockItem::Malformed(error) => {
+                    let (name, error) = (format_ident!("_{position}"), error.to_compile_error());
+                    self.add_stub(&[], &Visibility::Inherited, module, &name, &error);
+                }
                 BlockItem::Key(method, _) | BlockItem::Script(method, _) => {
                     match write(item, method) {
                         Some(Ok(FunctionCode { function, module, beside })) => {
@@ -78,7 +82,10 @@ impl BlockCode {
                             self.in_module.extend(module);
                             self.beside.extend(beside);
                         }
-                        Some(Err(messages)) => self.add_stub(method, module, &messages),
+                        Some(Err(messages)) => {
+                            let Head { attributes, visibility, name, .. } = method;
+                            self.add_stub(attributes, visibility, module, name, &messages);
+                        }
                         None => {}
                     }
                 }
@@ -86,25 +93,29 @@ impl BlockCode {
         }
     }
 
-    /// The method's type is one that failed to resolve, so the compiler says nothing about its calls.
-    fn add_stub(&mut self, method: &Head, module: &Ident, messages: &TokenStream) {
-        let Head { visibility, name, .. } = method;
-        let cfg = method.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    /// Reports a wrong method, and keeps the compiler quiet about its calls.
+    ///
+    /// No stand-in could take the arguments of every call. So this implements a trait that does not resolve,
+    /// which makes the compiler stop before it checks any types.
+    fn add_stub(
+        &mut self,
+        attributes: &[Attribute],
+        visibility: &Visibility,
+        module: &Ident,
+        name: &Ident,
+        messages: &TokenStream,
+    ) {
+        let cfg = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
         let cfg = quote!(#(#cfg)*);
         let stub = stub::import(&further_in(visibility), name, messages);
         self.in_module.extend(stub.map(|item| quote!(#cfg #item)));
-        self.in_impl.extend(match method.receiver() {
-            Some(Receiver { borrow, token }) => {
-                quote!(#cfg #visibility fn #name(#borrow #token) -> #module::#name { loop {} })
-            }
-            None => quote!(#cfg #visibility const #name: #module::#name = loop {};),
-        });
+        self.beside.extend(quote!(#cfg impl #module::#name for () {}));
     }
 
     fn assemble(self, head: &BlockHead, module: &Ident) -> TokenStream {
         let Self { in_impl, in_module, beside } = self;
         let BlockHead { attributes, impl_token, generics, ty, name, items } = head;
-        let is_outer = |it: &&syn::Attribute| matches!(it.style, syn::AttrStyle::Outer);
+        let is_outer = |it: &&Attribute| matches!(it.style, syn::AttrStyle::Outer);
         let (outer, inner): (Vec<_>, Vec<_>) = attributes.iter().partition(is_outer);
         let scripts = items.iter().filter_map(|item| match item {
             BlockItem::Script(method, _) => Some(&method.visibility),
