@@ -33,9 +33,8 @@ use redis_script_analyzer::Location;
 ///
 /// `KEYS.lock` is sent as `KEYS[1]`, and you may write either.
 ///
-/// The declaration stands at module level, and its attributes are kept.
-/// It becomes a function that returns a `Call`, and
-/// beside it a module of the same name and visibility:
+/// The declaration stands at module level, and its attributes are kept. It becomes a function that
+/// returns a `Call`, and beside it a module of the same name and visibility:
 ///
 /// | Item | Is |
 /// |---|---|
@@ -121,11 +120,12 @@ use redis_script_analyzer::Location;
 /// | `numkeys = 2` | asserts the number of keys |
 /// | `cluster` | the script must be cluster-safe, and each call's keys must share a slot |
 /// | `redis = "7.0"` | the oldest server to run on |
-/// | `checks = 2` | the second set of checks counts in full; without this its findings only warn |
+/// | `checks = 3` | the sets of checks up to that one count in full; without this, later sets only warn |
 /// | `allow(…)`, `warn(…)`, `deny(…)` | set checks' levels; `deny(warnings)` raises every warning |
 /// | `once`, `once = "24h"` | a call runs at most once, however often it is sent; see `OnceCall`. Needs the feature `once` |
 /// | `derive(Serialize, …)` | more derives for `Reply` |
 /// | `fixed_names` | a library is loaded under the names that it spells, and never replaced by a call |
+/// | `mod = name` | names the module of an `impl` |
 /// | `crate = path` | where to find `redis_script`, if the dependency is renamed |
 ///
 /// `[package.metadata.redis-script]` in `Cargo.toml` sets `redis`, `cluster`, `checks`, `allow`, `warn`

@@ -42,6 +42,14 @@ The Lua script is documented.lua.
 }
 
 #[test]
+fn a_script_that_uses_names_is_documented_with_them() {
+    let declaration = quote! { fn get(#[key] lock: &str) { "return KEYS.lock" } };
+    let at = |_| redis_script_analyzer::Location { file: "a.rs".to_owned(), line: 1, column: 1 };
+    let output = crate::expand::expand("".as_ref(), quote!(), declaration, at).to_string();
+    assert!(output.contains("| `KEYS.lock` |"), "{output}");
+}
+
+#[test]
 fn a_signature_gives_its_own_table() {
     let declaration = quote! {
         fn vote(#[key] tally: &str, #[doc = " Two for a VIP."] weight: u32, #[args] notes: &[&str]);

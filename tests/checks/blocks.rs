@@ -87,11 +87,32 @@ fn a_wrong_key_is_one_error_however_many_scripts_name_it() {
         (r#"#[key("<id>")] fn k(&self, id: Option<u8>);"#, "no `Option`"),
         (r#"#[key("a")] fn k(&self) {}"#, "end the key's declaration with `;`"),
         (r#"#[key("")] fn k(&self);"#, "the template is empty"),
+        (r#"#[key("{self.a}:due")] fn k(&self);"#, "unlike in `format!` … `<self.field>`"),
+        (r#"#[key("<self>")] fn k(&self);"#, "takes a field of `self`"),
+        (r#"#[key("<self.a#b>")] fn k(&self);"#, "expected fields and then `>`"),
         ("#[key] fn k(&self);", "expected the key's template"),
     ] {
         assert_findings("", &[(&format!("{key} {users}"), words)]);
     }
     assert_findings("", &[(r#"#[key("a")] fn due(&self);"#, "two keys named `due`")]);
+}
+
+#[test]
+fn a_habit_from_elsewhere_is_explained() {
+    let header = |key| format!("#[script] fn f(&self) {{ \"-- KEYS.k = {key}\nreturn KEYS.k\" }}");
+    assert_findings(
+        "",
+        &[
+            (&header("{self.a}:k"), "unlike in `format!` … `{<self.name>}`"),
+            (&header("{<self.a>}:{selfish.b}"), ""),
+            (r#"#[cfg(test)] #[key("a")] fn due(&self);"#, "which `cfg` holds"),
+        ],
+    );
+    for mark in ["#[redis_script]", "#[redis_script::redis_script(once)]"] {
+        let text = findings("", &format!("{mark} fn f(&self) {{ \"return 1\" }}"));
+        assert!(text.contains("write `#[script]`"), "{text}");
+    }
+    assert_findings(r#""queue.lua""#, &[("", "a path belongs on each method")]);
 }
 
 #[test]

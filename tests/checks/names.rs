@@ -89,6 +89,9 @@ fn findings_list_the_known_names_and_keep_the_users_spelling() {
     assert_eq!(names(&report), ["types"]);
     assert_says(&report, &["ARGV.limit > 5"]);
     assert!(!rendered(&report).contains("ARGV[1]"));
+    assert_says(&check_signed("return ARGV.a", "a b", ""), &["`ARGV.b` is never read"]);
+    assert_says(&check_signed("return ARGV[1]", "a b", ""), &["ARGV[2] `b` is never read"]);
+    assert_says(&check("-- ARGV.ttl: u32\nreturn ARGV.tll"), &["did you mean `ARGV.ttl`?"]);
 }
 
 #[test]
@@ -114,7 +117,9 @@ fn lines_without_numbers_stay_prose_unless_the_lua_uses_one() {
     }
     assert_says(&check("-- ARGV.n u32\nreturn ARGV.n"), &["should have ended here"]);
     assert_says(&check("-- KEYS.k?\nreturn KEYS.k"), &["a key cannot be omitted"]);
-    assert_says(&check("-- ARGV.a..\n-- ARGV.b\nreturn ARGV.b"), &["follows a list"]);
+    assert_says(&check("-- ARGV.a..\n-- ARGV.b\nreturn ARGV.b"), &["`ARGV.b` follows a list"]);
+    assert_says(&check("-- ARGV.a?\n-- ARGV.b\nreturn ARGV.b"), &["`ARGV.b` follows an argument"]);
+    assert_says(&check("-- ARGV['end']\nreturn ARGV['end']"), &["even a keyword: `ARGV.end`"]);
     assert_says(&check("-- ARGV.a\n-- ARGV.a\nreturn ARGV.a"), &["used twice"]);
 }
 
@@ -137,6 +142,12 @@ fn a_signature_pins_the_parameters_of_a_header_without_numbers() {
         assert_eq!(report.findings.len(), usize::from(!error.is_empty()), "{}", rendered(&report));
         assert_eq!(report.contract.is_some(), error.is_empty());
     }
+    let report =
+        check_rust("-- ARGV.n\nreturn {ARGV.n, KEYS.k, ARGV.m}", "(#[key] k: &str, n: u8, m: u8)");
+    assert_says(&report, &["add `-- KEYS.k`", "add `-- ARGV.m`"]);
+    assert_eq!(report.findings.len(), 2, "{}", rendered(&report));
+    let template = "-- KEYS.k = a:<id>\nreturn KEYS.k";
+    assert_says(&check_rust(template, "(#[key] k: &str)"), &["take its holes instead"]);
     let omittable = "-- ARGV.n?\nreturn ARGV.n";
     assert_says(&check_rust(omittable, "(n: u32)"), &["must be an `Option`"]);
     // The signature's type reaches the checks.

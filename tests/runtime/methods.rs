@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use redis_script::redis_script;
+use redis_script::{Key, redis_script};
 use test_servers::on_each_server;
 
 use crate::{any_server, assert_says};
@@ -98,6 +98,24 @@ mod generic {
     }
 }
 
+struct Lane {
+    r#type: &'static str,
+}
+
+#[redis_script(checks = 3, deny(warnings))]
+impl Lane {
+    #[key("<self.r#type>:<r#in>")]
+    fn list(&self, r#in: u8);
+
+    #[key("<self.type>")]
+    fn kind(&self);
+
+    #[script]
+    fn both<'a>(&'a self, #[key] other: Key, r#in: u8, text: &'a str) -> Vec<String> {
+        "return {KEYS.list, KEYS.other, KEYS.kind(), ARGV.text, tostring(#KEYS)}"
+    }
+}
+
 fn queue() -> Queue {
     Queue { tenant: "a'c\"me".to_owned(), place: ("mail", 4) }
 }
@@ -157,6 +175,13 @@ fn the_type_may_be_generic_and_its_module_renamed() {
     let call = generic::racks::add::Params { members: ["z"] }.call(&mut shelf);
     assert_eq!((call.invoke(con).unwrap(), shelf.set().to_string()), (1, "{a}:7".to_owned()));
     assert_eq!(shelf.size().invoke(con).unwrap(), 3);
+}
+
+#[test]
+fn a_script_can_take_another_values_key_and_read_a_field() {
+    let (fast, slow) = (Lane { r#type: "fast" }, Lane { r#type: "slow" });
+    let reply = fast.both(slow.list(2), 1, "a").invoke(&mut any_server().connect());
+    assert_eq!(reply.unwrap(), ["fast:1", "slow:2", "fast", "a", "2"]);
 }
 
 #[test]

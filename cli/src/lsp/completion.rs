@@ -7,7 +7,7 @@ use redis_script_analyzer::tooling::{Names, Offer};
 
 use super::session::{Locator, Session, path_of};
 
-/// In an include, these are the names of all the scripts that include it.
+/// The names for the cursor's place. An include gets those of all the scripts that include it.
 pub(super) fn at(session: &Session, cursor: &TextDocumentPositionParams) -> Vec<CompletionItem> {
     let path = path_of(&cursor.text_document.uri);
     let (mut locator, mut seen, mut items) = (Locator::new(session), HashSet::new(), Vec::new());

@@ -11,7 +11,7 @@ use redis_script_analyzer::{Fix, Source};
 use super::session::{Locator, Session};
 use crate::checked::Checked;
 
-/// The new text for each place. So what several scripts share is edited once.
+/// The new text for each place. It is a map, so a place that several scripts share is edited once.
 #[derive(Default)]
 pub(super) struct Edits(pub(super) BTreeMap<Place, String>);
 
@@ -25,7 +25,7 @@ impl Edits {
 
     /// Gives the edits in the protocol's form, unless they change what a script sends.
     ///
-    /// The names in `renamed` count as one.
+    /// `renamed` has a rename's old and new name, whose exchange is no change.
     pub(super) fn if_harmless(
         self,
         session: &Session,

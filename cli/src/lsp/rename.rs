@@ -40,7 +40,7 @@ pub(super) fn prepare(
     })
 }
 
-/// The error is the reason for a refusal.
+/// The edits that rename what is under the cursor, or the reason to refuse.
 pub(super) fn at(
     session: &Session,
     cursor: &TextDocumentPositionParams,

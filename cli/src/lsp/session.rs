@@ -110,7 +110,7 @@ impl Session {
         let open: BTreeSet<_> = self.open.keys().cloned().collect();
         let project = if let Some(project) = &mut self.project {
             project.read(edited.clone(), files);
-            // A declaration or a manifest may have changed on disk unannounced, so read the edited scripts' again.
+            // Read the edited scripts' declarations and manifests again: they may have changed on disk.
             let stale: BTreeSet<_> =
                 project.scripts(edited).into_iter().map(Script::place).collect();
             project.read(stale.iter().map(|place| place.path.clone()).collect(), files);

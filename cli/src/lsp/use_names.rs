@@ -21,7 +21,8 @@ pub(super) fn at(session: &Session, request: &CodeActionParams) -> Option<CodeAc
                 .any(|it| it.path == path && lines.contains(&it.start.0))
                 .then_some((source, edits))
         })?;
-    // A header's lines may be out of order, and an include may serve a script with other names.
+    // Try fewer edits until they are harmless: a header may list its entries out of order, and an include may
+    // serve another script with other names.
     let is_here = |fix: &&Fix| Place::of(fix.span, source).path == path;
     let mut attempts: Vec<Vec<_>> = vec![
         code.iter().chain(&headers).collect(),

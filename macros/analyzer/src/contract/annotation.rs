@@ -22,6 +22,13 @@ pub(super) fn parse(table: TableName, line: &Line<'_>, is_in_method: bool) -> Nu
     let index = reader.take_while(|c| c.is_ascii_digit()).parse().ok();
     let entry = match index {
         Some(index) => entry(table, index, reader, line.span.start),
+        None if reader.rest.starts_with(['\'', '"']) => Err(before_index.error(
+            "expected an index",
+            &format!(
+                "a header writes every name after a dot, even a keyword: `{}.end`",
+                table.lua()
+            ),
+        )),
         None => Err(before_index.error("expected an index", &forms(table))),
     };
     Numbered { span: line.span, index, entry }
@@ -36,7 +43,7 @@ pub(super) fn name_of<'a>(line: &Line<'a>) -> Option<(TableName, &'a str)> {
     Some((table, reader.name().filter(|_| has_dot)?))
 }
 
-/// Parses such a line, which is the table's entry `index`.
+/// Parses a line such as `ARGV.ttl: u32`, whose position in the header makes it the entry `index`.
 pub(super) fn parse_unnumbered(
     table: TableName,
     index: usize,

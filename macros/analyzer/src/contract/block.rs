@@ -11,7 +11,7 @@ use crate::{Diagnostic, Span};
 pub struct Block {
     /// The `#[key]` methods, in their order.
     pub keys: Vec<SharedKey>,
-    /// `Self` and the block's generics. The method's module, where they do not exist, spells its types.
+    /// `Self` and the block's generics. A script's types are repeated in its module, so they cannot use these.
     pub local_types: Vec<String>,
     /// The method takes `self`.
     pub has_receiver: bool,
@@ -31,12 +31,12 @@ pub struct SharedKey {
 /// What one script uses of its block's keys.
 #[derive(Debug, Default)]
 pub struct SharedKeys {
-    /// All the block's keys, but for those whose name the script has for a key of its own.
+    /// The block's keys, except those that a key of the script's own hides by having the same name.
     pub all: Vec<SharedKey>,
-    /// The script's parameters that fill holes of those keys, and the holes' types.
+    /// The script's parameters that fill holes of the keys that it is passed, and the holes' types.
     pub holes: Vec<(String, Option<RustType>)>,
-    /// The texts around the parameters of each `KEYS.job(id)`. Each is one more argument, which the script
-    /// takes off `ARGV` before its first statement.
+    /// The parts of each `KEYS.job(id)` that only Rust knows, such as `<self.name>:job:`. Each is sent as one
+    /// more argument, which the script takes off `ARGV` before its first statement.
     pub hidden: Vec<Vec<Piece>>,
     pub(crate) built: Vec<BuiltKey>,
 }
@@ -46,7 +46,7 @@ pub struct SharedKeys {
 pub(crate) struct BuiltKey {
     pub(crate) key: SharedKey,
     pub(crate) parts: Vec<Part>,
-    /// The script is for a cluster, and a key with the same hash tag routes its call.
+    /// The script is for a cluster, and is passed a key with the same hash tag, so both are on one node.
     pub(crate) is_routed: bool,
 }
 
@@ -130,7 +130,7 @@ impl Contract {
         })
     }
 
-    /// Puts the key after the others, but before a list. Its place in the text is its first use.
+    /// Adds the key to `KEYS`: after the others, but before a list. Findings about it point `at` its first use.
     fn pass(&mut self, key: &SharedKey, pieces: &[Piece], at: Span) {
         let (name, form) = (key.name.clone(), Form::Template(pieces.to_vec()));
         let entry = Entry { name, form, ty: None, span: Some(at), description: String::new() };
@@ -170,9 +170,7 @@ impl Contract {
                     format!(
                         "the key `{method}` has the hole `<{name}>`, but this script has no parameter `{name}`"
                     ),
-                    format!(
-                        "add that parameter, or build the key from a value of the Lua's: `KEYS.{method}(…)`"
-                    ),
+                    format!("add that parameter, or build the key in the Lua: `KEYS.{method}(…)`"),
                 ),
                 _ if !is_one => (
                     format!(
@@ -210,7 +208,7 @@ impl Contract {
             && self.templates().any(|(_, passed)| hashed_part(&atoms(passed)) == tag)
     }
 
-    /// The error for a type of the header that only the `impl` can spell.
+    /// The error for a type in the header that has `Self` or one of the block's generics.
     fn local_type(&self, block: &Block) -> Option<Diagnostic> {
         let parameters = self.parameters.iter().filter_map(|it| Some((it.ty.as_ref()?, it.span)));
         let mut types =

@@ -6,7 +6,7 @@ use crate::lex::literal;
 
 /// What follows one `RETURN`, on one line or several.
 pub(super) struct Return {
-    /// What lies between the lines' patterns is filled with line ends, so each byte keeps its place.
+    /// The lines, joined. Line ends stand in for the dashes and descriptions between them, so spans stay right.
     text: String,
     start: usize,
     /// How many more lines it has.

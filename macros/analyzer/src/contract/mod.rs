@@ -134,8 +134,10 @@ impl Signature {
 pub struct Contract {
     /// The keys and the arguments.
     pub tables: PerTable<Table>,
-    /// The header has lines such as `ARGV.ttl`, and a signature only pins their parameters.
+    /// The header has lines such as `ARGV.ttl`. A signature is then matched with it by name, and does not replace it.
     pub is_unnumbered: bool,
+    /// The user calls the entries by name, so messages and generated docs do too.
+    pub is_named: bool,
     /// The header's parameters. Empty when a signature takes their place.
     pub parameters: Vec<Parameter>,
     /// For a method, what it uses of its block's keys. Those that it is passed are also in `tables`.
@@ -186,12 +188,17 @@ impl Contract {
         names.map(String::as_str).filter(|&name| seen.insert(name)).collect()
     }
 
-    /// How a message calls the entry at `index`: `KEYS[1]`, or `KEYS.lock` where nobody wrote a number.
+    /// The names of the lines such as `-- ARGV.ttl` that were taken for prose.
+    pub(crate) fn names_in_prose(&self, table: TableName) -> impl Iterator<Item = &str> {
+        let lines = self.prose.iter().map(|text| Line { text, span: Span::new(0, text.len()) });
+        let names = lines.filter_map(|line| annotation::name_of(&line));
+        names.filter(move |it| it.0 == table).map(|it| it.1)
+    }
+
+    /// How a message calls the entry at `index`: `KEYS[1]`, or `KEYS.lock` in a script that uses names.
     pub(crate) fn spell(&self, table: TableName, index: usize) -> String {
         match self.tables[table].at(index) {
-            Some(entry) if self.is_unnumbered || self.block.is_some() => {
-                spell_name(table, &entry.name)
-            }
+            Some(entry) if self.is_named => spell_name(table, &entry.name),
             _ => format!("{}[{index}]", table.lua()),
         }
     }
@@ -212,7 +219,9 @@ pub(crate) fn build(
     declared(lines, signature, Some(&[]), found)
 }
 
-/// `mentions` are the names that the Lua uses. It is `None` if the Lua does not parse.
+/// The contract that a header and a signature give.
+///
+/// `mentions` are the names that the Lua uses, or `None` if it does not parse.
 pub(crate) fn declared(
     lines: &[Line<'_>],
     signature: &Signature,
@@ -233,8 +242,8 @@ pub(crate) fn declared(
             argv: table::describe(TableName::Argv, argv),
         })
     } else {
-        tables.keys = table::number(TableName::Keys, keys, found);
-        tables.argv = table::number(TableName::Argv, argv, found);
+        tables.keys = table::number(TableName::Keys, keys, is_unnumbered, found);
+        tables.argv = table::number(TableName::Argv, argv, is_unnumbered, found);
         parameters = parameters::collect(&mut tables, found);
         pinned::pin(&mut tables, &parameters, signature, found);
         None
@@ -248,9 +257,14 @@ pub(crate) fn declared(
         None => reply::parse(&returns).map_err(|errors| found.extend(errors)).ok(),
     };
     let reply_description = reply::description(&returns);
+    let is_entry = |it: &Mention<'_>| {
+        !it.is_assigned && tables[it.table].entries.iter().any(|entry| entry.name == it.name)
+    };
+    let uses_names = mentions.unwrap_or_default().iter().any(is_entry);
     Contract {
         tables,
         is_unnumbered,
+        is_named: is_unnumbered || uses_names || signature.block.is_some(),
         block: None,
         parameters,
         reply,

@@ -1,4 +1,4 @@
-//! A signature beside a header without numbers: each parameter is the header's of that name.
+//! Matches a signature with a header without numbers, by name and in any order.
 
 use super::{Entry, Form, Parameter, PerTable, RustType, Shape, Signature, Table, TableName};
 use crate::Diagnostic;
@@ -44,18 +44,26 @@ pub(super) fn pin(
         let title = format!("the signature has no parameter `{name}`");
         found.push(Diagnostic::unnamed(title).at(*span, "declared here").help(help));
     }
-    for (_, Entry { name, .. }) in left {
+    for (table, Entry { name, .. }) in left {
         let names: Vec<_> = parameters.iter().map(|it| format!("`{}`", it.name)).collect();
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        let help = if tables.keys.entries.iter().any(|key| key.name == *name) {
+            format!("`KEYS.{name}` is built from its template, so take its holes instead")
+        } else {
+            format!("add `-- {}.{name}` to the header, or remove the parameter", table.lua())
+        };
         found.push(
             Diagnostic::unnamed(format!("the header has no parameter `{name}`"))
                 .note(format!(
-                    "beside a header without numbers, the parameters are its own: {known}"
+                    "a header without numbers declares all the parameters, and this one has {known}"
                 ))
-                .help(format!("add `-- ARGV.{name}` to the header, or remove the parameter")),
+                .help(help),
         );
     }
-    tables.keys.broken |= found.len() > errors_before;
+    // The Lua's use of a name that only the signature has would draw a second error.
+    if found.len() > errors_before {
+        (tables.keys.broken, tables.argv.broken) = (true, true);
+    }
 }
 
 fn disagreement(

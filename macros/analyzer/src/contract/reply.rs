@@ -96,8 +96,8 @@ impl Pattern {
 
 /// Reads `RETURN` lines that may be prose, such as `RETURN nothing`. Those declare no reply.
 ///
-/// Nor does an `{err = …}` case or a pattern of several lines: a release took those for prose, and code
-/// relies on that.
+/// Nor does an `{err = …}` case or a pattern of several lines. Earlier releases took those for prose, so
+/// reading them now would change the return type of existing functions.
 pub(super) fn unless_prose(lines: &[Line<'_>]) -> DeclaredReply {
     match parse(lines) {
         _ if lines.iter().any(|line| line.text.contains('\n')) => DeclaredReply::Raw,

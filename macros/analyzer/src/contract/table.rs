@@ -72,8 +72,13 @@ impl Table {
     }
 }
 
-pub(super) fn number(name: TableName, lines: Vec<Numbered>, found: &mut Vec<Diagnostic>) -> Table {
-    match entries(name, lines) {
+pub(super) fn number(
+    name: TableName,
+    lines: Vec<Numbered>,
+    is_unnumbered: bool,
+    found: &mut Vec<Diagnostic>,
+) -> Table {
+    match entries(name, lines, is_unnumbered) {
         Ok(entries) => Table { entries, broken: false },
         Err(errors) => {
             found.extend(errors);
@@ -84,7 +89,7 @@ pub(super) fn number(name: TableName, lines: Vec<Numbered>, found: &mut Vec<Diag
 
 pub(super) fn describe(name: TableName, lines: Vec<Numbered>) -> Described {
     let numbered = lines.iter().filter_map(|line| Some((line.index?, line.span))).collect();
-    match entries(name, lines) {
+    match entries(name, lines, false) {
         Ok(entries) if !entries.is_empty() => {
             Described::Annotations(Table { entries, broken: false })
         }
@@ -92,7 +97,11 @@ pub(super) fn describe(name: TableName, lines: Vec<Numbered>) -> Described {
     }
 }
 
-fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<Diagnostic>> {
+fn entries(
+    name: TableName,
+    mut lines: Vec<Numbered>,
+    is_unnumbered: bool,
+) -> Result<Vec<Entry>, Vec<Diagnostic>> {
     lines.sort_by_key(|line| line.index);
     let (table, mut errors) = (name.lua(), Vec::new());
     let mut previous: Option<(usize, &Numbered)> = None;
@@ -101,6 +110,11 @@ fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<
         let Some(index @ 1..) = line.index else { continue };
         let (last, before) = previous.map_or((0, None), |(index, line)| (index, Some(line)));
         let (earlier, earlier_form) = (before.map(|line| line.span), before.and_then(form));
+        let spelled = match &line.entry {
+            Ok(entry) if is_unnumbered => format!("`{table}.{}`", entry.name),
+            Err(_) if is_unnumbered => "this".to_owned(),
+            _ => format!("{table}[{index}]"),
+        };
         let error = if index == last {
             Some((
                 format!("{table}[{index}] is declared twice"),
@@ -109,7 +123,7 @@ fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<
             ))
         } else if earlier_form == Some(&Form::List) {
             Some((
-                format!("{table}[{index}] follows a list"),
+                format!("{spelled} follows a list"),
                 "this takes all the rest",
                 "move the list to the end".to_owned(),
             ))
@@ -128,7 +142,7 @@ fn entries(name: TableName, mut lines: Vec<Numbered>) -> Result<Vec<Entry>, Vec<
             let help = "move it to the end, or declare it as a plain `Option<T>`, which sends '' \
                         for `None`";
             Some((
-                format!("{table}[{index}] follows an argument that may be left out"),
+                format!("{spelled} follows an argument that may be left out"),
                 "leaving this out would shift it",
                 help.to_owned(),
             ))

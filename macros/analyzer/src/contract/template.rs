@@ -25,7 +25,7 @@ pub fn field_of_self(piece: &Piece) -> Option<&str> {
 enum End {
     Blank,
     Quote(char),
-    /// It is the whole of a Rust string.
+    /// The end of the string in `#[key("…")]`.
     Text,
 }
 
@@ -89,6 +89,13 @@ fn pieces(reader: &mut LineReader<'_>, start: usize, end: End) -> Result<Vec<Pie
                     _ => reader.advance(1),
                 }
             }
+            // As text, this would give every value of the type the same key.
+            (Some('{'), _) if reader.is_in_method && reader.rest.starts_with("{self.") => {
+                return Err(reader.error(
+                    "`{self.…}` is plain text, unlike in `format!`",
+                    "write a hole as `<self.name>`, and a hash tag around it as `{<self.name>}`",
+                ));
+            }
             (Some(c), _) => reader.advance(c.len_utf8()),
         };
         match pieces.last_mut() {
@@ -102,16 +109,20 @@ fn pieces(reader: &mut LineReader<'_>, start: usize, end: End) -> Result<Vec<Pie
 /// Takes what follows a `<`.
 fn hole(reader: &mut LineReader<'_>) -> Result<Piece, Diagnostic> {
     if !reader.is_in_method || !reader.rest.starts_with("self.") {
+        if reader.is_in_method {
+            reader.eat("r#");
+        }
         return reader.hole().map(|(name, ty)| Piece::Hole(name.to_owned(), ty));
     }
     let start = *reader;
-    let path = reader.take_while(|c| c == '.' || unicode_ident::is_xid_continue(c));
+    let path = reader.take_while(|c| matches!(c, '.' | '#') || unicode_ident::is_xid_continue(c));
+    let path = path.replace(".r#", ".");
     let is_field = |name: &str| {
         name.parse::<u16>().is_ok()
             || name.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
     };
-    if path.split('.').all(is_field) && reader.eat(">") {
-        return Ok(Piece::Hole(path.to_owned(), None));
+    if path.split('.').all(is_field) && !path.contains('#') && reader.eat(">") {
+        return Ok(Piece::Hole(path, None));
     }
     Err(start.error("expected fields and then `>`", "write `<self.name>` or `<self.a.b>`"))
 }

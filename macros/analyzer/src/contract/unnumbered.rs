@@ -1,4 +1,4 @@
-//! Tells a header without numbers from prose, which a line such as `-- ARGV.n is the count` may also be.
+//! Decides whether lines such as `-- ARGV.n` are a header or prose.
 
 use super::header::{Line, has_numbers};
 use super::undeclared::has_rust_type;
@@ -29,8 +29,9 @@ pub(crate) fn is_unnumbered(
             annotation::parse_unnumbered(table, 1, line, signature.block.is_some()).entry.ok();
         let Some(mentions) = mentions else { return entry.is_some() };
         mentions.iter().filter(|it| it.table == table && it.name == name).any(|it| match &entry {
+            // Older scripts set `ARGV.n` themselves, and describe it in a comment without a Rust type.
             Some(entry) => !it.is_assigned || has_rust_type(entry),
-            // Without a signature nothing else declares the name, so the line's mistake is the cause.
+            // A malformed line is prose beside a signature. Without one, its error is worth reporting.
             None => !it.is_assigned && signature.entries.is_none(),
         })
     };

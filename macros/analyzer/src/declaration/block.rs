@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Error, GenericParam, Generics, Ident, Meta, Token, Type};
+use syn::{Attribute, Error, GenericParam, Generics, Ident, LitStr, Meta, Token, Type};
 
 use super::{Declaration, Head, ItemKind, KeyMethod, ScriptAttribute};
 use crate::contract::{Block, SharedKey};
@@ -37,11 +37,11 @@ pub enum BlockItem {
     Key(Head, Attribute),
     /// A method with `#[script]`, and that attribute.
     Script(Head, Attribute),
-    /// One with either attribute that is no plain method.
+    /// One that is marked wrongly, or is no plain method.
     Malformed(Error),
 }
 
-/// An `impl` under `#[redis_script]`. Each method has its own error.
+/// An `impl` under `#[redis_script]`. Each method is read by itself, so a wrong one leaves the others intact.
 pub struct BlockDeclaration {
     /// The `impl` itself.
     pub head: BlockHead,
@@ -121,6 +121,13 @@ impl Parse for BlockItem {
                 _ => {}
             }
         }
+        let is_named =
+            |it: &Attribute, name| it.path().segments.last().is_some_and(|it| it.ident == name);
+        if let Some(nested) = attributes.iter().find(|it| is_named(it, "redis_script")) {
+            let message =
+                "inside a `#[redis_script] impl`, write `#[script]` with the same arguments";
+            return Ok(Self::Malformed(Error::new_spanned(nested, message)));
+        }
         let is_mark =
             |it: &mut Attribute| it.path().is_ident("key") || it.path().is_ident("script");
         let marks: Vec<_> = attributes.extract_if(.., is_mark).collect();
@@ -148,6 +155,9 @@ impl BlockDeclaration {
     /// When the arguments are malformed.
     pub fn parse(arguments: TokenStream, head: BlockHead, package: &Options) -> syn::Result<Self> {
         let options = |input: ParseStream<'_>| {
+            if input.peek(LitStr) {
+                return Err(input.error("a path belongs on each method: `#[script(\"path\")]`"));
+            }
             ScriptAttribute::parse(input, package.clone(), ItemKind::Block)
         };
         let attribute = options.parse2(arguments)?;

@@ -1,6 +1,5 @@
 //! Reads a block's key: `#[key("template")] fn name(&self, holes);`.
 
-use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -9,7 +8,7 @@ use syn::{Attribute, Error, LitStr, Token};
 use super::signature::rust_type;
 use super::{Head, WrittenParameter, WrittenSignature};
 use crate::contract::{
-    Block, Form, Piece, Shape, SharedKey, TableName, field_of_self, parse_template,
+    Block, Form, Piece, RustType, Shape, SharedKey, TableName, field_of_self, parse_template,
 };
 
 const FORM: &str =
@@ -27,11 +26,16 @@ pub struct KeyMethod {
 }
 
 impl KeyMethod {
-    /// `block` has the keys above this one.
+    /// `block` holds the keys that were declared before this one.
     pub(super) fn parse(head: &Head, mark: &Attribute, block: &Block) -> syn::Result<Self> {
         let name = head.name.unraw().to_string();
         if block.keys.iter().any(|key| key.name == name) {
-            return Err(Error::new(head.name.span(), format!("there are two keys named `{name}`")));
+            let mut message = format!("there are two keys named `{name}`");
+            if head.attributes.iter().any(|it| it.path().is_ident("cfg")) {
+                message +=
+                    "\nthe macro cannot tell which `cfg` holds: keep what differs in a field";
+            }
+            return Err(Error::new(head.name.span(), message));
         }
         let template: LitStr = mark.parse_args().map_err(|_| {
             Error::new_spanned(mark, format!("expected the key's template; {FORM}"))
@@ -62,6 +66,8 @@ fn mismatch(piece: &Piece, written: &WrittenSignature, key: &str) -> Option<Stri
         let message =
             || format!("the template has `<{name}>`, but `fn {key}` does not take `&self`");
         written.receiver.is_none().then(message)
+    } else if name == "self" {
+        Some("a hole takes a field of `self`: write `<self.name>` or `<self.0>`".to_owned())
     } else if !written.parameters.iter().any(|it| it.name.unraw() == name) {
         Some(format!(
             "the template has the hole `<{name}>`, but `fn {key}` has no parameter `{name}`\n\
@@ -76,7 +82,7 @@ fn parameter(
     written: &WrittenParameter,
     pieces: &[Piece],
     block: &Block,
-) -> syn::Result<(String, Option<crate::contract::RustType>)> {
+) -> syn::Result<(String, Option<RustType>)> {
     let (name, ty) = (written.name.unraw().to_string(), rust_type(&written.ty));
     let is_plain = written.table == TableName::Argv && written.form == Form::One;
     let message = if !pieces.contains(&Piece::Hole(name.clone(), None)) {
@@ -84,7 +90,8 @@ fn parameter(
     } else if !is_plain || matches!(ty.shape, Shape::Option(_) | Shape::List(_) | Shape::Tuple(_)) {
         "a hole is one value's bytes: it takes no mark, no `Option` and no list".to_owned()
     } else {
-        let spelled = TokenStream::to_string(&written.ty.to_token_stream());
+        // Scripts repeat the type to compare it with their own, unless it means something only here.
+        let spelled = written.ty.to_token_stream().to_string();
         let is_local = block.refuse(&spelled).is_some()
             || ["'", "impl ", "dyn ", "mut ", " as "].iter().any(|it| spelled.contains(it));
         return Ok((name, (!is_local).then_some(ty)));

@@ -5,8 +5,8 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{
-    Attribute, Error, GenericArgument, Generics, Ident, PathArguments, ReturnType, Token, Type,
-    TypeParamBound,
+    Attribute, Error, GenericArgument, Generics, Ident, Lifetime, PathArguments, ReturnType, Token,
+    Type, TypeParamBound,
 };
 
 use crate::contract::{Entry, Form, PerTable, RustType, Shape, Signature, TableName};
@@ -40,8 +40,9 @@ impl Receiver {
         if !list.peek(Token![&]) && !list.peek(Token![self]) {
             return Ok(None);
         }
-        let (and, mutable): (Option<Token![&]>, Option<Token![mut]>) =
-            (list.parse()?, list.parse()?);
+        // Nothing that a method returns borrows from `self`, so a lifetime here is dropped.
+        let (and, _, mutable): (Option<Token![&]>, Option<Lifetime>, Option<Token![mut]>) =
+            (list.parse()?, list.parse()?, list.parse()?);
         let token =
             list.parse().ok().filter(|_| list.is_empty() || list.parse::<Token![,]>().is_ok());
         let token = token.ok_or_else(|| list.error("take `&self`, `&mut self` or `self`"))?;

@@ -14,10 +14,12 @@ pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
     let Use { table, name, .. } = one;
     let other = if *table == TableName::Keys { TableName::Argv } else { TableName::Keys };
     let known = contract.names(*table);
+    // With a slip in its only name, a header without numbers is taken for prose.
+    let in_prose = contract.names_in_prose(*table).filter(|_| contract.declares_nothing());
     let near = if contract.names(other).contains(&name.as_str()) {
         Some(spell_name(other, name))
     } else {
-        closest(name, known.iter().copied()).map(|near| spell_name(*table, near))
+        closest(name, known.iter().copied().chain(in_prose)).map(|near| spell_name(*table, near))
     };
     let (lua, next) = (table.lua(), contract.tables[*table].entries.len() + 1);
     let help = match &near {
@@ -49,7 +51,7 @@ pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
         known => format!("the {}s are `{}`", table.noun(), known.join("`, `")),
     };
     let finding = finding(one, format!("there is no {} `{name}`", table.noun()), "this is nil");
-    // A callback has its own names for the two tables.
+    // The fix spells `KEYS` or `ARGV`, which a library's callback calls otherwise.
     match near.filter(|_| one.function == MAIN) {
         Some(near) => finding.fix(one.span, near),
         None => finding,
@@ -60,7 +62,7 @@ pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
 
 pub(super) fn assigned(one: &Use, at: Span) -> Diagnostic {
     let title = format!("the script may set `{}` itself", spell_name(one.table, &one.name));
-    finding(one, title, "so this is a plain field, and no name of an entry")
+    finding(one, title, "so this is not replaced by an index")
         .at(at, "it may be set here")
         .help("keep the value in a local")
 }

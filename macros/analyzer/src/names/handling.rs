@@ -42,13 +42,13 @@ pub(crate) struct Handling<'a> {
     pub(super) assigned_fields: HashMap<&'a [u8], Span>,
     /// For each expression, whether it is outside the local functions that nothing mentions.
     pub(super) is_needed: Vec<bool>,
-    /// The call of each expression that is called.
+    /// For the `f` of each `f(…)`, the whole call.
     pub(super) calls: HashMap<ExprId, ExprId>,
     /// The value of each local that is never assigned again.
     constants: HashMap<VarId, ExprId>,
     /// The counters of numeric `for` loops.
     counters: HashSet<VarId>,
-    /// The mentions of holders whose action is known. Any other passes its table on.
+    /// The mentions of a holder that are accounted for. Every other mention counts as passing the table on.
     explained: HashSet<ExprId>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Handling<'a> {
             explained,
         };
         chunk.statements.iter().for_each(|statement| this.read_statement(&statement.kind));
-        // Backwards, an expression comes before its parts.
+        // An expression is stored after its parts, and must be read before them.
         (0..chunk.exprs.len()).rev().for_each(|index| this.read_expression(ExprId(index)));
         this
     }

@@ -1,4 +1,4 @@
-//! Gives `KEYS.lock` and `ARGV.ttl` their entries.
+//! Finds the index that each `KEYS.lock` or `ARGV.ttl` stands for.
 //!
 //! `rewrite` then puts the indices into the text that is sent, and `tree` into the tree that is analysed.
 
@@ -77,14 +77,16 @@ impl<'a> Resolved<'a> {
                     continue;
                 }
             };
-            // No released script can have such a declaration, so no older set has to accept it.
+            // Blocks and headers without numbers are newer than sets 1 and 2, so an error breaks no old build.
             let is_new = contract.is_unnumbered || contract.block.is_some();
             let set = if is_new { CheckSet::First } else { finding.set };
             found.extend(one.is_needed.then_some(Diagnostic { set, ..finding }));
         }
     }
 
-    /// Reports names on a helper's parameter. One callback may be another's helper, so this follows every `add`.
+    /// Reports names that are read from a helper's parameter, where they are nil.
+    ///
+    /// Call it after every `add`: the helper may be another function's callback, whose names are replaced.
     pub(crate) fn check_helpers(&self, uses: &[Use], contract: &Contract) -> Vec<Diagnostic> {
         let is_wrong = |one: &Use| {
             let (target, given) = (targets(one, contract), self.uses.get(&one.expr).map(|it| it.1));
@@ -112,7 +114,7 @@ impl<'a> Resolved<'a> {
         lists
     }
 
-    /// Makes the tree that of the text which is sent. The spans keep the user's spelling.
+    /// Replaces the names in the tree. The spans stay, so findings show the user's spelling.
     pub(crate) fn apply(&self, chunk: &mut Chunk<'_>) {
         for (one, target) in self.iter() {
             match (target, one.call) {
@@ -127,7 +129,7 @@ impl<'a> Resolved<'a> {
     }
 }
 
-/// What the declared entries make of a name, and what a numbered header beside a signature does.
+/// Looks a name up twice: in the declared entries, and in a numbered header that a signature overrides.
 fn targets<'a>(one: &Use, contract: &'a Contract) -> [Option<Target<'a>>; 2] {
     let block =
         contract.block.iter().filter(|_| one.table == TableName::Keys && one.call.is_some());

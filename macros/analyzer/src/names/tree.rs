@@ -53,8 +53,8 @@ pub(super) fn copy_list(chunk: &mut Chunk<'_>, copy: ListCopy, uses: &[ExprId]) 
     }
 }
 
-/// `KEYS.job(id)` becomes `('' .. id .. 'its template')`. The checks of a concatenation then apply, and
-/// the template tells this key from others with the same `id`.
+/// `KEYS.job(id)` becomes `('' .. id .. 'job:<id>')`, so the checks of a concatenation apply. The template's text
+/// is there only so that the analysis does not take `KEYS.job(id)` and `KEYS.log(id)` for the same key.
 pub(super) fn build_key(chunk: &mut Chunk<'_>, id: ExprId, built: &BuiltKey) {
     let ExprKind::Call(call) = std::mem::replace(&mut chunk[id].kind, ExprKind::Nil) else {
         return;

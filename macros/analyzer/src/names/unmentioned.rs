@@ -1,4 +1,4 @@
-//! Finds the local functions that nothing mentions. An included file usually has many.
+//! Finds the local functions that nothing mentions, as are common in includes. Their names need no declaring.
 
 use crate::Span;
 use crate::parse::ast::{Chunk, ExprKind, StmtKind, VarId};
@@ -35,7 +35,7 @@ fn homes(chunk: &Chunk<'_>) -> Vec<Option<VarId>> {
             held_by[value.0] = variable;
         }
     }
-    // Backwards, a function comes before all that is inside it.
+    // A function is stored after all that is inside it, and must be met first.
     let (mut homes, mut open) = (vec![None; chunk.exprs.len()], Vec::<(Span, VarId)>::new());
     for (index, expr) in chunk.exprs.iter().enumerate().rev() {
         while open.pop_if(|(function, _)| !function.contains(expr.span)).is_some() {}

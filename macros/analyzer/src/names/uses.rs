@@ -35,7 +35,7 @@ pub(super) enum Obstacle {
 }
 
 impl Use {
-    /// What the contract must know of it, if the script needs it.
+    /// This use as the contract sees it. One in a function that nothing mentions does not count.
     pub(crate) fn mention(&self) -> Option<Mention<'_>> {
         let is_assigned = matches!(self.obstacle, Some(Obstacle::Assigned(_)));
         let (&Self { table, ref name, span, .. }, is_called) = (self, self.call.is_some());
@@ -89,8 +89,9 @@ impl Handling<'_> {
         actions.iter().filter_map(as_use).collect()
     }
 
-    /// All that is done with the table in `holder`, under any name: the action, its place, and
-    /// the place from which on its variable may hold another table.
+    /// All that is done with the table in `holder`, also through aliases and helpers' parameters.
+    ///
+    /// Each action has its place. If its variable may also hold another table, the second place is the cause.
     fn actions_on(&self, holder: Holder) -> Vec<(Action, Span, Option<Span>)> {
         let (mut all, mut seen) = (Vec::new(), HashSet::new());
         let mut waiting = VecDeque::from([(holder, None)]);

@@ -14,7 +14,7 @@ pub(crate) fn replace(
     chunk: &mut Chunk<'_>,
     resolved: &Resolved<'_>,
 ) -> Vec<Edit> {
-    // The stand-in for a half-typed line has no tokens to edit, and nothing is sent then.
+    // A script with a half-typed line is never sent, and its tree does not match its tokens.
     let edits = chunk.broken_line.is_none().then(|| edits(text, lexed, chunk, resolved));
     resolved.apply(chunk);
     edits.unwrap_or_default()
@@ -52,7 +52,9 @@ fn edits(text: &str, lexed: &Lexed, chunk: &Chunk<'_>, resolved: &Resolved<'_>) 
     edits
 }
 
-/// The function for `KEYS.job`. It is written out at each use, so that its error has that use's line.
+/// The Lua function that replaces the `KEYS.job` of `KEYS.job(id)`.
+///
+/// It is written out at each use, so that a run-time error names that use's line.
 fn builder(BuiltKey { key, parts, .. }: &BuiltKey) -> String {
     let parameters: Vec<_> =
         (0..key.parameters.len()).map(|at| format!("part{}", at + 1)).collect();
@@ -66,7 +68,7 @@ fn builder(BuiltKey { key, parts, .. }: &BuiltKey) -> String {
     format!("(function({}) return {} end)", parameters.join(", "), joined.join(" .. "))
 }
 
-/// Takes the texts of the built keys off the end of `ARGV`, before anything can count them.
+/// Moves the hidden arguments from the end of `ARGV` to `__texts`, before the script can count them.
 fn take_hidden(chunk: &Chunk<'_>, resolved: &Resolved<'_>) -> Option<Edit> {
     let count = resolved.hidden_arguments;
     (count > 0).then(|| {
@@ -80,7 +82,9 @@ fn local_for(table: TableName) -> String {
     format!("__{}", table.lua())
 }
 
-/// It uses a loop because `unpack` fails on a long list. A library's suffix hashes this text, so it never changes.
+/// Copies a list into a local, with a loop because `unpack` fails on a long one.
+///
+/// Never change this Lua: a library's name on the server is a hash of it.
 fn copy(chunk: &Chunk<'_>, ListCopy { function, table, first }: ListCopy) -> Edit {
     let parameter = chunk[function].parameters.get(usize::from(table == TableName::Argv));
     let entries = parameter.map_or(table.lua(), |&it| chunk[it].name);

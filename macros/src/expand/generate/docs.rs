@@ -74,7 +74,7 @@ fn parameters(input: &Expansion<'_>) -> String {
         let written = input.written.parameters.iter().find(|one| one.name.unraw() == entry.name);
         let docs = written.map(|one| &one.docs).filter(|docs| !docs.is_empty());
         let description = docs.map_or_else(|| escape(&entry.description), |docs| cell(docs));
-        let in_lua = if input.contract.is_unnumbered || input.block.is_some() {
+        let in_lua = if input.contract.is_named {
             format!("`{}{suffix}`", spell_name(table, &entry.name))
         } else {
             format!("`{}[{}{suffix}]`", table.lua(), index + 1)

@@ -44,8 +44,9 @@ impl Expansion<'_> {
         quote!(#(#block::)* #name)
     }
 
-    /// The block's first template with the hole `self.field`, so that a wrong field is one error and not one
-    /// for each script. Otherwise the hole is the header's.
+    /// Where the compiler reports that the field in `<self.field>` does not exist.
+    ///
+    /// All scripts point at the first template that has it, so the error appears only once.
     pub(super) fn place_of_field(&self, hole: &str) -> Span {
         let mut keys = self.block.iter().flat_map(|block| block.keys.iter().flatten());
         let key = keys.find(|key| key.pieces.contains(&Piece::Hole(hole.to_owned(), None)));

@@ -12,7 +12,7 @@ use super::parameters::{self, Parameters};
 use super::{docs, encode, keys, lints, params, reply, script};
 use crate::features;
 
-/// For a method, each of the three goes to a place of its own.
+/// The three parts are apart because a method's go to different places: see `BlockCode`.
 #[derive(Default)]
 pub(super) struct FunctionCode {
     pub(super) function: TokenStream,

@@ -24,7 +24,7 @@ pub(super) fn module(
 ) -> Option<TokenStream> {
     let templates =
         input.contract.tables.keys.entries.iter().filter_map(|entry| match &entry.form {
-            // The block has a method for its own keys, and `self` does not reach the module.
+            // A block's key is already a method, and a function in the module has no `self`.
             Form::Template(pieces)
                 if !input.contract.is_shared(&entry.name)
                     && !pieces.iter().any(|it| field_of_self(it).is_some()) =>
@@ -111,7 +111,7 @@ pub(super) fn method(head: &Head, key: &KeyMethod, runtime: &TokenStream) -> Tok
         #[doc = ""]
         #docs
         #[track_caller]
-        // Only the block's Lua may need it.
+        // `dead_code`: a key that only the Lua uses is never called from Rust.
         #[allow(dead_code, clippy::unused_self, clippy::needless_pass_by_value, clippy::ptr_arg)]
         #visibility #fn_token #name #generics(#(#typed),*) -> #ty { #body }
     }

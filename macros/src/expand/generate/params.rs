@@ -37,7 +37,7 @@ impl VisitMut for Generics {
     }
 }
 
-/// How `Params::call` reaches the function. All but the path is empty, unless that is a method.
+/// How `Params::call` calls the function or method. A function needs only `path`.
 #[derive(Default)]
 struct Callee {
     path: TokenStream,

@@ -84,7 +84,9 @@ impl Names<'_> {
         Some((undeclared(&lines, None, None, &mut Vec::new()), table))
     }
 
-    /// Finds the last `function(keys, args)` above that has the variable. It gives the code below its header.
+    /// Finds the nearest `function(keys, args)` above that declares the variable.
+    ///
+    /// It gives the token that the function's header stands above, and the table that the variable holds.
     fn callback_of(&self, access: &Access<'_>) -> Option<(Span, TableName)> {
         let above = self.tokens_in(Span::new(0, access.whole.start));
         let words: Vec<_> = above.iter().map(|token| self.spelling(token)).collect();

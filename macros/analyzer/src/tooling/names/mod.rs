@@ -94,7 +94,7 @@ impl<'a> Names<'a> {
         (0..tokens.len()).filter(is_variable).map(move |at| {
             let (field, length) = match (word(at + 1), word(at + 2), word(at + 3)) {
                 (".", name, _) => match tokens.get(at + 2) {
-                    // After a blank, the next word is rather the code that follows a half-typed name.
+                    // In the half-typed `KEYS. then`, the word after the blank is no name.
                     Some(it)
                         if it.kind == TokenKind::Word
                             && it.span.start == tokens[at + 1].span.end =>

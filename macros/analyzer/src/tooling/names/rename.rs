@@ -21,7 +21,7 @@ pub fn rust_spelling(name: &str) -> Option<String> {
 }
 
 impl Names<'_> {
-    /// Whether `name` is the Rust parameter that is spelled alike, and whose mark puts it in `table`.
+    /// Whether a Rust parameter of the same spelling, which is marked for `table`, stands for `name`.
     #[must_use]
     pub fn is_parameter(&self, name: &Name, table: TableName) -> bool {
         match self.contract_of(name) {

@@ -7,7 +7,7 @@ use crate::lex::lex;
 
 /// Whether both send the same code, apart from comments and blanks, with the same keys and arguments.
 ///
-/// The names in `renamed` count as one. A script that does not parse is never the same.
+/// `renamed` has a rename's old and new name, which count as equal. A script that does not parse is never the same.
 #[must_use]
 pub fn sends_the_same(before: &Report, after: &Report, renamed: &[&str]) -> bool {
     !before.sent.text().is_empty()

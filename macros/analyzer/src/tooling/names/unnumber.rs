@@ -9,17 +9,17 @@ use crate::{Fix, Span};
 pub struct Unnumbering {
     /// `KEYS[1]` becomes `KEYS.lock`.
     pub code: Vec<Fix>,
-    /// `-- KEYS[1] lock` becomes `-- KEYS.lock`, in each header whose code then counts no more.
+    /// `-- KEYS[1] lock` becomes `-- KEYS.lock`, in each header whose code then uses no index.
     pub headers: Vec<Fix>,
 }
 
 impl Names<'_> {
-    /// Whether the edits keep the script's meaning is for [`super::sends_the_same`] to tell.
+    /// The edits for this script. Check them with [`super::sends_the_same`], as they may change its meaning.
     #[must_use]
     pub fn unnumber(&self) -> Unnumbering {
         let mut edits = Unnumbering::default();
         for scope in self.scopes() {
-            let (contract, mut has_name, mut still_counts) = (scope.contract, false, false);
+            let (contract, mut has_name, mut has_index) = (scope.contract, false, false);
             let mut code = scope.code;
             if self.report.library.is_some() {
                 // The callback's parameter list is no use of its tables.
@@ -33,16 +33,16 @@ impl Names<'_> {
                     _ => None,
                 };
                 match (entry, access.field) {
-                    // A list's name is a copy of its values, which would be other code.
+                    // A list keeps its indices: its name would add the code that copies it.
                     (Some(entry), _) if entry.form != Form::List => {
                         edits.code.extend(self.respell(access.suffix, &entry.name));
                         has_name = true;
                     }
                     (_, Some(Field::Name(_))) => has_name = true,
-                    _ => still_counts = true,
+                    _ => has_index = true,
                 }
             }
-            if has_name && !still_counts && !contract.is_unnumbered {
+            if has_name && !has_index && !contract.is_unnumbered {
                 for table in TableName::BOTH {
                     let entries = contract.tables[table].entries.iter();
                     let own = entries
