@@ -244,12 +244,12 @@ impl SharedKeys {
     fn build(&mut self, key: SharedKey, is_routed: bool) {
         let pieces = key.template.as_deref().unwrap_or_default();
         let runs = pieces.chunk_by(|a, b| key.position_of(a).or(key.position_of(b)).is_none());
-        let part = |run: &[Piece]| match key.position_of(&run[0]) {
-            Some(position) => Part::Parameter(position),
-            None => {
-                self.hidden.push(run.to_vec());
-                Part::Hidden(self.hidden.len() - 1)
+        let part = |run: &[Piece]| {
+            if let Some(position) = key.position_of(&run[0]) {
+                return Part::Parameter(position);
             }
+            self.hidden.push(run.to_vec());
+            Part::Hidden(self.hidden.len() - 1)
         };
         let parts = runs.map(part).collect();
         self.built.push(BuiltKey { key, parts, is_routed });

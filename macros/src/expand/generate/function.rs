@@ -82,7 +82,7 @@ pub(super) fn function(input: &Expansion<'_>, first: &TokenStream) -> FunctionCo
     let receiver = input.written.receiver.as_ref();
     let unused_self = receiver.map(|_| quote!(#[allow(clippy::unused_self)]));
     let receiver = receiver.map(|Receiver { borrow, token }| quote!(#borrow #token,));
-    let naming = lints::naming(input);
+    let (naming, underscores) = (lints::naming(input), lints::underscores(input));
     // The compiler has not yet applied the `#[cfg]` of a function in a module or an `impl`, so each item needs it.
     let cfg = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let cfg = quote!(#(#cfg)*);
@@ -92,6 +92,7 @@ pub(super) fn function(input: &Expansion<'_>, first: &TokenStream) -> FunctionCo
         #function_docs
         #unused_self
         #naming
+        #underscores
         #[allow(clippy::too_many_arguments, clippy::fn_params_excessive_bools)]
         #[allow(clippy::needless_pass_by_value, clippy::ptr_arg, clippy::implicit_hasher)]
         #visibility #fn_token #name #generics(#receiver #(#typed),*) -> #call_type<#reply> {

@@ -16,6 +16,12 @@ pub(super) fn naming(input: &Expansion<'_>) -> Option<TokenStream> {
     names.any(|name| is_odd(name.unraw().to_string())).then(|| quote!(#[allow(non_snake_case)]))
 }
 
+/// Allows sending a parameter such as `_spare`, whose underscore says that the Lua does not read it.
+pub(super) fn underscores(input: &Expansion<'_>) -> Option<TokenStream> {
+    let mut names = input.written.parameters.iter().map(|it| it.name.to_string());
+    names.any(|it| it.starts_with('_')).then(|| quote!(#[allow(clippy::used_underscore_binding)]))
+}
+
 /// Keeps `Params::call` from warning when the function is `#[deprecated]`, or allows deprecated types.
 pub(super) fn deprecation(input: &Expansion<'_>) -> Option<TokenStream> {
     let attributes = input.head.attributes.iter().filter(|it| !it.path().is_ident("doc"));

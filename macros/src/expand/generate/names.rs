@@ -42,13 +42,13 @@ pub(super) fn ident(name: &str) -> Ident {
 
 /// The expression for the hole `self.a.b`. The compiler blames `at` for a field that does not exist.
 pub(super) fn field(receiver: &Receiver, hole: &str, at: Span) -> Option<TokenStream> {
-    let member = |name: &str| match name.parse() {
-        Ok(index) => syn::Member::Unnamed(syn::Index { index, span: at }),
-        Err(_) => {
-            let mut name = ident(name);
-            name.set_span(at);
-            syn::Member::Named(name)
+    let member = |name: &str| {
+        if let Ok(index) = name.parse() {
+            return syn::Member::Unnamed(syn::Index { index, span: at });
         }
+        let mut name = ident(name);
+        name.set_span(at);
+        syn::Member::Named(name)
     };
     let (token, members) = (receiver.token, hole.strip_prefix("self.")?.split('.').map(member));
     Some(quote!(#token #(.#members)*))

@@ -101,12 +101,14 @@ pub(super) fn generate(
     };
     let deprecation = lints::deprecation(input);
     let Callee { path, generics, bounds: of_block, receiver, passed } = Callee::of(input);
-    // A type may be less visible than its methods.
-    let private = input.block.map(|_| quote!(#[allow(private_interfaces, private_bounds)]));
+    // The block's type may be less visible than its methods, and `call` repeats its bounds as they are written.
+    let allowed = input.block.map(
+        |_| quote!(#[allow(private_interfaces, private_bounds, clippy::multiple_bound_locations)]),
+    );
     let call = quote! {
         #deprecation
         #[allow(dead_code)]
-        #private
+        #allowed
         impl<#on_struct #(#names),*> #module::Params<#on_struct #(#names),*> {
             /// Builds the call, as the function does.
             pub fn call<#on_method #generics>(self, #receiver) -> #call_type<#reply>
