@@ -3,6 +3,7 @@
 
 pub mod cases;
 pub mod corpus;
+pub mod fixes;
 pub mod fuzz;
 pub mod mutate;
 pub mod released;
