@@ -1,5 +1,10 @@
 //! The maintainers' tools. Each program in `bin` is a thin shell over one module, which the tests use too.
-#![expect(clippy::missing_panics_doc, clippy::must_use_candidate, reason = "test support")]
+#![expect(
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc,
+    clippy::must_use_candidate,
+    reason = "test support"
+)]
 
 pub mod cases;
 pub mod corpus;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::Project;
 
-/// A commit is small if it adds and removes no more lines of Lua than this, in no more files.
+/// A small commit adds and removes at most this many lines, in at most this many Lua files. New files do not count.
 const MOST_LINES: usize = 30;
 const MOST_FILES: usize = 3;
 

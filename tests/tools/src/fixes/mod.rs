@@ -1,6 +1,8 @@
 //! Holds the checks against real bug fixes. The files in `data` list them, and explain their own columns.
 
 mod history;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -40,7 +42,9 @@ pub struct Finding {
     /// The whole message.
     pub message: String,
     title: String,
-    line: String,
+    file: String,
+    /// The code from its place to the end of that line.
+    code: String,
 }
 
 /// What a finding that a fix removed has to do with the fault.
@@ -90,12 +94,13 @@ impl Fix {
     pub fn removed(&self, history: &History) -> Result<Vec<Finding>, String> {
         let mut before = findings(history, &format!("{}^", self.commit))?;
         let mut after = findings(history, &self.commit)?;
-        // Lines move and files are renamed, so findings are paired by their words: first those on untouched lines.
-        for any_line in [false, true] {
+        // A finding that only moved was not removed. Pair those that moved least first.
+        for (any_file, any_code) in [(false, false), (false, true), (true, false), (true, true)] {
             before.retain(|old| {
                 let twin = after.iter().position(|new| {
                     (new.check, &new.title) == (old.check, &old.title)
-                        && (any_line || new.line == old.line)
+                        && (any_file || new.file == old.file)
+                        && (any_code || new.code == old.code)
                 });
                 twin.map(|twin| after.remove(twin)).is_none()
             });
@@ -132,14 +137,16 @@ fn findings(history: &History, revision: &str) -> Result<Vec<Finding>, String> {
     for Sample { report, .. } in Sample::all_in(folder.path()) {
         let source = &report.source;
         for (_, finding) in &report.findings {
-            let place = finding.span().map(|span| source.position(span));
-            let place = place.map(|(file, line, column)| (file.to_owned(), line, column));
-            let rest = finding.span().and_then(|span| source.text[span.start..].lines().next());
-            findings.entry((place, finding.title.clone())).or_insert_with(|| Finding {
+            let (file, line, column) =
+                finding.span().map(|it| source.position(it)).unwrap_or_default();
+            let code = finding.span().and_then(|it| source.text[it.start..].lines().next());
+            let key = (file.to_owned(), line, column, finding.title.clone());
+            findings.entry(key).or_insert_with(|| Finding {
                 check: finding.check.map_or("load", Check::name),
                 message: finding.render(source),
                 title: finding.title.clone(),
-                line: rest.unwrap_or_default().to_owned(),
+                file: file.to_owned(),
+                code: code.unwrap_or_default().to_owned(),
             });
         }
     }
