@@ -1,10 +1,11 @@
 //! The checks of `redis-script`, on the command line and in the editor.
 //!
 //! `project` finds the scripts, `checked` checks one, and `check`, `header` and `lsp` present the result.
-//! `sent` has the texts that the server gets, for `expand` and `list`.
+//! `sent` has the texts that the server gets, for `expand`, `list` and `coverage`.
 
 mod check;
 mod checked;
+mod coverage;
 mod expand;
 mod finding;
 mod flags;
@@ -33,6 +34,7 @@ Examples:
   redis-script header a.lua                   a header to paste into the script
   redis-script list                           each script's hash, name and place
   redis-script expand Queue::pop              the text that the server gets
+  redis-script coverage -- cargo test         the Lua that the tests never ran
 
 Exit status: 0 without errors, 1 with errors, 2 if something could not be checked,
 or there was nothing to check.";
@@ -87,6 +89,9 @@ enum Task {
         #[arg(long, value_enum, default_value_t)]
         format: list::Format,
     },
+    /// Runs the tests, and reports the lines and branches of Lua that they never ran
+    #[command(after_help = "Example:\n  redis-script coverage --fail-under 90 -- cargo test")]
+    Coverage(coverage::Request),
     /// Serves an editor, by the Language Server Protocol on standard input and output
     #[command(after_help = "Example, as an editor's command:\n  redis-script lsp --redis 7.0")]
     Lsp {
@@ -104,6 +109,8 @@ enum Status {
     Clean,
     Errors,
     CouldNotRun,
+    /// The command that `coverage` ran has failed with this status.
+    OfCommand(u8),
 }
 
 fn main() -> ExitCode {
@@ -123,6 +130,7 @@ fn main() -> ExitCode {
             Task::Header { file } => header::run(&file),
             Task::Expand { name } => expand::run(&name),
             Task::List { format } => list::run(format),
+            Task::Coverage(request) => coverage::run(&request),
             Task::Lsp { flags, .. } => lsp::run(flags.ordered(given)),
         })
     });
@@ -130,6 +138,7 @@ fn main() -> ExitCode {
         Ok(Status::Clean) => 0,
         Ok(Status::Errors) => 1,
         Ok(Status::CouldNotRun) | Err(_) => 2,
+        Ok(Status::OfCommand(code)) => code,
     })
 }
 

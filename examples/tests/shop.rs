@@ -14,6 +14,7 @@ fn a_piece_is_for_sale_again_when_its_hold_expires() -> redis_script::Result<()>
     let server = Server::start();
     let hold =
         |cart| server.run(reserve("shop", LAMP, cart, Delivery::Standard, Millis(QUARTER_HOUR)));
+    assert_eq!(hold("ann")?, reserve::Reply::SoldOut);
     server.query::<()>([&b"SET"[..], reserve::keys::stock("shop", LAMP).as_ref(), b"1"])?;
 
     assert_eq!(hold("ann")?, reserve::Reply::Held { left: 0 });

@@ -26,7 +26,9 @@
 mod clock;
 mod dump;
 mod explore;
+mod hits;
 mod lock;
+mod measurement;
 mod process;
 mod proxy;
 mod quote;
@@ -39,3 +41,10 @@ pub use dump::Dump;
 pub use explore::explore;
 pub use server::Server;
 pub use trace::Trace;
+
+/// For `redis-script coverage`. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::hits::Hits;
+    pub use crate::measurement::Measurement;
+}

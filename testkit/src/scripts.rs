@@ -3,24 +3,25 @@
 //! The macro leaves nothing behind for this. The declarations are read from the workspace's sources,
 //! as the command line reads them, and each is checked only when a text arrives that could be its own.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::env;
-use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use redis_script_analyzer::contract::{Contract, Form, PerTable, Table};
 use redis_script_analyzer::project::{
-    Files, FoundDeclaration, HERE, Probed, declarations_in, is_rust, walk, with_probes,
-    workspace_root,
+    Files, FoundDeclaration, HERE, Probed, Reports, declarations_in, is_lua, is_rust, walk,
+    with_probes, workspace_root,
 };
 use redis_script_analyzer::{Report, Sent, canonical, guarded};
 
+use crate::hits;
 use crate::lock::lock;
 
 /// A declared script or library, in one of the forms in which it is sent.
 #[derive(Debug)]
 pub(crate) struct Script {
-    /// Its name in Rust.
+    /// Its name in Rust, or its file's if it has no declaration.
     pub(crate) name: String,
     /// The hash that clients know it by.
     pub(crate) sha1: String,
@@ -55,6 +56,9 @@ pub(crate) fn by_text(text: &[u8]) -> Option<Arc<Script>> {
     }
     let text = str::from_utf8(text).ok()?;
     let script = guarded(|| search(text)).ok().flatten().map(Arc::new);
+    if script.is_none() {
+        hits::note_unknown(&sha1);
+    }
     lock(&SEEN).entry(sha1).or_insert(script).clone()
 }
 
@@ -69,19 +73,46 @@ pub(crate) fn sha1(text: &[u8]) -> String {
 
 /// Reads the sources now, so that no client with a timeout has to wait for that.
 pub(crate) fn read_sources() {
-    LazyLock::force(&IN_PACKAGE);
-    LazyLock::force(&ELSEWHERE);
+    for candidates in SOURCES {
+        LazyLock::force(candidates);
+    }
+}
+
+/// For a process that is no test, and so has no package of its own.
+pub(crate) fn look_in_working_folder() {
+    PACKAGE.get_or_init(|| HERE.clone());
 }
 
 static SEEN: LazyLock<Mutex<HashMap<String, Option<Arc<Script>>>>> = LazyLock::new(Mutex::default);
 
+static PACKAGE: OnceLock<PathBuf> = OnceLock::new();
+
 /// The folder of the package under test.
-static PACKAGE: LazyLock<PathBuf> = LazyLock::new(|| {
-    env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| HERE.clone(), |it| canonical(it.as_ref()))
+fn package() -> &'static Path {
+    PACKAGE.get_or_init(|| {
+        env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| HERE.clone(), |it| canonical(it.as_ref()))
+    })
+}
+
+/// The files of its workspace.
+static PATHS: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
+    let files = Files::on_disk();
+    let workspace = workspace_root(package(), &files);
+    // A test that is run outside its package may be anywhere, even at the top of a disk.
+    if workspace.is_none() && hits::reports() != Reports::Coverage {
+        return BTreeSet::new();
+    }
+    let folders = workspace.as_deref().filter(|it| *it != package()).into_iter().chain([package()]);
+    folders.flat_map(|folder| walk(folder, &files)).flatten().collect()
 });
 
-static IN_PACKAGE: LazyLock<Vec<Candidate>> = LazyLock::new(|| candidates(true));
-static ELSEWHERE: LazyLock<Vec<Candidate>> = LazyLock::new(|| candidates(false));
+/// In the order in which they are searched.
+static SOURCES: [&LazyLock<Vec<Candidate>>; 3] = [&IN_PACKAGE, &ELSEWHERE, &LUA_FILES];
+static IN_PACKAGE: LazyLock<Vec<Candidate>> =
+    LazyLock::new(|| candidates(|path| is_rust(path) && path.starts_with(package())));
+static ELSEWHERE: LazyLock<Vec<Candidate>> =
+    LazyLock::new(|| candidates(|path| is_rust(path) && !path.starts_with(package())));
+static LUA_FILES: LazyLock<Vec<Candidate>> = LazyLock::new(|| candidates(is_lua));
 
 struct Candidate {
     declaration: FoundDeclaration,
@@ -89,21 +120,19 @@ struct Candidate {
     words: Vec<String>,
 }
 
-fn candidates(in_package: bool) -> Vec<Candidate> {
+fn candidates(is_wanted: fn(&Path) -> bool) -> Vec<Candidate> {
     let files = Files::on_disk();
-    let Some(workspace) = workspace_root(&PACKAGE, &files) else { return Vec::new() };
-    let mut paths: Vec<_> = walk(if in_package { &PACKAGE } else { &workspace }, &files)
-        .into_iter()
-        .flatten()
-        .collect();
-    paths.retain(|path| is_rust(path) && (in_package || !path.starts_with(&*PACKAGE)));
-    paths.sort();
-    let read = |path: &PathBuf| guarded(|| declarations_in(path, &files)).unwrap_or_default();
+    let read = |path: &PathBuf| {
+        if is_lua(path) {
+            return vec![FoundDeclaration::of_file(path)];
+        }
+        guarded(|| declarations_in(path, &files)).unwrap_or_default()
+    };
     let candidate = |declaration: FoundDeclaration| {
         let lua = declaration.meaning.as_ref()?.load(&declaration.at.path, &files);
         Some(Candidate { words: lasting_words(&lua.source.text), declaration })
     };
-    paths.iter().flat_map(read).filter_map(candidate).collect()
+    PATHS.iter().filter(|path| is_wanted(path)).flat_map(read).filter_map(candidate).collect()
 }
 
 /// Plain words, which no edit replaces as it does `KEYS.name`. They are taken from the end, because
@@ -115,7 +144,7 @@ fn lasting_words(lua: &str) -> Vec<String> {
 }
 
 fn search(text: &str) -> Option<Script> {
-    [&IN_PACKAGE, &ELSEWHERE].into_iter().find_map(|candidates| {
+    SOURCES.into_iter().find_map(|candidates| {
         let could_be = |it: &&Candidate| it.words.iter().all(|word| text.contains(word));
         let mut matches = candidates.iter().filter(could_be).filter_map(|it| it.if_sent_as(text));
         let mut script = matches.next()?;
@@ -134,9 +163,15 @@ impl Candidate {
         let FoundDeclaration { name, at, meaning, .. } = &self.declaration;
         let meaning = meaning.as_ref()?;
         let report = meaning.check(meaning.load(&at.path, &Files::on_disk()), &meaning.options);
+        // Lua that does not parse has no text.
+        if report.sent.text().is_empty() {
+            return None;
+        }
         let boxed = report.sent.boxed(&report.source);
-        let sent = [&report.sent].into_iter().chain(&boxed).find(|sent| sent.text() == text)?;
-        Script::new(name.clone(), &report, sent)
+        // Another language sends a file as it is, and to Lua all line ends are the same.
+        let is_it = |sent: &&Sent| sent.text() == text || sent.text() == text.replace("\r\n", "\n");
+        let sent = [&report.sent].into_iter().chain(&boxed).find(is_it)?;
+        Some(Script::new(name.clone(), sha1(text.as_bytes()), &report, sent))
     }
 }
 
@@ -148,26 +183,30 @@ impl Script {
         functions.iter().find(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name))
     }
 
-    fn new(name: String, report: &Report, sent: &Sent) -> Option<Self> {
+    fn new(name: String, sha1: String, report: &Report, sent: &Sent) -> Self {
         let shape = if let Some(library) = &report.library {
             let functions =
                 library.functions.iter().map(|it| (it.name.clone(), labels(&it.contract)));
             Shape::Library { suffix: sent.suffix.clone(), functions: functions.collect() }
-        } else {
-            let contract = report.contract.as_ref()?;
+        } else if let Some(contract) = &report.contract {
             let mut labels = labels(contract);
             labels.keys.hidden = usize::from(report.sent.body_sha1.is_some());
             labels.argv.hidden =
                 labels.keys.hidden + contract.block.as_ref().map_or(0, |it| it.hidden.len());
             Shape::Script(labels)
+        } else {
+            Shape::Script(PerTable::default())
         };
-        let probed = with_probes(sent, &report.source);
+        // Where the counters do not fit, the trace still may.
+        let probed = [hits::reports(), Reports::Commands]
+            .into_iter()
+            .find_map(|reports| with_probes(sent, &report.source, reports));
         let place = |span: &Option<_>| match span.map(|span| report.source.position(span)) {
             Some((file, line, _)) => format!("{file}:{line}"),
             None => "once".to_owned(),
         };
         let places = probed.iter().flat_map(|it| &it.places).map(place).collect();
-        Some(Self { name, sha1: sent.sha1(), probed, places, shape })
+        Self { name, sha1, probed, places, shape }
     }
 }
 

@@ -43,6 +43,15 @@ struct Control {
     clock: Result<Clock, String>,
 }
 
+/// What a server is started for.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    /// One test, which moves the clock.
+    Test,
+    /// All the tests that `coverage` runs, in real time. The port 0 is any free one.
+    Coverage { port: u16 },
+}
+
 impl Server {
     /// Starts the program in `REDIS_SERVER`, or else `redis-server` or `valkey-server` on `PATH`.
     ///
@@ -65,19 +74,28 @@ impl Server {
     pub fn start_with(options: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         let program = or_panic(find_program(), "cannot start a server");
         let options: Vec<_> = options.into_iter().map(|it| it.as_ref().to_owned()).collect();
-        or_panic(Self::launch(&program, &options), &format!("cannot start `{}`", program.display()))
+        let process = or_panic(Process::new(), "cannot prepare a server's folder");
+        let server = Self::launch(process, &program, &options, Role::Test);
+        or_panic(server, &format!("cannot start `{}`", program.display()))
     }
 
-    fn launch(program: &Path, options: &[OsString]) -> Result<Self, Box<dyn std::error::Error>> {
-        let mut process = Process::new()?;
-        let clock = Clock::prepare(process.folder());
+    pub(crate) fn launch(
+        mut process: Process,
+        program: &Path,
+        options: &[OsString],
+        role: Role,
+    ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        let (clock, proxy_port) = match role {
+            Role::Test => (Clock::prepare(process.folder()), 0),
+            Role::Coverage { port } => (Err("it keeps the real time".to_owned()), port),
+        };
         let variable = clock.is_ok().then(Clock::variable);
         let port = process.launch(program, options, variable.as_ref())?;
         let password = options.windows(2).rfind(|pair| pair[0] == "--requirepass");
         let password = password.map(|pair| pair[1].as_encoded_bytes());
         let mut con = Client::open(url(port, password))?.get_connection()?;
         let clock = clock.and_then(|clock| clock.verify(&mut con));
-        let proxy = Proxy::start(port, password, History::new(&process.log())?)?;
+        let proxy = Proxy::start(proxy_port, port, password, History::new(&process.log())?)?;
         Ok(Self {
             url: url(proxy.port, password),
             idle: Mutex::default(),
@@ -181,10 +199,15 @@ impl Server {
     pub fn trace(&self) -> Trace {
         lock(self.proxy.history()).trace()
     }
+
+    pub(crate) fn read_log(&self) {
+        lock(self.proxy.history()).read_log();
+    }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
+        self.read_log();
         if std::thread::panicking() {
             eprint!("{}", self.trace().end());
         }

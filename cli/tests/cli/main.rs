@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod coverage;
 mod editor;
 mod half_typed;
 mod header;
@@ -14,7 +15,7 @@ mod sent;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -64,6 +65,11 @@ struct Run {
 }
 
 impl Run {
+    fn of(Output { status, stdout, stderr }: Output) -> Self {
+        let [out, err] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: status.code().unwrap(), out, err }
+    }
+
     fn objects(&self) -> impl Iterator<Item = Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap())
     }
@@ -89,7 +95,5 @@ fn program(folder: &Path, words: &str) -> Command {
 fn run_in(folder: &Path, words: &str, input: &str) -> Run {
     let mut child = program(folder, words).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: output.status.code().unwrap(), out, err }
+    Run::of(child.wait_with_output().unwrap())
 }

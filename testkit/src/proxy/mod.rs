@@ -14,6 +14,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use crate::hits;
 use crate::resp::Frame;
 use crate::trace::History;
 use replies::Awaited;
@@ -38,12 +39,15 @@ struct Shared {
 }
 
 impl Proxy {
+    /// Listens on `port`, or with 0 on any free one.
     pub(crate) fn start(
+        port: u16,
         server_port: u16,
         password: Option<&[u8]>,
         history: History,
     ) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .map_err(|error| io::Error::other(format!("cannot listen on port {port}: {error}")))?;
         let shared = Arc::new(Shared {
             server_port,
             password: password.map(<[u8]>::to_vec),
@@ -56,6 +60,7 @@ impl Proxy {
         thread::Builder::new().spawn(move || {
             let is_running = |_: &_| !shared.is_stopped.load(Ordering::Relaxed);
             for client in listener.incoming().take_while(is_running).flatten() {
+                hits::note_client();
                 // On a failure the client sees its connection close.
                 _ = connect(client, &shared);
             }
@@ -64,6 +69,7 @@ impl Proxy {
     }
 
     pub(crate) fn session(&self) -> Session {
+        hits::note_client();
         Session::new(self.shared.clone())
     }
 

@@ -114,7 +114,7 @@ fn named(table: TableName, labels: &Labels, values: &[Vec<u8>]) -> Vec<String> {
 
 /// As in `lock.lua:3: GET 'door' -> 'ann'`.
 fn command_line(Command { place, words, reply }: &Command, script: &Script) -> String {
-    let place = script.places.get(*place).map_or("?", String::as_str);
+    let place = script.places.get(place.wrapping_sub(1)).map_or("?", String::as_str);
     // The command's name reads better without its quotes.
     let name = words.strip_prefix('\'').and_then(|rest| rest.split_once('\''));
     let name = name.filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphabetic()));

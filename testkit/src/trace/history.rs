@@ -6,9 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use redis_script_analyzer::project::Reports;
+
 use super::Trace;
 use super::call::Call;
 use super::log::Log;
+use crate::hits;
 use crate::resp::Frame;
 
 /// A long test keeps only the end of its trace.
@@ -36,6 +39,11 @@ impl History {
         (self.bytes, self.forgotten) = (0, 0);
     }
 
+    /// Reads what calls that got no reply have left in the log.
+    pub(crate) fn read_log(&mut self) {
+        self.log.new_runs();
+    }
+
     pub(crate) fn clock_moved(&mut self, by: Duration) {
         self.push(format!("the clock moves {by:?}\n"));
     }
@@ -43,6 +51,9 @@ impl History {
     /// Records calls with their replies. The log's new lines are theirs only if they `ran_alone`.
     pub(crate) fn calls_ended(&mut self, mut calls: Vec<(Call, Option<Frame>)>, ran_alone: bool) {
         let runs = if ran_alone { self.log.new_runs() } else { Vec::new() };
+        if hits::reports() == Reports::Coverage {
+            return;
+        }
         calls.retain(|(call, reply)| !reply.as_ref().is_some_and(|reply| call.was_missing(reply)));
         // A call that the server refused has no run, and nothing says which call that was.
         let is_clear = runs.len() == calls.iter().filter(|(call, _)| call.has_probes()).count();

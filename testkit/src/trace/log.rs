@@ -1,8 +1,11 @@
-//! Reads what the probes wrote to the server's log. The analyzer's `probes.lua` writes it.
+//! Reads what the probes wrote to the server's log. The analyzer's `probes.lua` and `counters.lua` write it.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
+
+use crate::hits;
 
 const TAG: &str = " redis-script-probe ";
 
@@ -36,6 +39,8 @@ impl Log {
     }
 
     /// The runs since the last call of this. The server writes their lines before it replies.
+    ///
+    /// It passes on the hits of their counters.
     pub(super) fn new_runs(&mut self) -> Vec<Run> {
         let mut bytes = Vec::new();
         self.bytes_read += self.file.read_to_end(&mut bytes).unwrap_or_default();
@@ -44,15 +49,23 @@ impl Log {
             self.bytes_read = 0;
         }
 
-        let mut runs = Vec::new();
-        for line in String::from_utf8_lossy(&bytes).lines() {
+        let text = String::from_utf8_lossy(&bytes);
+        let (mut runs, mut hit) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for line in text.lines() {
             let Some((_, report)) = line.split_once(TAG) else { continue };
             let (what, rest) = report.split_once(' ').unwrap_or((report, ""));
+            if let ("hit", Some((id, counter))) = (what, rest.split_once(' ')) {
+                hit.entry(id).or_default().push(counter);
+                continue;
+            }
             // A library that registers its functions in an unusual way reports no start.
             if what == "start" || runs.is_empty() {
                 runs.push(Run::default());
             }
             runs.last_mut().and_then(|run| run.add(what, rest));
+        }
+        for (id, counters) in hit {
+            hits::note(id, &counters.join(" "));
         }
         runs
     }

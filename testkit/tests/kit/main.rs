@@ -5,6 +5,7 @@ mod clients;
 mod clock;
 mod dump;
 mod explore;
+mod operations;
 mod process;
 mod running;
 mod trace;

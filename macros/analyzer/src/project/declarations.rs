@@ -93,8 +93,10 @@ pub struct WhatToCheck {
     /// Its options, and its package's.
     pub options: Options,
     /// For a method: its position among the scripts of its block, and the name and script of each.
-    block: Option<(usize, Arc<[(String, Self)]>)>,
+    block: Option<(usize, Arc<[NamedScript]>)>,
 }
+
+type NamedScript = (String, WhatToCheck);
 
 impl WhatToCheck {
     /// Reads its Lua. `rust_file` is the file that declares it.

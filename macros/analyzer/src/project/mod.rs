@@ -13,4 +13,5 @@ pub use place::{HERE, Place, checkout_root, is_checkout, package_root, shown};
 pub use probed::with_probes;
 pub use walk::{is_lua, is_rust, surroundings, walk, workspace_root};
 
-pub use crate::rewrite::probes::Probed;
+pub use crate::rewrite::counters::{Counted, Counters};
+pub use crate::rewrite::probes::{Probed, Reports};

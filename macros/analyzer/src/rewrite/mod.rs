@@ -1,5 +1,7 @@
 //! Makes the text that is sent. Each feature that changes the user's Lua gives a list of edits.
 
+#[cfg(feature = "project")]
+pub(crate) mod counters;
 pub(crate) mod names;
 #[cfg(feature = "project")]
 pub(crate) mod probes;

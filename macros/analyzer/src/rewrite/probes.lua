@@ -3,13 +3,14 @@
 -- While a library loads, the only global is `redis`, so nothing else is touched until a call.
 local $PROBE = {}
 do
-    local probe, count = $PROBE, 0
+    -- Lua 5.1 keeps one constant for 0 and -0 in a function, so a 0 here would change the script's -0.
+    local probe, count = $PROBE, #''
     local MOST_COMMANDS, MOST_ITEMS, MOST_BYTES, LONGEST_LINE = 1000, 12, 60, 800
 
-    -- Valkey cuts off a longer line, and exits if a library logs while it loads.
+    -- Valkey cuts off a longer line.
     local function report(text)
         if #text > LONGEST_LINE then text = text:sub(1, LONGEST_LINE) .. '...' end
-        if redis.call then redis.log(redis.LOG_WARNING, 'redis-script-probe ' .. text) end
+        redis.log(redis.LOG_WARNING, 'redis-script-probe ' .. text)
     end
 
     local function escape(char)

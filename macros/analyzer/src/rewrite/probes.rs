@@ -1,4 +1,4 @@
-//! The edits that make a script report its commands, for the test kit's trace.
+//! The edits that make a script report its commands, for the test kit's trace. `counters` has those for coverage.
 //!
 //! They are made to the finished text, so they work the same with every other feature. A probe goes
 //! around a call and never in its place: `reply(redis.call(command(7, 'GET', key)))`. So an error is
@@ -6,6 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::counters::{self, Counters};
 use super::{Sent, below_shebang, code_lines, sha1};
 use crate::lex::{Lexed, lex};
 use crate::load::{Edit, Edited};
@@ -19,10 +20,23 @@ pub struct Probed {
     pub text: String,
     /// Its hash.
     pub sha1: String,
-    /// By the number that a probe reports, where its call is. The wrapper of `once` is in no file.
+    /// Where each probe's call is. They are numbered from 1. The wrapper of `once` is in no file.
     pub places: Vec<Option<Span>>,
     /// The script uses `redis.call` in a way that no probe sees, as by passing it to a function.
     pub may_miss_commands: bool,
+    /// They are empty unless coverage is measured.
+    pub counters: Counters,
+}
+
+/// What the probes report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reports {
+    /// Each command and its reply, for the trace.
+    Commands,
+    /// Each line and branch that runs.
+    Coverage,
+    /// Both of these.
+    Both,
 }
 
 /// The sent text with LF for every line end, which is all the same to Lua.
@@ -31,7 +45,12 @@ pub(crate) fn unprobed(sent: &Sent) -> &str {
 }
 
 /// `None` if the probes would pass one of Lua's limits. `lexed` is [`unprobed`]. It needs a large stack.
-pub(crate) fn probed(sent: &Sent, lexed: &Lexed, is_library: bool) -> Option<Probed> {
+pub(crate) fn probed(
+    sent: &Sent,
+    lexed: &Lexed,
+    is_library: bool,
+    reports: Reports,
+) -> Option<Probed> {
     let text = unprobed(sent);
     let chunk = parse::chunk(text, lexed).ok()?;
     let aliases = Aliases::of(&chunk);
@@ -40,9 +59,16 @@ pub(crate) fn probed(sent: &Sent, lexed: &Lexed, is_library: bool) -> Option<Pro
         probe.push('_');
     }
 
-    let mut prelude = code_lines(include_str!("probes.lua")).collect::<Vec<_>>().join(" ");
-    prelude += if is_library { "; " } else { " $PROBE.start(); " };
-    let mut openings = vec![Edit::insert(below_shebang(text), prelude.replace("$PROBE", &probe))];
+    let mut prelude: Vec<_> = code_lines(include_str!("probes.lua")).collect();
+    let (mut counters, mut openings) = (Counters::default(), Vec::new());
+    if reports != Reports::Commands {
+        (counters, openings) = counters::edits(&sent.edited, &chunk, lexed, &probe);
+        prelude.extend(code_lines(include_str!("counters.lua")));
+    }
+    prelude.push(if is_library { "; " } else { "$PROBE.start(); " });
+    let prelude = prelude.join(" ").replace("$PROBE", &probe).replace("$ID", &counters.id);
+    let prelude = prelude.replace("$IS_LIBRARY", &is_library.to_string());
+    openings.insert(0, Edit::insert(below_shebang(text), prelude));
     let mut closings = Vec::new();
     let mut surround = |span: Span, opening: String, closing: &str| {
         openings.push(Edit::insert(span.start, opening));
@@ -51,15 +77,15 @@ pub(crate) fn probed(sent: &Sent, lexed: &Lexed, is_library: bool) -> Option<Pro
 
     let (mut places, mut followed) = (Vec::new(), aliases.values_of_commands());
     // A call comes after those inside it, so in reverse the outer of two probes at one place opens first.
-    for expr in chunk.exprs.iter().rev() {
+    for expr in chunk.exprs.iter().rev().filter(|_| reports != Reports::Coverage) {
         let Some((function, words, after)) = aliases.command_call(&expr.kind) else { continue };
         let (Some(&first), Some(&last)) = (words.first(), words.last()) else { continue };
         let words = chunk[first].span.to(chunk[last].span);
         // As in `redis.call 'TIME'`.
         let (open, close) = if words.end == expr.span.end { ("(", "))") } else { ("", ")") };
         surround(expr.span, format!(" {probe}.{after}("), ")");
-        surround(words, format!("{open}{probe}.command({}, ", places.len()), close);
         places.push(sent.edited.in_source(expr.span));
+        surround(words, format!("{open}{probe}.command({}, ", places.len()), close);
         followed.insert(function);
     }
     for span in registrations(&aliases, &sent.edited).filter(|_| is_library) {
@@ -73,7 +99,7 @@ pub(crate) fn probed(sent: &Sent, lexed: &Lexed, is_library: bool) -> Option<Pro
     parse::chunk(&text, &lex(&text)).ok()?;
     let is_missed = |id: ExprId| !followed.contains(&id) && aliases.may_be_command(id);
     let may_miss_commands = (0..chunk.exprs.len()).map(ExprId).any(is_missed);
-    Some(Probed { sha1: sha1(&text), text, places, may_miss_commands })
+    Some(Probed { sha1: sha1(&text), text, places, may_miss_commands, counters })
 }
 
 /// Each `redis.register_function` of the user's, with any call that `versioned` has put around it.
