@@ -39,11 +39,15 @@ fn findings_are_exactly_the_marked_ones() {
     let (mut failures, mut reported) = (Vec::new(), BTreeSet::new());
     for case in cases::all() {
         let report = check_with(&case.text, &case.options);
-        let found = report.findings.iter().map(|(_, finding)| {
-            (
-                finding.span().map_or(0, |span| report.source.position(span).1),
-                finding.check.map_or("unnamed", Check::name).to_owned(),
-            )
+        let found = report.findings.iter().flat_map(|(_, finding)| {
+            // One warning of `undeclared_key` has all the places.
+            let more =
+                finding.labels.iter().filter(|_| finding.check == Some(Check::UndeclaredKey));
+            let places = [finding.span()].into_iter().chain(more.map(|label| Some(label.0)));
+            let line = |place: Option<_>| place.map_or(0, |span| report.source.position(span).1);
+            places.map(move |place| {
+                (line(place), finding.check.map_or("unnamed", Check::name).to_owned())
+            })
         });
         let found: BTreeSet<_> = found.collect();
         if found != case.expected {

@@ -121,3 +121,20 @@ fn the_same_script_always_gives_the_same_findings() {
         (0..40).map(|_| crate::rendered(&crate::check(text))).collect();
     assert_eq!(all.len(), 1);
 }
+
+#[test]
+fn undeclared_keys_are_one_warning_and_stay_errors_each() {
+    let allowed = "redis.call('DEL', 'meant') -- allow(undeclared_key)\n";
+    let others: String =
+        ('a'..='h').map(|key| ["redis.call('DEL', '", &key.to_string(), "')\n"].concat()).collect();
+    let script = [allowed, &others].concat();
+    let report = crate::check_with(&script, "");
+    let [(_, warning)] = &report.findings[..] else { panic!("{}", crate::rendered(&report)) };
+    let text = warning.render(&report.source);
+    assert_eq!(warning.labels.len(), 8, "{text}");
+    assert!(text.contains("also at test.lua:8:19, test.lua:9:19"), "{text}");
+    assert!(text.contains("`KEYS.user(id)`") && !text.contains("'meant'"), "{text}");
+    for options in ["cluster", "deny=undeclared_key"] {
+        assert_eq!(crate::check_with(&script, options).findings.len(), 8);
+    }
+}

@@ -34,7 +34,7 @@ const REPLIES: &str = include_str!("../../macros/analyzer/src/server/replies.txt
 
 /// A call of each command, by the type of its key `k`.
 #[rustfmt::skip]
-const CALLS: [(&str, &str); 14] = [
+const CALLS: [(&str, &str); 15] = [
     ("SET k 1", "APPEND k a|BITCOUNT k|DECR k|DECRBY k 1|GETBIT k 0|INCR k|INCRBY k 1|\
       MSETNX k 1|SETBIT k 0 1|SETNX k 1|SETRANGE k 0 a|STRLEN k|COPY k j|DBSIZE|DEL k|EXISTS k|\
       EXPIRE k 9|EXPIREAT k 9|PERSIST k|PEXPIRE k 9|PEXPIREAT k 9|PTTL k|RENAMENX k j|TOUCH k|\
@@ -57,13 +57,17 @@ const CALLS: [(&str, &str); 14] = [
       ZREVRANGE k 0 -1 WITHSCORES|ZREVRANGEBYSCORE k 9 0 WITHSCORES|ZMSCORE k a b|ZSCAN k 0"),
     ("PFADD k a", "PFADD k a|PFCOUNT k"),
     ("XADD k 1-1 f 1", "XACK k g 1-1|XDEL k 1-1|XLEN k|XTRIM k MAXLEN 0"),
-    ("SET k 1", "DUMP k|EXPIRETIME k|PEXPIRETIME k|RANDOMKEY"),
-    ("HSET k f 1", "HRANDFIELD k|HRANDFIELD k 1"),
-    ("RPUSH k a", "BLPOP k 0|BRPOP k 0|LMPOP 1 k LEFT|LPOP k 1|RPOP k 1"),
+    ("SET k 1", "DUMP k|EXPIRETIME k|PEXPIRETIME k|RANDOMKEY|DIGEST k|MEMORY USAGE k|\
+      OBJECT ENCODING k|OBJECT FREQ k|OBJECT IDLETIME k|OBJECT REFCOUNT k"),
+    ("HSET k f 1", "HRANDFIELD k|HRANDFIELD k 1|HGETDEL k FIELDS 1 f|HGETEX k FIELDS 1 f"),
+    ("RPUSH k a", "BLPOP k 0|BRPOP k 0|LMPOP 1 k LEFT|LPOP k 1|RPOP k 1|\
+      BLMOVE k j LEFT LEFT 0|BLMPOP 0 1 k LEFT|BRPOPLPUSH k j 0"),
     ("SADD k a", "SPOP k 1|SRANDMEMBER k 1"),
     ("ZADD k 1 a", "BZPOPMAX k 0|BZPOPMIN k 0|ZDIFF 1 k|ZINTER 1 k|ZMPOP 1 k MIN|ZRANDMEMBER k|\
-      ZRANDMEMBER k 1|ZREVRANGEBYLEX k + -|ZUNION 1 k"),
-    ("GEOADD k 1 1 a", "GEODIST k a a"),
+      ZRANDMEMBER k 1|ZREVRANGEBYLEX k + -|ZUNION 1 k|BZMPOP 0 1 k MIN|ZRANK k a WITHSCORE|\
+      ZREVRANK k a WITHSCORE"),
+    ("GEOADD k 1 1 a", "GEODIST k a a|GEOHASH k a|GEOPOS k a"),
+    ("XGROUP CREATE k g 0 MKSTREAM", "XREADGROUP GROUP g c STREAMS k 0"),
     ("XADD k 1-1 f 1", "XRANGE k - +|XREVRANGE k + -|XREAD STREAMS k 0"),
 ];
 
@@ -152,5 +156,7 @@ fn listed(table: &str) -> Vec<(&str, &str)> {
 
 fn row_for<'t>(rows: &[(&'t str, &'t str)], words: &[&str]) -> Option<(&'t str, &'t str)> {
     let find = |wanted: &str| rows.iter().find(|(name, _)| *name == wanted).copied();
-    find(&format!("{}/{}", words[0], words.len() - 1)).or(find(words[0]))
+    find(&format!("{}/{}", words[0], words.len() - 1))
+        .or(find(words[0]))
+        .or(find(&words[..words.len().min(2)].join("|")))
 }

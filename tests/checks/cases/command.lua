@@ -47,7 +47,7 @@ redis.call('XADD', KEYS[2], 'MAXLEN', '~', 10, 'LIMIT', 5, '*', 'a', '*')
 redis.call('XADD', KEYS[2], 'MAXLEN', string.sub('~', 1), '10', '*', 'a', 1)
 redis.call('SET', KEYS[1], 'EX')
 redis.call('SET', KEYS[1], 'v', string.upper('ex'), 10)
-redis.call('EXPIRE', KEYS[1], 10, 'GT')
+redis.call('EXPIRE', KEYS[1], 10, 'LT')
 redis.call('OBJECT', 'encoding', KEYS[1])
 return redis.call('COMMAND', 'COUNT')
 === sound: fields that are spelt like options

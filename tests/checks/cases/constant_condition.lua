@@ -83,3 +83,29 @@ local e = redis.call('GET', KEYS[1]) or 0
 if ARGV[2] == 'a' then c = c + 1 end
 if ARGV[2] == 'a' then e = 7 end
 return a == -1 or b == limit or c == 1 or d == 1 or d == '1' or e == 7
+=== a length is tested for truth
+local function take(ids) if #ids then return ids[1] end end --! constant_condition
+local due = redis.call('ZRANGE', KEYS[1], 0, 5)
+local count = #due
+if not count then return 0 end --! constant_condition
+if ARGV[2] ~= '' and table.getn(due) then take(due) end --! constant_condition
+return #ARGV[2] and 1 or 0 --! constant_condition
+=== other numbers are tested for truth
+local function is_open(key) if redis.call('GET', key) then return 1 end return 0 end
+local life = tonumber(ARGV[2]) or 0
+if life then redis.call('SET', KEYS[1], life) end --! constant_condition
+if is_open(KEYS[1]) then redis.call('ECHO', 1) end --! constant_condition
+if bit.band(ARGV[1], 4) then redis.call('ECHO', 2) end --! constant_condition
+if redis.call('SMISMEMBER', KEYS[2], 'a')[1] then return 3 end --! constant_condition
+=== sound: numbers that may be missing, are compared too, or are checked as input
+local function expire(key, life) if life then redis.call('EXPIRE', key, life) end end
+local items, size, rank = redis.call('LRANGE', KEYS[1], 0, 9), tonumber(ARGV[1]), redis.call('ZRANK', KEYS[2], 'a')
+if not size then return redis.error_reply('BAD size') end
+expire(KEYS[1], #items + 1)
+if #items and #items > 0 then return 1 end
+if rank or tonumber(ARGV[2]) then return #items or 0 end
+=== the second half of a comparison is only a constant
+local is_small = tonumber(ARGV[1]) == 1 or 2 --! constant_condition
+if ARGV[2] == 'a' or ARGV[2] == 'b' or 'c' then return is_small end --! constant_condition
+=== sound: a constant as one side of a choice
+return {ARGV[2] == 'a' and 'x' or 'y', ARGV[2] == 'b' or 0}

@@ -31,3 +31,15 @@ redis.register_function('f', function(keys) return redis.call('GET', keys[1]) en
 redis.register_function('g', function(keys) return redis.call('HLEN', keys[1]) end)
 -- KEYS[1] text = <key>
 redis.register_function('f', function(keys) return redis.call('GET', keys[1]) end)
+=== sound: STORE replaces its target
+redis.call('SADD', KEYS[1], 1)
+redis.call('SORT', KEYS[1], 'STORE', KEYS[1])
+redis.call('LLEN', KEYS[1])
+redis.call('GEOADD', KEYS[2], 1, 1, 'a')
+redis.call('GEORADIUS', KEYS[2], 1, 1, 1, 'km', 'STORE', KEYS[1])
+return redis.call('ZCARD', KEYS[1])
+=== sound: NX leaves a key of another type as it is
+redis.call('HSET', KEYS[1], 'a', 1)
+redis.call('SET', KEYS[1], 1, 'NX', 'EX', 60)
+redis.call('SETNX', KEYS[1], 1)
+return redis.call('HGET', KEYS[1], 'a')

@@ -63,3 +63,44 @@ if ARGV[1] == '0' then redis.call('SET', KEYS[2], 1) else redis.call('SET', KEYS
 if redis.call('HEXISTS', KEYS[1], 'owner') == 0 then return 0 end
 redis.call('PEXPIRE', KEYS[1], ARGV[1])
 return redis.call('HINCRBY', KEYS[1], 'owner', 1)
+=== GT and XX on keys that the script may make
+local function extend(key, life) redis.call('PEXPIRE', key, life, 'gt') end --! lost_expiry
+redis.call('ZADD', KEYS[1], 1, ARGV[2])
+extend(KEYS[1], ARGV[1])
+redis.call('SET', KEYS[2], 1)
+redis.call('EXPIRE', KEYS[2], 60, 'XX') --! lost_expiry
+=== GT on a field that is new
+redis.call('HSET', KEYS[1], 'a', 1)
+redis.call('HEXPIRE', KEYS[1], 60, 'GT', 'FIELDS', 1, 'a') --! lost_expiry
+=== sound: GT beside NX, and on a key that the script does not make
+redis.call('SADD', KEYS[1], 1)
+redis.call('EXPIRE', KEYS[1], 60, 'GT')
+redis.call('EXPIRE', KEYS[1], 60, 'NX')
+redis.call('EXPIRE', KEYS[2], 60, 'GT')
+=== sound: GT on a key that was found, and LT, which does set a first expiry
+if redis.call('EXISTS', KEYS[1]) == 1 then
+  redis.call('INCR', KEYS[1])
+  redis.call('EXPIRE', KEYS[1], 60, 'GT')
+end
+redis.call('INCR', KEYS[2])
+redis.call('EXPIRE', KEYS[2], 60, 'LT')
+=== sound: options that make the key
+redis.call('XGROUP', 'CREATE', KEYS[1], 'all', 0, 'MKSTREAM')
+redis.call('EXPIRE', KEYS[1], 60)
+redis.call('XADD', KEYS[1], '*', 'a', 1)
+redis.call('BITFIELD', KEYS[2], 'SET', 'u8', 0, 1)
+redis.call('EXPIRE', KEYS[2], 60)
+redis.call('SETBIT', KEYS[2], 9, 1)
+=== sound: MSETEX with an expiry, and a removal that has a condition
+redis.call('SET', KEYS[1], 1, 'EX', 60)
+redis.call('MSETEX', 1, KEYS[1], 2, 'EX', 60)
+redis.call('SET', KEYS[2], 1)
+redis.call('DELEX', KEYS[2], 'IFEQ', 2)
+redis.call('EXPIRE', KEYS[2], 60)
+redis.call('INCR', KEYS[2])
+return redis.call('TTL', KEYS[1])
+=== sound: the conditional removal of Valkey
+server.call('SET', KEYS[1], 1)
+redis.call('DELIFEQ', KEYS[1], 2)
+redis.call('EXPIRE', KEYS[1], 60)
+redis.call('INCR', KEYS[1])

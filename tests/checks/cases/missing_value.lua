@@ -169,3 +169,135 @@ return (half - half % 2) / 2
 for _, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
   if tonumber(redis.call('HGET', KEYS[2], name)) > 0 then return name end
 end
+=== a local that one branch leaves unassigned
+local life, label = nil, false
+if ARGV[2] == 'short' then life = 60 end
+redis.call('EXPIRE', KEYS[1], life) --! missing_value
+if redis.call('EXISTS', KEYS[2]) == 1 then label = 'old' else redis.call('INCR', KEYS[2]) end
+return 'is:' .. label --! missing_value
+=== a local that only an inner branch assigns, in a module's function
+local M = {}
+function M.delay(retries)
+  local delay
+  if retries > 0 then
+    if retries < 9 then delay = 2 ^ retries end
+  else
+    delay = 0
+  end
+  return math.max(delay, 1) --! missing_value
+end
+return M.delay(tonumber(ARGV[1]))
+=== a choice between a value and nil
+local step = ARGV[2] ~= '' and #ARGV[2] or nil
+return step * 2 --! missing_value
+=== a search that may find nothing, and the last item of a list that may be empty
+local place, last
+for i, name in ipairs({'a', 'b'}) do
+  if name == ARGV[2] then place = i break end
+end
+redis.call('SET', KEYS[1], place) --! missing_value
+for _, item in ipairs(redis.call('LRANGE', KEYS[2], 0, 9)) do last = item end
+return #last --! missing_value
+=== a helper returns nil for no limit, and a test lets that through
+local function free(size, taken)
+  if size then return size - taken end
+  return nil
+end
+local size = tonumber(redis.call('HGET', KEYS[1], 'size'))
+local before, after = free(size, 2), free(size, 1)
+if (before ~= nil and after == nil) or (before and after and after > before) then
+  redis.call('PUBLISH', 'seats', 'free:' .. after) --! missing_value
+end
+=== helpers that run off their end, or return early without a value
+local function position(list, wanted)
+  for i = 1, #list do if list[i] == wanted then return i end end
+end
+local function load(key)
+  local text = redis.call('GET', key)
+  if not text then return end
+  return cjson.decode(text)
+end
+local at = position({'a', 'b'}, ARGV[2]) - 1 --! missing_value
+return load(KEYS[1]).name --! missing_value
+=== a helper's `false` goes through another helper
+local function rate(plan) if plan == 'free' then return false end return 5 end
+local function doubled(plan) return rate(plan) end
+return doubled(ARGV[2]) * 2 --! missing_value
+=== a field that is tested for nil may be `cjson.null`
+local function stored(key)
+  local text = redis.call('GET', key)
+  if not text then return nil end
+  return cjson.decode(text)
+end
+local function starts(id) return string.sub(id, 1, 4) end --! missing_value
+local job = stored(KEYS[1])
+if job == nil then return 0 end
+if job.due ~= nil and job.due > 5 then return 1 end --! missing_value
+if job.lease ~= nil and starts(job.lease) == 'open' then return 2 end
+local parent = cjson.decode(ARGV[2]).parent
+if parent == nil then return 3 end
+return parent.id --! missing_value
+=== sound: the test that decided an assignment is made again, or a flag stands for it
+local life, owner, found, size
+if ARGV[2] ~= '' then life = 60 end
+if ARGV[2] ~= '' then redis.call('EXPIRE', KEYS[1], life) end
+if redis.call('EXISTS', KEYS[2]) == 1 then owner, found = 'ann', true end
+if found then redis.call('SET', KEYS[2], owner) end
+if tonumber(ARGV[1]) > 5 then size = 5 end
+return (size or 1) + (size and size * 2 or 0)
+=== sound: branches that list all modes, and a loop that assigns in its first pass
+local function factor(unit)
+  if unit == '1' then return 1 elseif unit == 'k' then return 1000 end
+end
+local side, first, best
+if ARGV[2] == '1' then side = 'a' elseif ARGV[2] == '2' then side = 'b' end
+redis.call('SET', KEYS[1], side .. factor(ARGV[2]))
+for i = 1, #KEYS do
+  if i == 1 then first = KEYS[i] end
+  redis.call('ECHO', first)
+  if not best or #KEYS[i] > best then best = #KEYS[i] end
+end
+return best + 1
+=== sound: a helper's nil is tested, defaulted, or ruled out beforehand
+local function load(key)
+  local text = redis.call('GET', key)
+  if not text then return nil, 'gone' end
+  return text .. '!'
+end
+if redis.call('EXISTS', KEYS[2]) == 1 then redis.call('ECHO', load(KEYS[2])) end
+local text, why = load(KEYS[1])
+if text == nil or text == '' then redis.call('ECHO', text or 'none') end
+if why then return why end
+return #text
+=== sound: `cjson.null` is ruled out, or does no harm
+local job = cjson.decode('{"due": null, "tries": null, "name": null, "size": null}')
+if job.due ~= nil and job.due ~= cjson.null and job.due > 5 then return 1 end
+if job.tries ~= nil and type(job.tries) == 'number' then return job.tries + 1 end
+if job.name == cjson.null then job.name = nil end
+if job.name ~= nil then return #job.name end
+if job.size ~= nil then return (tonumber(job.size) or 0) + 1 end
+=== replies that are missing with their key, of commands with two words
+local bytes = redis.call('MEMORY', 'USAGE', KEYS[1]) + 1 --! missing_value
+return 'is ' .. redis.call('OBJECT', 'ENCODING', KEYS[2]) --! missing_value
+=== keys that an index names are measured | allow=undeclared_key
+local ids, total = redis.call('LRANGE', KEYS[1], 0, 9), 0
+if #ids == 0 then return 0 end
+for _, id in ipairs(ids) do total = total + redis.call('MEMORY', 'USAGE', 'job:' .. id) end --! missing_value
+=== `None` in a `Json` argument is true, and gets no default
+-- ARGV[1] options: Json<Options>
+local options = cjson.decode(ARGV[1])
+if options.delay then return options.delay * 1000 end --! missing_value
+return (options.tries or 0) + 1 --! missing_value
+=== without types, a field that is compared with nil alone may be null
+-- ARGV[1] job
+local job = cjson.decode(ARGV[1])
+if job.lease ~= nil and #job.lease > 8 then return 1 end --! missing_value
+if job.tries ~= nil and job.tries > 0 then return 2 end
+if job.parent then return job.parent.id end
+=== a value is tested, and then used on both sides of the test
+local options, used = cmsgpack.unpack(ARGV[2]), tonumber(redis.call('GET', KEYS[1]))
+local parent = options.parent
+if parent then redis.call('SADD', KEYS[2], parent) end
+redis.call('PUBLISH', 'jobs', 'child of ' .. parent) --! missing_value
+if used and used > 5 then return 0 end
+return used + 1 --! missing_value

@@ -202,3 +202,34 @@ redis.call('SETEX', KEYS[1], math.floor(ARGV[1] + math.random() * 5), 1)
 redis.call('SETEX', KEYS[1], math.floor(ARGV[1] / 2 + 0.5), 1)
 redis.call('ZREMRANGEBYRANK', KEYS[2], 0, -ARGV[1] - 1)
 redis.call('ZRANGE', KEYS[2], (ARGV[1] - 1) * 10, ARGV[1] * 10)
+=== a count as the last position, by an entry's name, its description or a local's name
+-- KEYS[1] list
+-- KEYS[2] board
+-- ARGV[1] batch_size: u32
+-- ARGV[2] most: u32  -- how many to keep
+-- ARGV[3] first
+-- ARGV[4] second
+local function page(offset, limit) return redis.call('ZREVRANGE', KEYS[2], offset, offset + limit) end --! operand
+local maxItems = tonumber(ARGV[4]) or 100
+redis.call('LRANGE', KEYS[1], 0, ARGV[1]) --! operand
+redis.call('LTRIM', KEYS[1], '0', ARGV[2]) --! operand
+redis.call('ZRANGE', KEYS[2], 0, math.min(maxItems, 1000)) --! operand
+return page(tonumber(ARGV[3]), tonumber(ARGV[4]))
+=== sound: a count less one, a position, a whole list, and one more on purpose
+-- KEYS[1] list
+-- ARGV[1] limit: NonZeroU32
+-- ARGV[2] max_index: u32
+local limit = tonumber(ARGV[1])
+local count, size = limit - 1, redis.call('LLEN', KEYS[1])
+redis.call('LRANGE', KEYS[1], 0, count)
+redis.call('LRANGE', KEYS[1], 0, ARGV[2])
+redis.call('LRANGE', KEYS[1], 0, size)
+redis.call('LRANGE', KEYS[1], 1, limit)
+redis.call('LRANGE', KEYS[1], limit, limit)
+redis.call('LTRIM', KEYS[1], limit, -1)
+return #redis.call('LRANGE', KEYS[1], 0, limit) > limit
+=== sound: numbers from a list that is declared as text
+-- KEYS[1] key
+-- ARGV[1..] args: &str
+redis.call('SETEX', KEYS[1], ARGV[1], 5)
+redis.call('PEXPIRE', KEYS[1], ARGV[2])

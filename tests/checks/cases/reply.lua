@@ -81,3 +81,68 @@ return 'bytes'
 === sound: a RESP3 map for `HashMap`
 -- RETURN HashMap<String, u32>
 return {map = {a = 1}}
+=== a reply that may be missing, for `String`
+-- RETURN String
+local name
+if ARGV[2] == 'a' then return redis.call('GET', KEYS[1]) end --! reply
+if tonumber(ARGV[1]) > 5 then name = 'big' end
+return name --! reply
+=== the codes of PTTL for `Millis`
+-- RETURN Millis
+return redis.call('PTTL', KEYS[1]) --! reply
+=== the codes of TTL in a case's unsigned hole
+-- RETURN Free = {0}
+-- RETURN Held = {1, <left: u32>}
+if ARGV[2] == 'a' then return {0} end
+return {1, redis.call('TTL', KEYS[1])} --! reply
+=== three fields for two holes
+-- RETURN {<a: Option<String>>, <b: Option<String>>}
+return redis.call('HMGET', KEYS[1], 'a', 'b', 'c') --! reply
+=== keys that may be missing, for `Vec<String>`
+-- RETURN Vec<String>
+return redis.call('MGET', KEYS[1], KEYS[2]) --! reply
+=== rows that a loop builds do not fit
+-- RETURN Vec<(String, u32, u32)>
+local short, wrong = {}, {}
+for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
+  table.insert(short, {name, i})
+  local row = {i, i, i}
+  wrong[#wrong + 1] = row
+end
+if ARGV[2] == 'a' then return short end --! reply
+return wrong --! reply
+=== a tuple that is built item by item has one too many
+-- RETURN (u32, u32)
+local pair = {1}
+table.insert(pair, 2)
+table.insert(pair, 3)
+return pair --! reply
+=== cases that earlier ones take
+-- RETURN Left = <n: i64>
+-- RETURN Gone = -1 --! reply
+-- RETURN Named = {1, <name: String>}
+-- RETURN Busy = {1, 'busy'} --! reply
+return redis.call('PTTL', KEYS[1])
+=== sound: the narrow case comes first, or the wide one does not take it
+-- RETURN Gone = -2
+-- RETURN Left = <n: u64>
+-- RETURN Endless = -1
+return redis.call('PTTL', KEYS[1])
+=== sound: replies that are tested, defaulted or known to be there
+-- RETURN (String, Millis, Option<String>)
+local life = redis.call('PTTL', KEYS[1])
+if life > 0 then return {redis.call('GET', KEYS[1]), life, false} end
+if ARGV[2] == 'a' then return {redis.call('GET', KEYS[2]) or '', math.max(0, life), false} end
+redis.call('SET', KEYS[2], 1, 'PX', 9000)
+return {redis.call('GET', KEYS[2]), redis.call('PTTL', KEYS[2]), redis.call('GET', KEYS[1])}
+=== sound: rows that fit, though they grow after they are stored
+-- RETURN Vec<(String, u32, u32)>
+local rows = {}
+for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
+  local row = {name}
+  table.insert(rows, row)
+  table.insert(row, i)
+  row[#row + 1] = #name
+  table.insert(rows, {name, i, 0})
+end
+return rows

@@ -65,3 +65,10 @@ for i, item in ipairs(scored) do
   end
 end
 if #scored > 0 then redis.call('ZADD', KEYS[2], unpack(words)) end
+=== pairs are walked backwards, from the wrong end
+local scored = redis.call('ZRANGE', KEYS[1], 0, 9, 'WITHSCORES')
+for i = #scored, 1, -2 do redis.call('ZREM', KEYS[1], scored[i]) end --! table_shape
+=== sound: pairs are walked backwards
+local scored, fields = redis.call('ZRANGE', KEYS[1], 0, 9, 'WITHSCORES'), redis.call('HGETALL', KEYS[2])
+for i = #scored, 1, -2 do redis.call('ZREM', KEYS[1], scored[i - 1]) end
+for i = #fields - 1, 0, -2 do redis.call('HDEL', KEYS[2], fields[i]) end

@@ -31,7 +31,7 @@ return 'members: ' .. redis.call('SMEMBERS', KEYS[1]) --! types
 return #redis.call('LLEN', KEYS[1]) --! types
 === an inner `local` leaves the outer one nil
 local total
-for i = 1, 3 do local total = i end
+for i = 1, 3 do local total = i end --! shadowed
 return total + 1 --! types
 === a field of a number
 return redis.call('INCR', KEYS[1]).value --! types
@@ -107,3 +107,16 @@ local step = redis.call('SSCAN', KEYS[1], 0)
 local members = step[2]
 members[1] = tonumber(members[1])
 return step[2][1] > 0
+=== text that only some paths convert, or that a table hands on, is ordered against a number
+local function is_late(offset) return offset and offset > 0 end --! types
+local used, settings = redis.call('GET', KEYS[1]), {most = ARGV[1]}
+if not used then used = 0 end
+if used >= 5 then return 1 end --! types
+if settings.most < 5 then return 2 end --! types
+return is_late(redis.call('HMGET', KEYS[2], 'offset')[1] or cmsgpack.unpack(ARGV[2]))
+=== sound: text that every path converts
+local used, settings, step = redis.call('GET', KEYS[1]), {most = ARGV[1]}, redis.call('GET', KEYS[2]) or 1
+if used then used = tonumber(used) else used = 0 end
+for name, text in pairs(settings) do settings[name] = tonumber(text) end
+if type(step) == 'string' then step = tonumber(step) or 1 end
+return used < 5 and settings.most < 5 and step < 5

@@ -72,3 +72,35 @@ if #page > 0 then redis.call('RPUSH', KEYS[2], unpack(copy)) end
 if last[1] then redis.call('RPUSH', KEYS[2], unpack(last)) end
 redis.call('LTRIM', KEYS[1], 0, 99)
 return {(unpack(last)), unpack(redis.call('LRANGE', KEYS[1], 0, -1))}
+=== lists that loops fill from a document
+for name, groups in pairs(cjson.decode(ARGV[2])) do
+  local labels, sizes = {}, {}
+  for _, group in ipairs(groups) do table.insert(labels, name .. group) end
+  redis.call('SADD', KEYS[1], unpack(labels)) --! unpack
+  for i = 1, #groups do sizes[#sizes + 1] = #groups[i] end
+  redis.call('RPUSH', KEYS[2], unpack(sizes)) --! unpack
+end
+=== sound: the document's list is tested, before the loop or after it
+local doc = cjson.decode('{"a": [], "b": [], "c": []}')
+local a, b, c = {}, {}, {}
+for _, item in ipairs(doc.b) do table.insert(b, item) end
+if #b > 0 then redis.call('SADD', KEYS[1], unpack(b)) end
+if next(doc.c) then
+  for _, item in ipairs(doc.c) do table.insert(c, item) end
+  redis.call('SADD', KEYS[1], unpack(c))
+end
+if #doc.a == 0 then return end
+for _, item in ipairs(doc.a) do table.insert(a, item) end
+redis.call('SADD', KEYS[1], unpack(a))
+=== the arguments after the first may be none
+-- KEYS[1] key
+-- ARGV[1] id
+-- ARGV[2..] fields
+redis.call('HSET', KEYS[1], unpack(ARGV, 2, #ARGV)) --! unpack
+return ARGV[1]
+=== sound: the arguments after the first are counted
+-- KEYS[1] key
+-- ARGV[1] id
+-- ARGV[2..] fields
+if #ARGV > 1 then redis.call('HSET', KEYS[1], unpack(ARGV, 2, #ARGV)) end
+return ARGV[1]

@@ -10,6 +10,11 @@ fn denies();
 #[redis_script("lua/warnings.lua", allow(warnings))]
 fn is_silent();
 
+#[redis_script]
+fn has_many() {
+    r"local _ = {'\c', '\d', '\e', '\g', '\h', '\i', '\j'}"
+}
+
 fn main() {
-    let _ = (warns, denies, is_silent);
+    let _ = (warns, denies, is_silent, has_many);
 }

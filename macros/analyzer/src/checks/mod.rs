@@ -61,8 +61,10 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     reply::own_errors::check,
     reply::raised_error::check,
     reply::unused_case::check,
+    reply::hidden_case::check,
     keys::undeclared_key::check,
     keys::key_as_value::check,
+    keys::key_as_number::check,
     entries::unused::check,
     values::constant_condition::check,
     values::missing_value::check,
@@ -155,6 +157,7 @@ pub(crate) fn run(input: Input<'_>, chunk: Option<&Chunk<'_>>) -> Verdict {
     values::escape::check(input, &mut outcome.found);
     if let Some(chunk) = chunk {
         outcome.statements = chunk.statements.iter().map(|statement| statement.span).collect();
+        values::shadowed::check(chunk, &mut outcome.found);
         let outline = Outline::of(chunk, &input.source.text);
         let mut analyses = Analyses::new(&outline, &[]);
         let (cx, _) = check_entry_point(input, &mut analyses, EntryPoint::SCRIPT, &mut outcome);
@@ -180,6 +183,7 @@ pub(crate) struct Registered {
 pub(crate) fn run_loading(input: Input<'_>, outline: &Outline<'_>) -> (Verdict, Registered) {
     let (mut outcome, mut analyses) = (Verdict::default(), Analyses::new(outline, &[]));
     values::escape::check(input, &mut outcome.found);
+    values::shadowed::check(outline.chunk, &mut outcome.found);
     let (cx, released) = check_entry_point(input, &mut analyses, EntryPoint::LOADING, &mut outcome);
     let is_followed = |id| {
         released.reach(id) == Reach::Dead

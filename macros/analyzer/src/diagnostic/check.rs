@@ -121,4 +121,5 @@ checks! {
     Name "name" Deny Third,
     SameKey "same_key" Warn Third,
     HashField "hash_field" Warn Third,
+    Shadowed "shadowed" Warn Third,
 }

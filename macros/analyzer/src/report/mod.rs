@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use allow::{Allowed, Statements, allow_comments, allowed_in_library};
 
-use crate::{Diagnostic, Level, Options};
+use crate::{Check, Diagnostic, Level, Options};
 use level::level;
 
 /// Gives each finding its level, drops the allowed and the repeated ones, and sorts the rest.
@@ -40,4 +40,21 @@ pub(crate) fn sort_and_merge(findings: &mut Vec<(Level, Diagnostic)>) {
     });
     let mut seen = HashSet::new();
     findings.retain(|(_, found)| seen.insert((found.check, found.span(), found.title.clone())));
+    speak_once(findings, Check::UndeclaredKey);
+}
+
+/// Makes one of a check's warnings, with all their places. Each has passed the `allow` comments on its own.
+fn speak_once(findings: &mut Vec<(Level, Diagnostic)>, check: Check) {
+    let is_its =
+        |(level, it): &(Level, Diagnostic)| *level == Level::Warn && it.check == Some(check);
+    let Some(first) = findings.iter().position(is_its) else { return };
+    let others: Vec<_> = findings.extract_if(first + 1.., |it| is_its(it)).collect();
+    let all = &mut findings[first].1;
+    for (_, other) in others {
+        all.set = all.set.min(other.set);
+        all.notes.retain(|note| other.notes.contains(note));
+        all.labels.extend(other.labels);
+    }
+    all.labels.sort_by_key(|(span, _)| (span.start, span.end));
+    all.labels.dedup_by_key(|(span, _)| *span);
 }

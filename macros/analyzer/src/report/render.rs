@@ -8,6 +8,8 @@ use crate::{Diagnostic, Location, Source, Span};
 const NEAR_BYTES: usize = 2000;
 /// How much of a long line an excerpt keeps on each side of its places. That is more than is shown.
 const MARGIN_BYTES: usize = 400;
+/// A finding's further places get no excerpt, and are only listed.
+const PLACES_SHOWN: usize = 6;
 
 impl Diagnostic {
     /// The message as the compiler shows it, after its own `error: ` or `warning: `.
@@ -49,7 +51,7 @@ impl Diagnostic {
         source: &'a Source,
     ) -> Vec<Group<'a>> {
         let mut groups = Vec::new();
-        let mut labels: Vec<_> = self.labels.iter().enumerate().collect();
+        let mut labels: Vec<_> = self.labels.iter().enumerate().take(PLACES_SHOWN).collect();
         while let Some(&(_, &(first, _))) = labels.first() {
             let (file, anchor) = source.locate(first);
             let (near, far) = labels.into_iter().partition(|&(_, &(span, _))| {
@@ -67,6 +69,14 @@ impl Diagnostic {
                 group.element(snippet.path(&file.name))
             };
             labels = far;
+        }
+        if self.labels.len() > PLACES_SHOWN {
+            let position = |&(span, _): &(Span, _)| {
+                let (file, line, column) = source.position(span);
+                format!("{file}:{line}:{column}")
+            };
+            let positions: Vec<_> = self.labels[PLACES_SHOWN..].iter().map(position).collect();
+            group = group.element(Level::NOTE.message(format!("also at {}", positions.join(", "))));
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
         let help = self.help.iter().map(|help| Level::HELP.message(help));

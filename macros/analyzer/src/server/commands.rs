@@ -41,6 +41,8 @@ pub(crate) struct CommandSpec {
     pub(crate) operands: Vec<(OperandPlace, Operand)>,
     /// On its first key, and on the others.
     pub(crate) effects: [Effect; 2],
+    /// The same with each option that makes a difference.
+    pub(crate) effects_with: Vec<(&'static str, [Effect; 2])>,
     replies: Vec<Reply>,
 }
 
@@ -97,7 +99,12 @@ fn gather() -> Option<ByName> {
         let (text, names) = row.split_once(": ")?;
         let effects = effects::parse(text)?;
         for name in names.split(' ') {
-            table.get_mut(name.as_bytes())?.effects = effects;
+            match name.split_once('+') {
+                Some((name, token)) => {
+                    table.get_mut(name.as_bytes())?.effects_with.push((token, effects))
+                }
+                None => table.get_mut(name.as_bytes())?.effects = effects,
+            }
         }
     }
     for row in rows(include_str!("replies.txt")) {
@@ -150,6 +157,7 @@ fn parse(row: &'static str) -> Option<CommandSpec> {
         combinations: Vec::new(),
         operands: Vec::new(),
         effects: [Effect::default(); 2],
+        effects_with: Vec::new(),
         replies: Vec::new(),
     };
     for word in words {

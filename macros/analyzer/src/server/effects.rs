@@ -35,9 +35,25 @@ pub(crate) struct Effect {
 pub(crate) enum KeyChange {
     /// It gets a new value, and loses its expiry.
     Overwrites,
+    /// It stays as it is, of whatever type: the command only makes a key that is missing.
+    Spares,
     Removes,
+    /// It is removed if it has a certain value.
+    MayRemove,
     /// Another key takes its place, of any type.
     Replaces,
+}
+
+impl Effect {
+    /// Adds what an option does otherwise than the `plain` command.
+    pub(crate) fn with(self, option: Self, plain: Self) -> Self {
+        let is_changed = option.change != plain.change && self.change != Some(KeyChange::Spares);
+        Self {
+            needs: if option.needs == plain.needs { self.needs } else { option.needs },
+            creates: self.creates.or(option.creates),
+            change: if is_changed { option.change } else { self.change },
+        }
+    }
 }
 
 /// Reads the effects on the first key and on the others.
@@ -58,6 +74,8 @@ fn parse_one(text: &'static str) -> Option<Effect> {
             }
             ("overwrites", _) => effect.change = Some(KeyChange::Overwrites),
             ("removes", _) => effect.change = Some(KeyChange::Removes),
+            ("spares", _) => effect.change = Some(KeyChange::Spares),
+            ("may", "remove") => effect.change = Some(KeyChange::MayRemove),
             ("replaces", _) => effect.change = Some(KeyChange::Replaces),
             ("none", _) => {}
             _ => return None,

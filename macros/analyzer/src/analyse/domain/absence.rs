@@ -11,7 +11,7 @@ pub(crate) struct Absence {
     /// The expression that may give nothing.
     pub(crate) at: ExprId,
     pub(crate) why: Why,
-    /// What the value is when it is missing: nil, `false`, or the empty string.
+    /// What the value is when it is missing: nil, `false`, the empty string or `cjson.null`.
     pub(crate) kinds: Kinds,
 }
 
@@ -27,6 +27,16 @@ pub(crate) enum Why {
     PassedNone,
     /// A call of a helper left out this parameter.
     NoArgument,
+    /// A variable holds the script's own nil or `false`, or a test has found one there. That is no reason yet.
+    Placeholder,
+    /// A branch or a loop may leave that placeholder in the variable.
+    Unassigned,
+    /// One path through a helper returns nil or `false`, or runs off its end.
+    NoResult,
+    /// A condition such as `x == nil or …` is true for it.
+    LetThrough,
+    /// It is a field of a JSON document that the script tests for nil, and not for `cjson.null`.
+    Null,
 }
 
 impl Domain for Option<Absence> {

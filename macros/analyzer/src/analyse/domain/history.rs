@@ -31,6 +31,14 @@ bitflags::bitflags! {
         const PROTECTED = 1 << 6;
         /// It has text from the caller or from stored data, which may hold a line break.
         const FOREIGN = 1 << 7;
+        /// It is what `cjson.decode` returned, or a part of that.
+        const DOCUMENT = 1 << 8;
+        /// It is such a part.
+        const FIELD = 1 << 9;
+        /// It is the text of an entry or a reply, which nothing has converted.
+        const TEXT = 1 << 10;
+        /// It is `text or '0'`, and so probably spells a number.
+        const NUMERAL = 1 << 11;
     }
 
     /// What may decide the value, and so weakens a proof. It passes to all that is computed from the value.

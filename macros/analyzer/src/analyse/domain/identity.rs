@@ -53,11 +53,14 @@ impl Id {
 
 impl Inputs {
     pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u128::MAX);
     pub(crate) const CLOCK: Self = Self(1 << 56);
     /// Anything else that differs from run to run.
     pub(crate) const OTHER: Self = Self(1 << 57);
     /// Something that a loop may build up: a variable that it assigns, or any table that the script makes.
     pub(crate) const TALLY: Self = Self(1 << 58);
+    /// Stands for a tested value that may be tied to any earlier test, as `found` is after `found = true`.
+    pub(crate) const FLAG: Self = Self(1 << 59);
     pub(crate) const REPLIES: Self = Self(u128::MAX << 64);
 
     pub(crate) fn entry(table: TableName, index: usize) -> Self {
@@ -65,6 +68,11 @@ impl Inputs {
             TableName::Keys => Self(1 << (index % 24)),
             TableName::Argv => Self(1 << (24 + index % 32)),
         }
+    }
+
+    /// A key that the script builds counts as an entry of its own, though it shares its parts with others.
+    pub(crate) fn built_key(id: Id) -> Self {
+        Self(1 << ((id.0 >> 20) % 56))
     }
 
     /// How many entries the caller passed.
@@ -91,6 +99,10 @@ impl Inputs {
 
     pub(crate) fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    pub(crate) fn filter(self, keep: impl Fn(usize) -> bool) -> Self {
+        Self(self.bits().filter(|&bit| keep(bit)).fold(0, |all, bit| all | 1 << bit))
     }
 
     pub(crate) fn bits(self) -> impl Iterator<Item = usize> {

@@ -12,6 +12,10 @@ pub(crate) enum Meaning {
     Identifier,
     /// The reply of `LLEN` and its like, which is 0 exactly when the key is missing.
     Size,
+    /// How many items are wanted, by its name. Such a number added to a position is one too.
+    Count,
+    /// A position, by its name or because something was subtracted. No later name makes it a count.
+    Rank,
     Cursor,
     /// The second item of `TIME`, which has one to six digits.
     Microseconds,

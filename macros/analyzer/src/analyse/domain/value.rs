@@ -157,6 +157,29 @@ impl<'a> Value<'a> {
         Self { absence: Some(Absence { at, why, kinds }), ..self }
     }
 
+    /// The value as a variable holds it: a nil or a `false` of the script's own keeps the place of a later value.
+    pub(crate) fn held(self) -> Self {
+        if self.is_placeholder() && self.absence.is_none() {
+            self.or_missing(Why::Placeholder, self.kinds, ExprId(0))
+        } else {
+            self
+        }
+    }
+
+    /// The inputs that the replies about this key stand for.
+    pub(crate) fn inputs_as_key(&self) -> Inputs {
+        let is_built = self.sources == Sources::CONCAT && !self.inputs.has_reply();
+        if is_built { Inputs::built_key(self.id) } else { self.inputs }
+    }
+
+    pub(crate) fn is_placeholder(&self) -> bool {
+        self.kinds.only(Kinds::FALSY) && self.was(History::PLACEHOLDER)
+    }
+
+    pub(crate) fn lacks(&self, why: Why) -> bool {
+        self.absence.is_some_and(|absence| absence.why == why)
+    }
+
     /// Keeps what is proven of `self`, and takes the other facts from `guess`, as only probable.
     pub(crate) fn probably(self, guess: &Self) -> Self {
         let is_known = self.proven_origin() != Origin::Unknown || self.is_bare();

@@ -8,6 +8,7 @@ use crate::analyse::call::{Caller, CommandCall, Lookup};
 use crate::analyse::domain::{Depends, Grade, Number, Origin, Risks, Unpacked, Value, Values};
 use crate::analyse::facts::{Habits, Limit, Reach};
 use crate::analyse::model::{keys, library, replies, tables};
+use crate::analyse::state::{Contents, Handled};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind};
@@ -170,7 +171,10 @@ impl<'a> Interpreter<'a> {
         args.iter().for_each(|arg| self.expose(arg, id));
         let mut result = self.computed_from(result, name, args);
         match (path, args.fixed.first()) {
-            ("type", Some((value, from))) => self.look_at(*from, value),
+            ("type", Some((value, from))) => {
+                self.state.test_for_null(value);
+                self.look_at(*from, value);
+            }
             // Mark the result for the checks, unless a helper decodes a reply. Such a helper suggests that the
             // project wrote the document itself, and knows what is in it.
             ("cjson.decode", _)
@@ -224,6 +228,15 @@ impl<'a> Interpreter<'a> {
                         .count
                         .risks
                         .set(Risks::EMPTY, first <= 1.0 && length.count.has(Risks::EMPTY));
+                    // The arguments after the named ones may be none, unless the script has looked.
+                    let is_tested = |it: &Contents<'_>| it.was(Handled::PEEKED | Handled::MEASURED);
+                    if entries.is_some()
+                        && first > length.count.low.max(1.0)
+                        && !self.state.tables.get(&list.id).is_some_and(is_tested)
+                    {
+                        length.count =
+                            length.count.within(0.0, length.count.high).risking(Risks::EMPTY, None);
+                    }
                     let known = positions(first)
                         .take(UNPACKED as usize)
                         .take_while(|&it| it <= length.count.high);

@@ -3,7 +3,7 @@
 use super::expression::DEPTH_LIMIT;
 use super::loops::Active;
 use super::{EntryPoint, Interpreter};
-use crate::analyse::domain::{Depends, History, Origin, Risks, Value, Values, Why};
+use crate::analyse::domain::{Absence, Depends, History, Origin, Risks, Value, Values, Why};
 use crate::analyse::facts::{Habits, Reach};
 use crate::analyse::model::{library, tables};
 use crate::analyse::state::Meeting;
@@ -30,6 +30,8 @@ pub(super) struct Frame<'a> {
     /// The reach of the call.
     entry: Reach,
     results: Option<Values<'a>>,
+    /// What its paths return in place of a result: nil, `false` or neither.
+    no_result: Kinds,
     /// Where its paths return to, if its caller is known.
     end: Option<Meeting<'a>>,
 }
@@ -57,6 +59,7 @@ impl Frame<'_> {
             returned: None,
             entry: Reach::Live,
             results: None,
+            no_result: Kinds::empty(),
             end: None,
         }
     }
@@ -204,25 +207,37 @@ impl<'a> Interpreter<'a> {
         }
         let outer = std::mem::replace(&mut self.frame, frame);
         (self.functions.progress(id).entered, self.functions.progress(id).running) = (true, true);
+        let began = self.state.tested.count;
         self.block(&function.body);
         if is_entry_point {
             self.facts.end = self.reach;
         }
+        let (returned, last) = (self.frame.no_result, function.body.last());
         self.leave_function(Values::default());
+        if last.is_some_and(|&last| self.lists_all_cases(last)) {
+            self.frame.no_result = returned;
+        }
         self.functions.progress(id).running = false;
 
         // This also undoes assignments to outer variables. That loses nothing: a variable that a closure assigns
         // is always read as unknown.
         self.state.undo(start);
         let callee = std::mem::replace(&mut self.frame, outer);
-        callee.end.into_iter().for_each(|end| self.state.resume(end));
+        callee.end.into_iter().for_each(|end| _ = self.state.resume(end));
         self.frame.raises_by_probe |= callee.raises_by_probe;
         self.reach = match callee.results {
             None => Reach::Dead,
             Some(_) if callee.raises_by_probe => entry.min(Reach::Guarded),
             Some(_) => entry,
         };
-        callee.results.unwrap_or_default()
+        let mut results = callee.results.unwrap_or_default();
+        if let Some((first, _)) = results.fixed.first_mut().or(results.rest.as_mut())
+            && !(callee.no_result.is_empty() || first.is_bare() || first.absence.is_some())
+        {
+            let absence = Absence { at, why: Why::NoResult, kinds: callee.no_result };
+            *first = self.state.blame(*first, absence, began);
+        }
+        results
     }
 
     pub(super) fn leave_function(&mut self, mut results: Values<'a>) {
@@ -231,6 +246,9 @@ impl<'a> Interpreter<'a> {
         }
         if let Some(end) = &mut self.frame.end {
             self.state.arrive_with_notes(end);
+        }
+        if results.get(0).is_placeholder() {
+            self.frame.no_result |= results.get(0).kinds;
         }
         // If a probe decided which `return` was reached, the result depends on the server.
         let probe = Depends::server_if(self.reach < self.frame.entry);

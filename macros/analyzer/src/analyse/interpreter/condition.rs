@@ -1,7 +1,9 @@
 //! `if`, `and` and `or`, and what a condition tells about the values in it.
 
 use super::Interpreter;
-use crate::analyse::domain::{Depends, Domain, Grade, Id, Number, Origin, Risks, Value};
+use crate::analyse::domain::{
+    Absence, Depends, Domain, Grade, History, Id, Number, Origin, Risks, Value, Why,
+};
 use crate::analyse::facts::Reach;
 use crate::analyse::model::{guards, operators};
 use crate::analyse::state::{Handled, Meeting};
@@ -17,6 +19,8 @@ struct Look {
     depth: usize,
 }
 
+/// How far into an `or` to look for a test that lets nil through.
+const LET_THROUGH_DEPTH: usize = 4;
 const DIRECT: Look = Look { grade: Grade::Proven, depth: 24 };
 
 impl<'a> Interpreter<'a> {
@@ -27,6 +31,7 @@ impl<'a> Interpreter<'a> {
         otherwise: &'a Block,
     ) {
         let (entry, start, mut end) = (self.reach, self.state.checkpoint(), self.state.split());
+        let began = self.state.tested.count;
         let (mut reach, mut all_rejoin, mut probed) = (Reach::Dead, true, false);
         let mut run = |this: &mut Self, block| {
             let is_entered = !this.is_dead();
@@ -45,7 +50,11 @@ impl<'a> Interpreter<'a> {
         }
         run(self, otherwise);
         self.state.undo(start);
-        self.state.resume(end);
+        let partly_set = self.state.resume(end);
+        if !partly_set.is_empty() {
+            let blamed = arms.last().map(|arm| arm.0).filter(|_| !self.lists_all_cases(statement));
+            self.leave_unassigned(&partly_set, blamed, began);
+        }
         // After `if not redis.acl_check_cmd then return end`, the rest runs only on some servers, and stays guarded.
         // If every branch gets past the `end`, the probe no longer matters.
         self.reach = if probed && all_rejoin && reach != Reach::Dead { entry } else { reach };
@@ -75,7 +84,7 @@ impl<'a> Interpreter<'a> {
         left: ExprId,
         right: ExprId,
     ) -> Value<'a> {
-        let first = self.eval(left);
+        let (began, first) = (self.state.tested.count, self.eval(left));
         if !is_or || self.frame.in_condition {
             self.look_at(left, &first);
         }
@@ -93,10 +102,20 @@ impl<'a> Interpreter<'a> {
             self.narrow(left, side(is_or), DIRECT);
         }
         let first_alone = first.narrow(side(is_or));
-        let either = first_alone.join(&second);
+        let mut either = first_alone.join(&second);
         if either.proven_origin() == Origin::Unknown {
             self.escape(first_alone, id);
             self.escape(second, id);
+        }
+        // `test and value or nil`
+        if is_or
+            && second.is_placeholder()
+            && !either.is_bare()
+            && either.absence.is_none()
+            && matches!(self.chunk.kind(left), ExprKind::Binary(Binary::And, ..))
+        {
+            let absence = Absence { at: id, why: Why::Unassigned, kinds: second.kinds };
+            either = self.state.blame(either, absence, began);
         }
         operators::choice(is_or, [&first, &second], either, id).depending(first.depends)
     }
@@ -104,11 +123,13 @@ impl<'a> Interpreter<'a> {
     /// Notes that the script tests `id`, which has `value`, whatever it then does.
     pub(super) fn look_at(&mut self, id: ExprId, value: &Value<'a>) {
         if !value.is_bare() || value.made_at.is_none() {
-            self.state.tested.note(value);
+            self.state.test(value);
         }
+        self.note_flag(id, value);
         if let ExprKind::Index(table, key) = *self.chunk.kind(id)
             && self.facts.latest(key).number.constant().is_some()
-            && self.facts.latest(table).is_table()
+            && (self.facts.latest(table).is_table()
+                || self.facts.latest(table).was(History::DOCUMENT))
         {
             self.state.contents(self.facts.latest(table)).handled |= Handled::PEEKED;
         }
@@ -163,6 +184,9 @@ impl<'a> Interpreter<'a> {
                     self.narrow(right, side(truth), look);
                 } else if is_truth_test {
                     self.narrow_either(left, right, truth, guess);
+                    if truth && look.grade == Grade::Proven {
+                        self.let_through(id, depth.min(LET_THROUGH_DEPTH));
+                    }
                 }
             }
             ExprKind::Binary(operator @ (Binary::Equal | Binary::NotEqual), left, right)
@@ -187,9 +211,17 @@ impl<'a> Interpreter<'a> {
                 if let (&ExprKind::Local(variable), Grade::Proven) = (kind, look.grade)
                     && !kinds.contains(self.variable(variable).kinds)
                 {
-                    self.state.variables.set(variable.0, self.variable(variable).narrow(kinds));
+                    let mut value = self.variable(variable).narrow(kinds);
+                    // A script that tests for nil expects one. If this path goes on without a value, that is blamed.
+                    if value.kinds.only(Kinds::FALSY) && value.absence.is_none() {
+                        value = value.or_missing(Why::Placeholder, value.kinds, ExprId(0));
+                    }
+                    self.state.variables.set(variable.0, value);
                 }
                 let value = self.facts.latest(id);
+                if is_truth_test || kinds == !Kinds::NIL {
+                    self.state.test_for_nil(value, id);
+                }
                 match value.made_at {
                     // The variables in that test may have changed since, so this is no proof.
                     Some(test) if value.is_bare() && is_truth_test => {
@@ -207,7 +239,11 @@ impl<'a> Interpreter<'a> {
         if !truth && self.facts.value(right).kinds.only(Kinds::TRUTHY) {
             // `test and a or b` gets to `b` only if the test failed.
             self.narrow(left, Kinds::FALSY, guess);
-        } else if one.key == other.key && one.absence.is_some() && other.absence.is_some() {
+        } else if one.key == other.key
+            && one.id != other.id
+            && one.absence.is_some()
+            && other.absence.is_some()
+        {
             // Past `if a == nil and b == nil then return end`, one field is there, and so is their key.
             guards::exists(&mut self.state, one.key, true);
         } else if !truth && other.id != Id::NONE && self.facts.latest(left).id == other.id {
@@ -219,7 +255,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The value that a condition starts with, such as the `x` of `not (x == 1)`.
-    fn subject(&self, mut id: ExprId) -> Value<'a> {
+    pub(super) fn subject(&self, mut id: ExprId) -> Value<'a> {
         for _ in 0..3 {
             if let ExprKind::Binary(
                 Binary::And | Binary::Or | Binary::Equal | Binary::NotEqual | Binary::Order(_),

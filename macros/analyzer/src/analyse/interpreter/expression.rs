@@ -247,6 +247,11 @@ impl<'a> Interpreter<'a> {
         }
         let value = match operator {
             Binary::Equal | Binary::NotEqual => {
+                for (side, other) in [(&left, &right), (&right, &left)] {
+                    if other.is_builtin("cjson.null") {
+                        self.state.test_for_null(side);
+                    }
+                }
                 // After `if ARGV[1] == 'add'`, the script may know which optional entries were passed.
                 let is_mode = left.absence.or(right.absence).is_none()
                     && inputs != Inputs::NONE

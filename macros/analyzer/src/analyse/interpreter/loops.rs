@@ -9,9 +9,9 @@ use crate::analyse::domain::{
 use crate::analyse::facts::Reach;
 use crate::analyse::model::operators;
 use crate::analyse::model::tables::{self, Growth};
-use crate::analyse::state::Meeting;
+use crate::analyse::state::{Contents, Handled, Meeting};
 use crate::kinds::Kinds;
-use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, StmtId};
+use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, StmtId, Unary};
 use crate::server::operands::Takes;
 
 /// After this many passes, or inside this many other loops, the first two sets of checks take the variables that a
@@ -33,6 +33,9 @@ impl<'a> Interpreter<'a> {
             LoopKind::Numeric(_, values) | LoopKind::Generic(_, values) => self.list(values),
             LoopKind::While(_) | LoopKind::RepeatUntil(_) => Values::default(),
         };
+        let began = self.state.tested.count;
+        let unset = repeated.assigns.iter().filter(|&&it| self.variable(it).is_placeholder());
+        let mut unset: Vec<_> = unset.map(|variable| variable.0).collect();
         for &variable in &repeated.assigns {
             let mut value = self.variable(variable);
             self.state.refine(&mut value);
@@ -51,8 +54,15 @@ impl<'a> Interpreter<'a> {
                     .variables
                     .set(variable.0, Value::UNKNOWN.depending(value.depends).probably(&value));
             }
-            if self.try_pass(statement, repeated, &header, is_last) {
-                return;
+            if let Some(may_assign_nothing) = self.try_pass(statement, repeated, &header, is_last) {
+                unset.retain(|&slot| {
+                    let value = self.state.variables.get(slot);
+                    value.kinds.intersects(Kinds::FALSY)
+                        && !value.is_bare()
+                        && value.absence.is_none()
+                });
+                let at = header.fixed.last().map(|it| it.1).filter(|_| may_assign_nothing);
+                return self.leave_unassigned(&unset, at, began);
             }
             // This pass saw only some of the values, so what it listed would mislead.
             self.facts.reads.truncate(reads);
@@ -60,19 +70,22 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Runs the body once. If that changed no variable, or if `is_last`, it moves past the loop and returns true.
+    /// Runs the body once. If that changed no variable, or if `is_last`, it moves past the loop, and says
+    /// whether that may have come to nothing: it walks a list that may be empty, or searches until a `break`.
     fn try_pass(
         &mut self,
         statement: StmtId,
         repeated: &'a Loop,
         header: &Values<'a>,
         is_last: bool,
-    ) -> bool {
+    ) -> Option<bool> {
         let (entry, start) = (self.reach, self.state.checkpoint());
         let (commands, grown) = (self.facts.commands.len(), self.state.grown.len());
         self.frame.loops.push(Active { statement, end: self.state.split(), exits: 0 });
         let mut passes = self.pass(repeated, header);
-        let Some(Active { mut end, exits, .. }) = self.frame.loops.pop() else { return true };
+        let Some(Active { mut end, exits, .. }) = self.frame.loops.pop() else {
+            return Some(false);
+        };
         // A `while` or a `for` may end after any pass, so what this pass found out counts after the loop too.
         // A `repeat` has already left at its `until`.
         if !self.is_dead() && !matches!(repeated.kind, LoopKind::RepeatUntil(_)) {
@@ -100,7 +113,7 @@ impl<'a> Interpreter<'a> {
             self.state.variables.set(variable.0, widened);
         }
         if !is_settled && !is_last {
-            return false;
+            return None;
         }
         let growth = grown.into_iter().filter_map(|(table, item, after)| {
             let before = self.state.note(table).length?;
@@ -126,7 +139,7 @@ impl<'a> Interpreter<'a> {
         for growth in &growth {
             tables::after_loop(&mut self.state, growth, &passes);
         }
-        true
+        Some(exits > 1 || passes.has(Risks::EMPTY))
     }
 
     /// Runs the body up to where the loop comes round again. Returns the number of passes.
@@ -153,7 +166,7 @@ impl<'a> Interpreter<'a> {
                 let mut number =
                     Number::between(least.number.low, most.number.high.max(least.number.low));
                 number.is_odd = from.number.is_odd.filter(|_| step.number.is_odd == Some(false));
-                if least.number.constant() == Some(0.0) {
+                if least.number.constant() == Some(0.0) && number.is_odd != Some(true) {
                     number = number
                         .risking(Risks::ZERO_FIRST, bounds[usize::from(step.number.high < 0.0)]);
                 }
@@ -162,6 +175,11 @@ impl<'a> Interpreter<'a> {
                 // A loop in steps of 1000 cuts a list into pieces, and so has few passes.
                 if table != Id::NONE && step.number.high <= 3.0 {
                     passes = most;
+                    if let Some(&bound) = bounds.get(1)
+                        && let ExprKind::Unary(Unary::Length, list) = *self.chunk.kind(bound)
+                    {
+                        passes = self.length_of_walked(&{ *self.facts.latest(list) }, list);
+                    }
                 }
                 let (origin, grade) = (Origin::CounterOf(table), Grade::Probable);
                 self.declare(*variable, Value { origin, grade, number, ..counter }, bounds[0]);
@@ -182,7 +200,7 @@ impl<'a> Interpreter<'a> {
                         [other.probably(&counter), item].get(index).copied().unwrap_or(other);
                     self.declare(variable, value, values[0]);
                 }
-                passes = operators::length(&list);
+                passes = self.length_of_walked(&list, values[0]);
             }
         }
         // Inside the loop, the table that it walks is not empty.
@@ -198,6 +216,16 @@ impl<'a> Interpreter<'a> {
         self.state.loops.pop();
         self.state.nesting -= 1;
         passes
+    }
+
+    /// `#list`. Whoever wrote a document may have left a list in it empty, unless the script has looked.
+    fn length_of_walked(&self, list: &Value<'a>, at: ExprId) -> Value<'a> {
+        let mut length = operators::length(list);
+        let is_tested = |it: &Contents<'_>| it.was(Handled::PEEKED | Handled::MEASURED);
+        if list.was(History::DOCUMENT) && !self.state.tables.get(&list.id).is_some_and(is_tested) {
+            length.number = length.number.risking(Risks::EMPTY, at);
+        }
+        length
     }
 
     /// The `i` of `for i, item in …`. With `ipairs` it is a position. With `pairs` it is one only for a known array.

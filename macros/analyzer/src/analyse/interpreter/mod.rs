@@ -1,5 +1,6 @@
 //! The walk through the syntax tree: which code runs, in which order, and with which variables.
 
+mod absence;
 mod builtin;
 mod call;
 mod condition;

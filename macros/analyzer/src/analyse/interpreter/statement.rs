@@ -115,7 +115,7 @@ impl<'a> Interpreter<'a> {
         if let Origin::Table(_, depth) = &mut value.origin {
             *depth = Depth::TopLevel;
         }
-        self.state.identified(value)
+        self.state.identified(value.held())
     }
 
     pub(super) fn read_variable(&mut self, id: VarId) -> Value<'a> {

@@ -53,6 +53,10 @@ impl<'a> Entries<'a> {
                     .iter()
                     .map(|it| (of_type(*it, hint).made(foreign), may_be_none(it)))
                     .collect();
+                // `&[&str]` is how people declare the arguments of a script that they have not typed yet.
+                if let [(item @ Value { meaning: Meaning::Text, .. }, _)] = &mut group[..] {
+                    item.meaning = Meaning::Unknown;
+                }
                 continue;
             }
             let sent = if let [only] = sent { *only } else { Sent::UNKNOWN };
@@ -100,7 +104,8 @@ impl<'a> Entries<'a> {
         };
         let origin = index.map_or(Origin::Unknown, |index| Origin::Entry(self.name, index));
         let sources = if self.name == TableName::Keys { Sources::KEYS } else { Sources::ARGV };
-        Value { origin, sources, ..Value::of(kinds) }.probably(&self.guess(table, key, at))
+        Value { origin, sources, ..Value::of(kinds).made(History::TEXT) }
+            .probably(&self.guess(table, key, at))
     }
 
     fn guess(&self, table: &Value<'a>, key: &Value<'a>, at: ExprId) -> Value<'a> {

@@ -4,8 +4,9 @@ use crate::analyse::call::{CommandCall, KeyUse};
 use crate::analyse::domain::{Certain, KeyState};
 use crate::analyse::facts::Reach;
 use crate::analyse::state::State;
+use crate::server::commands::CommandSpec;
 use crate::server::effects::{Effect, KeyChange};
-use crate::server::operands::Traits;
+use crate::server::operands::{OperandPlace, Traits};
 
 /// Applies the command to its keys, and returns how it found them.
 pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<KeyUse> {
@@ -13,18 +14,24 @@ pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<Ke
         state.lost_keys = true;
         return Vec::new();
     };
-    let sets_expiry = call.operands.iter().any(|(_, it)| it.traits.contains(Traits::EXPIRY));
-    // With `KEEPTTL` or `NX`, `SET` leaves an existing expiry alone. A computed word could be either.
-    let may_keep_expiry = command.name == "SET"
-        && (!call.has_only_known_options() || call.has_option("KEEPTTL") || call.has_option("NX"));
+    let sets_expiry = command.operands.iter().any(|&(place, operand)| {
+        operand.traits.contains(Traits::EXPIRY)
+            && if let OperandPlace::AfterOption(token, _) = place {
+                mentions(call, token)
+            } else {
+                true
+            }
+    });
+    let (effects, mut positions) = (effects(call, command), call.key_positions().0);
+    positions.extend(["STORE", "STOREDIST"].iter().filter_map(|it| Some(call.option(it)? + 1)));
     let mut uses = Vec::new();
-    for position in call.key_positions().0 {
-        let mut effect = command.effects[usize::from(!uses.is_empty())];
+    for position in positions {
+        let effect = effects[usize::from(!uses.is_empty())];
         let Some(&(word, _)) = call.words.get(position) else {
             state.lost_keys |= effect.change.is_some();
             break;
         };
-        effect.change = effect.change.filter(|_| !may_keep_expiry);
+
         let id = state.identified(word).id;
         let known = state.note(id).key;
         // Inside a branch, trust only what holds on every path. In `if a then … end if not a then … end`, the
@@ -44,10 +51,41 @@ pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<Ke
     uses
 }
 
+/// Whether the option is given. In `MSETEX`, options follow pairs of any length, and `call.options` misses them.
+fn mentions(call: &CommandCall<'_>, token: &str) -> bool {
+    let is_it = |at| call.text(at).is_some_and(|word| word.eq_ignore_ascii_case(token.as_bytes()));
+    call.has_option(token) || (call.is("MSETEX") && (0..call.words.len()).any(is_it))
+}
+
+/// The command's effects on its first key and on the others, under its options.
+fn effects(call: &CommandCall<'_>, command: &CommandSpec) -> [Effect; 2] {
+    let mut effects = command.effects;
+    // A computed word could be any option.
+    let is_open = !call.has_only_known_options();
+    for (token, with_option) in &command.effects_with {
+        let is_given = mentions(call, token);
+        for ((effect, &option), plain) in effects.iter_mut().zip(with_option).zip(command.effects) {
+            if is_given {
+                *effect = effect.with(option, plain);
+            } else if is_open {
+                effect.creates = effect.creates.or(option.creates);
+                effect.change = effect
+                    .change
+                    .filter(|_| option.change == plain.change || effect.change != plain.change);
+            }
+        }
+    }
+    effects
+}
+
 fn after(mut state: KeyState, call: &CommandCall<'_>, key: &KeyUse) -> KeyState {
     let (at, Effect { needs, creates, change }) = (call.expr, key.effect);
     match change {
         Some(KeyChange::Removes) => return KeyState::default(),
+        Some(KeyChange::MayRemove) => {
+            let certain = state.certain & Certain::EXISTS;
+            return KeyState { certain, write: state.write, ..KeyState::default() };
+        }
         Some(KeyChange::Replaces) => {
             return KeyState { certain: Certain::EXISTS, ..KeyState::default() };
         }
@@ -57,7 +95,11 @@ fn after(mut state: KeyState, call: &CommandCall<'_>, key: &KeyUse) -> KeyState 
         }
         _ => {}
     }
-    if let Some(key_type) = needs.or(creates).filter(|_| call.reach == Reach::Live) {
+    let is_made = change != Some(KeyChange::Spares)
+        || (state.is(Certain::WAS_MISSING) && state.write.is_none());
+    if let Some(key_type) =
+        needs.or(creates.filter(|_| is_made)).filter(|_| call.reach == Reach::Live)
+    {
         state.typed_by = state.typed_by.filter(|_| state.types == key_type).or(Some(at));
         (state.types, state.certain) = (key_type, state.certain | Certain::TYPED);
     }

@@ -69,7 +69,7 @@ pub(crate) fn tonumber<'a>(args: &Values<'a>, is_number: bool, at: ExprId) -> Va
             Origin::Unknown
         },
         sources: Sources::empty(),
-        history: (value.history | History::CONVERTED) - History::FOREIGN,
+        history: (value.history | History::CONVERTED) - History::FOREIGN - History::TEXT,
         text: Text::Unknown,
         number: Number { grade: Grade::Probable, ..value.number },
         meaning: if value.meaning == Meaning::Text { Meaning::Unknown } else { value.meaning },
@@ -103,7 +103,11 @@ pub(crate) fn result<'a>(path: &str, args: &Values<'a>, at: ExprId) -> Option<Va
         "table.getn" => operators::length(&first),
         "string.len" | "table.maxn" => Value::NUMBER,
         "select" if first.as_text() == Some(b"#") => Value::NUMBER,
-        "cjson.decode" => Value { made_at: Some(at), ..Value::UNKNOWN },
+        // A document with a default, as in `text or '{}'`, is the script's own, and has what the script puts there.
+        "cjson.decode" if first.sources.contains(Sources::LITERAL | Sources::REPLY) => {
+            Value { made_at: Some(at), ..Value::UNKNOWN }
+        }
+        "cjson.decode" => Value { made_at: Some(at), ..Value::UNKNOWN.made(History::DOCUMENT) },
         "redis.error_reply" if reserved_code(&first).is_some() => reply.made(History::RESERVED),
         "redis.error_reply" | "redis.status_reply" => reply,
         _ if path.starts_with("bit.") => Value::NUMBER,
@@ -113,13 +117,18 @@ pub(crate) fn result<'a>(path: &str, args: &Values<'a>, at: ExprId) -> Option<Va
 
 /// What a function that may change a table does to it.
 pub(crate) fn effect<'a>(state: &mut State<'a>, path: &str, args: &Values<'a>) {
-    let Some(list) = Some(args.get(0)).filter(Value::is_table) else { return };
+    let Some(list) = Some(args.get(0))
+        .filter(|it| it.is_table() || (path == "next" && it.was(History::DOCUMENT)))
+    else {
+        return;
+    };
     match (path, &args.fixed[..]) {
         ("next", _) => state.contents(&list).handled |= Handled::PEEKED,
         ("table.insert", [_, position @ .., item]) => {
             tables::append(state, &list, *item);
             if !position.is_empty() {
                 state.contents(&list).in_place = 0;
+                state.contents(&list).handled |= Handled::MOVED;
             }
         }
         ("table.sort", _) => tables::disturb(state, &list, Risks::all()),
@@ -165,13 +174,16 @@ fn math<'a>(name: &str, args: &Values<'a>, at: ExprId) -> Value<'a> {
         "max" | "min" => {
             let pick = |one: Value<'a>, (other, _): &(Value<'a>, _)| {
                 let number = extreme(name == "max", one.number, other.number, at);
-                Value { time: one.time.join(&other.time), ..unrelated(number) }
+                Value {
+                    time: one.time.join(&other.time),
+                    meaning: counting(&[&one, other]),
+                    ..unrelated(number)
+                }
             };
-            return args
-                .fixed
-                .iter()
-                .skip(1)
-                .fold(Value { time: first.time, ..unrelated(given) }, pick);
+            return args.fixed.iter().skip(1).fold(
+                Value { time: first.time, meaning: counting(&[&first]), ..unrelated(given) },
+                pick,
+            );
         }
         "pow" => return operators::arithmetic(Arithmetic::Power, &first, &second, at),
         "fmod" | "mod" => return operators::arithmetic(Arithmetic::Modulo, &first, &second, at),
@@ -196,6 +208,12 @@ fn math<'a>(name: &str, args: &Values<'a>, at: ExprId) -> Value<'a> {
         time: first.time,
         ..unrelated(number)
     }
+}
+
+/// The least or the greatest of some values is a position if one of them is, and otherwise a count if one is.
+fn counting(values: &[&Value<'_>]) -> Meaning {
+    let has = |meaning: &Meaning| values.iter().any(|it| it.meaning == *meaning);
+    [Meaning::Rank, Meaning::Count].into_iter().find(has).unwrap_or(Meaning::Unknown)
 }
 
 /// `math.max` or `math.min` of two.

@@ -5,18 +5,29 @@ use crate::server::time::{TimeKind, TimeMeasure, Unit};
 
 /// September 2001, in seconds. A script deals with no earlier point in time.
 const RECENT: f64 = 1e9;
+const COUNTS: [&str; 10] =
+    ["amount", "batch", "cap", "capacity", "cnt", "count", "len", "length", "limit", "size"];
+const RANKS: [&str; 9] =
+    ["end", "idx", "inclusive", "index", "last", "pos", "position", "rank", "stop"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hint {
     pub(super) unit: Option<Unit>,
     pub(super) kind: Option<TimeKind>,
     pub(super) is_identifier: bool,
+    /// `Count`, `Rank` or `Unknown`.
+    pub(super) counting: Meaning,
     pub(super) risks: Risks,
 }
 
 impl Hint {
-    pub(super) const NONE: Self =
-        Self { unit: None, kind: None, is_identifier: false, risks: Risks::empty() };
+    pub(super) const NONE: Self = Self {
+        unit: None,
+        kind: None,
+        is_identifier: false,
+        counting: Meaning::Unknown,
+        risks: Risks::empty(),
+    };
 
     pub(super) fn is_time(self) -> bool {
         self.unit.is_some() || self.kind.is_some()
@@ -32,6 +43,13 @@ impl Hint {
         }
         if self.is_identifier && value.meaning == Meaning::Unknown {
             value.meaning = Meaning::Identifier;
+        }
+        let is_open = match value.meaning {
+            Meaning::Constant => value.number.low > 0.0,
+            meaning => matches!(meaning, Meaning::Unknown | Meaning::Text),
+        };
+        if is_open && self.counting != Meaning::Unknown {
+            value.meaning = self.counting;
         }
     }
 }
@@ -87,7 +105,11 @@ pub(crate) fn names_an_instant(name: &str) -> bool {
 
 /// The last word before any unit decides: `window_ms` is a duration, and `window_start_ms` is not.
 pub(crate) fn of_name(name: &str) -> Hint {
-    let words = if name.len() > 1 { words_of(name) } else { return Hint::NONE };
+    let words = match name {
+        "n" => return Hint { counting: Meaning::Count, ..Hint::NONE },
+        _ if name.len() > 1 => words_of(name),
+        _ => return Hint::NONE,
+    };
     let (mut rest, mut last) = words.rsplit_once(' ').unwrap_or_default();
     let mut hint = Hint::NONE;
     hint.unit = match last {
@@ -119,6 +141,12 @@ pub(crate) fn of_name(name: &str) -> Hint {
         | "token" => {
             hint.is_identifier = true;
         }
+        _ if hint.unit.is_some() => {}
+        _ if RANKS.contains(&last) => hint.counting = Meaning::Rank,
+        "time" | "score" | "age" | "value" => {}
+        _ if COUNTS.contains(&last) || matches!(words.split(' ').nth(1), Some("max" | "num")) => {
+            hint.counting = Meaning::Count;
+        }
         _ => {}
     }
     hint
@@ -143,6 +171,14 @@ pub(super) fn of_entry(name: &str, description: &str) -> Hint {
     }
     if has(&["snowflake", "bit", "bits", "large"]) && !hint.is_time() {
         hint.is_identifier = true;
+    }
+    let is_unnamed = !(hint.is_time() || hint.is_identifier) && hint.counting == Meaning::Unknown;
+    if has(&RANKS) && (is_unnamed || hint.counting == Meaning::Count) {
+        hint.counting = Meaning::Rank;
+    } else if is_unnamed
+        && (has(&COUNTS) || words.contains(" how many") || words.contains(" number of"))
+    {
+        hint.counting = Meaning::Count;
     }
     let forbids = has(&["non", "never", "must", "above", "greater", "positive", "than"])
         || words.contains(" not 0")

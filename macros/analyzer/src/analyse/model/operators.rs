@@ -85,9 +85,10 @@ pub(crate) fn choice<'a>(
         // `value or 0` keeps the identity of `value`, so that a test of its range counts for `value` too.
         Some(default) if is_or => {
             (either.id, either.key) = (first.id, first.key);
+            either.history.set(History::NUMERAL, second.kinds == Kinds::STRING);
             if let Some(absence) = first.absence {
                 either.history |= History::DEFAULTED;
-                if default == 0.0 && absence.why != Why::NoArgument {
+                if default == 0.0 && !matches!(absence.why, Why::NoArgument | Why::Null) {
                     either.number = either.number.risking(Risks::ZERO_MEANT, at);
                 }
             }
@@ -146,7 +147,39 @@ pub(crate) fn arithmetic<'a>(
     {
         result.meaning = left.meaning;
     }
+    result.meaning = counting(operator, left, right).unwrap_or(result.meaning);
     result
+}
+
+/// `offset + limit`, `page * size` and `length - most` count items. `limit - 1` is a position.
+fn counting(operator: Arithmetic, left: &Value<'_>, right: &Value<'_>) -> Option<Meaning> {
+    let has = |meaning| left.meaning == meaning || right.meaning == meaning;
+    let is_constant =
+        |side: &Value<'_>| side.meaning != Meaning::Count && side.number.constant().is_some();
+    match operator {
+        Arithmetic::Subtract if matches!(left.meaning, Meaning::Identifier | Meaning::Position) => {
+            None
+        }
+        Arithmetic::Subtract
+            if matches!(left.meaning, Meaning::Count | Meaning::Size)
+                && right.meaning == Meaning::Count =>
+        {
+            Some(Meaning::Count)
+        }
+        Arithmetic::Multiply if is_constant(left) && is_constant(right) => None,
+        Arithmetic::Subtract => Some(Meaning::Rank),
+        _ if !has(Meaning::Count) => has(Meaning::Rank).then_some(Meaning::Rank),
+        Arithmetic::Add | Arithmetic::Multiply
+            if !(is_constant(left) || is_constant(right) || has(Meaning::Rank)) =>
+        {
+            Some(Meaning::Count)
+        }
+        // `limit + 0` only converts.
+        Arithmetic::Add if [left, right].iter().any(|it| it.number.constant() == Some(0.0)) => {
+            Some(Meaning::Count)
+        }
+        _ => Some(Meaning::Rank),
+    }
 }
 
 /// Whether there is a reason to expect that `left - right` is below zero.

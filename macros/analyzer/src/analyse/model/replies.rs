@@ -25,6 +25,12 @@ const ANY: Value<'static> = Value {
 pub(crate) fn of<'a>(state: &mut State<'a>, call: &CommandCall<'a>, is_resp3: bool) -> Value<'a> {
     let words = call.words.iter().chain(&call.rest);
     let asked = words.fold(Inputs::NONE, |all, (word, _)| all.union(word.inputs));
+    let asked = match call.key_words().next().map(|(_, key)| key.0) {
+        // Keys are measured by way of an index, which may outlive them. That their names came from it shows nothing.
+        Some(key) if call.is("MEMORY|USAGE") && key.sources == Sources::CONCAT => Inputs::NONE,
+        Some(key) if key.sources == Sources::CONCAT && !asked.has_reply() => key.inputs_as_key(),
+        _ => asked,
+    };
     // RESP3 leaves only integers as they are.
     let mut reply =
         match listed(call).filter(|(_, shape, _)| !is_resp3 || shape.kinds == Kinds::NUMBER) {
@@ -53,6 +59,12 @@ fn listed(call: &CommandCall<'_>) -> Option<(&'static Reply, &'static ReplyShape
         () if call.is("SET") && call.has_option("GET") => (row, like("GET")?, Grade::Probable),
         // A word that is not known could be `GET`.
         () if call.is("SET") && !call.has_only_known_options() => return None,
+        // Only a request for new entries can come to nothing.
+        () if call.is("XREADGROUP")
+            && call.option("STREAMS").is_none_or(|at| call.text(at + 2) != Some(b">")) =>
+        {
+            return None;
+        }
         () if call.has_option("WITHSCORES") && row.is_all => (row, like("ZPOPMIN")?, grade),
         () if call.has_option("NOVALUES") || call.has_option("NOSCORES") => {
             (row, like("SCAN")?, grade)
@@ -86,7 +98,7 @@ fn in_context<'a>(
         }
         ReplyContents::Size | ReplyContents::Count | ReplyContents::Expiry(_) => reply.key = key,
         ReplyContents::Each(turns) if turns[0].may_be_absent() => {
-            (reply.key, reply.length.count) = (key, Number::NATURAL.at_least(1.0));
+            (reply.key, reply.length.count) = (key, asked_for(call));
             state.contents(&reply).handled.set(Handled::SPARSE, may_be_missing);
         }
         ReplyContents::Each(turns) if turns[0].kinds != Kinds::NUMBER => {
@@ -94,6 +106,7 @@ fn in_context<'a>(
             let mut risks = if exists { Risks::empty() } else { Risks::EMPTY };
             risks.set(Risks::UNBOUNDED, is_open);
             reply.length.count = Number::NATURAL.risking(risks, at);
+            reply.length.count.is_odd = (turns.len() == 2).then_some(false);
             // An empty `ZRANGE key 0 -1` shows that the key is missing. An empty `ZRANGE key 10 19` does not.
             reply.key = if is_open { key } else { Id::NONE };
         }
@@ -109,6 +122,19 @@ fn in_context<'a>(
         state.change(reply.id, |note| note.length = Some(reply.length));
     }
     reply
+}
+
+/// How many items `HMGET` or its like asks for.
+fn asked_for(call: &CommandCall<'_>) -> Number {
+    let first = match call.command().map(|command| command.name) {
+        Some("MGET") => 1,
+        Some("HMGET" | "ZMSCORE") => 2,
+        _ => usize::MAX,
+    };
+    match call.words.get(first..).filter(|_| call.rest.is_none()) {
+        Some(names) => Number::exactly(names.iter().fold(0.0, |count, _| count + 1.0), call.expr),
+        None => Number::NATURAL.at_least(1.0),
+    }
 }
 
 /// What is true of every reply, or item of one, that has this shape.
@@ -140,6 +166,7 @@ fn shaped<'a>(about: Option<usize>, shape: &'static ReplyShape, at: ExprId) -> V
         value.number = Number::NATURAL.risking(Risks::ZERO_ALLOWED, at);
     }
     value.history.set(History::FOREIGN, has_stored_text(shape));
+    value.history.set(History::TEXT, shape.kinds.contains(Kinds::STRING));
     value
 }
 
@@ -169,6 +196,7 @@ pub(super) fn item<'a>(
                 Value { made_at: list.made_at, ..shaped(about, &items[index - 1], call) };
             if items[0].contents == ReplyContents::Cursor && index == 2 {
                 item.length.count = Number::NATURAL.risking(Risks::EMPTY, call);
+                item.length.count.is_odd = (items[1].turns().len() == 2).then_some(false);
             }
             if key.as_count().is_some() { item } else { Value::UNKNOWN.probably(&item) }
         }

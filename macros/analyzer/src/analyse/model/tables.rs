@@ -64,6 +64,12 @@ pub(crate) fn item<'a>(
         (Origin::Reply(about, shape), _) if !is_edited || table.proven_origin() == table.origin => {
             replies::item(state, (about, shape), table, key, at)
         }
+        // A store under a computed key may have converted it.
+        (_, Some(&(value, _)))
+            if contents.is_some_and(|it| it.was(Handled::KEYED | Handled::INDEXED)) =>
+        {
+            return Value { history: value.history - History::TEXT, ..value };
+        }
         (_, Some(&(value, _))) => return value,
         // The server's own error and status texts are one line.
         _ if is_foreign(state, table) && !matches!(key.as_text(), Some(b"err" | b"ok")) => {
@@ -72,7 +78,12 @@ pub(crate) fn item<'a>(
         _ => Value::UNKNOWN,
     };
     let id = if is_edited { Id::NONE } else { table.id.combined(INDEX, key.id) };
-    Value { id, inputs: table.inputs, ..item }
+    let part = if table.was(History::DOCUMENT) {
+        History::DOCUMENT | History::FIELD
+    } else {
+        History::empty()
+    };
+    Value { id, inputs: table.inputs, ..item.made(part) }
 }
 
 /// `list[key] = value`, which is spelled at `target`.
@@ -134,7 +145,10 @@ pub(super) fn append<'a>(
     let absence = item.absence.filter(|absence| absence.kinds != Kinds::NIL);
     edit(state, list, &item, Handled::INDEXED).items.push((Value { absence, ..item }, from));
     let Length { count, hole } = list.length;
-    let count = count.within(count.low + 1.0, count.high + 1.0);
+    let count = Number {
+        is_odd: count.is_odd.map(|it| !it),
+        ..count.within(count.low + 1.0, count.high + 1.0)
+    };
     state.change(list.id, |note| note.length = Some(Length { count, hole }));
     state.grown.push((list.id, from));
 }
@@ -142,8 +156,9 @@ pub(super) fn append<'a>(
 /// The table has been sorted, cut or handed to code that is out of sight. Its length keeps only `risks`.
 pub(crate) fn disturb<'a>(state: &mut State<'a>, list: &Value<'a>, risks: Risks) {
     if list.is_table() {
-        edit(state, list, &Value::NONE, Handled::INDEXED).in_place = 0;
-        let count = list.length.count.keeping(risks).within(0.0, f64::INFINITY);
+        edit(state, list, &Value::NONE, Handled::INDEXED | Handled::MOVED).in_place = 0;
+        let count =
+            Number { is_odd: None, ..list.length.count.keeping(risks).within(0.0, f64::INFINITY) };
         let hole = list.length.hole.filter(|_| risks.is_all());
         state.change(list.id, |note| note.length = Some(Length { count, hole }));
     }

@@ -37,6 +37,8 @@ bitflags::bitflags! {
         const SPARSE = 1 << 5;
         /// It holds text from the caller or from stored data.
         const FOREIGN = 1 << 6;
+        /// Its items may have been moved, replaced or removed.
+        const MOVED = 1 << 7;
     }
 }
 

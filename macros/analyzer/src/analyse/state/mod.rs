@@ -1,5 +1,6 @@
 //! What is known at one point of a run: the variables, what tests and commands have shown, and the tables.
 
+mod absence;
 mod contents;
 mod slots;
 mod tested;
@@ -13,6 +14,7 @@ use super::domain::{
     Certain, Domain, Grade, Id, Inputs, KeyState, Length, Number, Risks, Value, Why,
 };
 use crate::parse::ast::ExprId;
+use absence::Doubts;
 use slots::Joined;
 use tested::Tested;
 
@@ -45,6 +47,7 @@ pub(crate) struct State<'a> {
     /// By identity. Unlike the variables and the notes, these cover all paths at once.
     pub(crate) tables: BTreeMap<Id, Contents<'a>>,
     pub(crate) tested: Tested,
+    doubts: Doubts,
     /// How many branches and loops are around the code at hand.
     pub(crate) nesting: usize,
     /// For each running loop: the identity of its counter, and the nesting of its body.
@@ -74,6 +77,7 @@ impl<'a> State<'a> {
             note_slots: BTreeMap::new(),
             tables: BTreeMap::new(),
             tested: Tested::new(),
+            doubts: Doubts::default(),
             nesting: 0,
             loops: Vec::new(),
             grown: Vec::new(),
@@ -128,17 +132,9 @@ impl<'a> State<'a> {
 
     /// Adds what the script has found out since the value was made.
     pub(crate) fn refine(&self, value: &mut Value<'a>) {
+        self.add_null(value);
         self.apply_notes(value, |slot| self.notes.get(slot));
-        // After `if EXISTS == 1`, or a test of one field, the other reads of that key are probably safe.
-        if let Some(absence) = value.absence {
-            let evidence = match absence.why {
-                Why::NoKey | Why::NoItem => value.inputs.among(Inputs::REPLIES),
-                Why::NoEntry(table) => Inputs::length(table),
-                Why::PassedNone => value.inputs,
-                Why::NoArgument => Inputs::NONE,
-            };
-            value.absence = value.absence.filter(|_| !self.tested.any_other(evidence, value, 0));
-        }
+        value.absence = value.absence.filter(|&absence| !self.may_be_ruled_out(value, absence));
         if value.has(Risks::DIFFERENCE) && self.tested.has_compared(value.inputs) {
             value.number.risks.remove(Risks::DIFFERENCE);
         }
@@ -154,7 +150,7 @@ impl<'a> State<'a> {
     fn may_know_length(&self, table: &Value<'a>) -> bool {
         let contents = self.tables.get(&table.id);
         let (since, walked) = contents.and_then(|it| it.filled).unwrap_or((0, Inputs::NONE));
-        let evidence = table.inputs.union(walked).among(Inputs::REPLIES.union(Inputs::TALLY));
+        let evidence = table.inputs.among(Inputs::REPLIES.union(Inputs::TALLY)).union(walked);
         contents.is_some_and(|it| it.was(Handled::PEEKED))
             || self.tested.any_other(evidence, table, since)
     }
@@ -210,15 +206,19 @@ impl<'a> State<'a> {
         self.notes.arrive(&mut meeting.notes, |note| *note, |_, note| Some(*note));
     }
 
-    /// Goes on from the meeting. The state must be what it was at the split.
-    pub(crate) fn resume(&mut self, meeting: Meeting<'a>) {
-        self.notes.resume(meeting.notes, |note| note);
-        self.variables.resume(meeting.variables, |mut value| {
+    /// Goes on from the meeting. The state must be what it was at the split. Returns the variables that got a value
+    /// on some paths, and kept their placeholder on others.
+    pub(crate) fn resume(&mut self, meeting: Meeting<'a>) -> Vec<usize> {
+        let mut partly_set = Vec::new();
+        self.notes.resume(meeting.notes, |_, note| note);
+        self.variables.resume(meeting.variables, |slot, mut value| {
+            partly_set.extend((value.lacks(Why::Placeholder) && !value.is_bare()).then_some(slot));
             if value.id == Id::NONE {
                 self.serial += 1;
                 value.id = Id::serial(self.serial);
             }
             value
         });
+        partly_set
     }
 }

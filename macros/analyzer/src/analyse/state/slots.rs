@@ -113,10 +113,10 @@ impl<T: Domain> Slots<T> {
     }
 
     /// Goes on from wherever one of the paths ended. The slots must be as they were at the split.
-    pub(crate) fn resume(&mut self, joined: Joined<T>, mut finish: impl FnMut(T) -> T) {
+    pub(crate) fn resume(&mut self, joined: Joined<T>, mut finish: impl FnMut(usize, T) -> T) {
         for (slot, value) in joined.slots {
             if value != *self.get(slot) {
-                self.set(slot, finish(value));
+                self.set(slot, finish(slot, value));
             }
         }
     }

@@ -3,7 +3,7 @@
 //! A test of a value itself is followed exactly, by notes. A test of a related value cannot be, so it gets
 //! the benefit of the doubt: after `if redis.call('EXISTS', key) == 0 then … end`, `GET` draws no warning.
 
-use crate::analyse::domain::{History, Id, Inputs, Value, Why};
+use crate::analyse::domain::{History, Id, Inputs, Origin, Value, Why};
 
 const INPUTS: usize = 128;
 
@@ -25,7 +25,8 @@ struct Tests {
 
 /// What a test of the value is about. All fields from one `HMGET` count as their key.
 fn subject(value: &Value<'_>) -> Id {
-    let is_reply = value.absence.is_some_and(|absence| absence.why == Why::NoKey);
+    let is_reply = value.lacks(Why::NoKey)
+        || matches!(value.origin, Origin::Reply(_, shape) if shape.may_be_absent());
     if is_reply && value.key != Id::NONE { value.key } else { value.id }
 }
 
@@ -33,6 +34,11 @@ impl Tested {
     pub(super) fn new() -> Self {
         let never = Tests { latest: Id::NONE, latest_at: 0, other_at: 0 };
         Self { by_input: [never; INPUTS], compared: [Inputs::NONE; INPUTS], count: 0 }
+    }
+
+    /// The inputs that have been tested after the time `start`.
+    pub(super) fn since(&self, start: u32) -> Inputs {
+        Inputs::ALL.filter(|bit| self.by_input[bit].latest_at > start)
     }
 
     pub(crate) fn note(&mut self, value: &Value<'_>) {
@@ -46,6 +52,7 @@ impl Tested {
 
     pub(crate) fn note_inputs(&mut self, inputs: Inputs, subject: Id) {
         self.count += 1;
+
         for bit in inputs.bits() {
             let tests = &mut self.by_input[bit];
             if tests.latest != subject {

@@ -64,7 +64,8 @@ impl KeyUsage {
                 if let Some(ty) = ty.filter(|ty| used.types.iter().all(|it| it.0 != *ty)) {
                     used.types.push((ty, place(cx, cx.span(call.expr))));
                 }
-                used.is_scratch |= used.is_made && key.effect.change == Some(KeyChange::Removes);
+                used.is_scratch |= used.is_made
+                    && matches!(key.effect.change, Some(KeyChange::Removes | KeyChange::MayRemove));
                 used.is_made |= key.effect.creates.is_some();
                 used.is_probed |= call.is("TYPE");
                 if ty == Some(KeyTypes::HASH) {

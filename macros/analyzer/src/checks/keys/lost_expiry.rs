@@ -1,11 +1,12 @@
 //! `lost_expiry`: a key ends up without the expiry that the script means it to have.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::analyse::{Certain, CommandCall, History, Id, KeyUse, Origin};
 use crate::checks::{Context, Found};
 use crate::parse::ast::{ExprId, StmtKind};
 use crate::server::effects::KeyChange;
+use crate::server::operands::Traits;
 use crate::{Check, Diagnostic, Span};
 
 /// The commands that set one key's expiry.
@@ -18,6 +19,7 @@ struct Expiries {
 }
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    only_changed(cx, found);
     let uses = || {
         let calls = cx.facts.commands.iter().enumerate();
         calls.flat_map(|(index, call)| call.keys.iter().map(move |key| (index, call, key)))
@@ -76,9 +78,52 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
+/// `EXPIRE … GT` and `XX` only change an expiry. Finds a key that the script may make, and gives no other expiry.
+fn only_changed(cx: &Context<'_>, found: &mut Found) {
+    let (mut writes, mut cared_for, mut changes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
+    for call in &cx.facts.commands {
+        let expires = call
+            .operands
+            .iter()
+            .any(|it| it.1.traits.intersects(Traits::EXPIRY | Traits::FIELD_EXPIRY));
+        let option = ["GT", "XX"].into_iter().find(|it| call.has_option(it));
+        for key in &call.keys {
+            match option.filter(|_| expires && key.effect.creates.is_none()) {
+                Some(option) => changes.push((call, key.id, option)),
+                // A script that reads the expiry knows that there may be none.
+                None if expires
+                    || key.sets_expiry
+                    || call.name().ends_with("TTL")
+                    || call.name().ends_with("EXPIRETIME") =>
+                {
+                    cared_for.insert(key.id);
+                }
+                None if key.effect.change == Some(KeyChange::Overwrites)
+                    || (key.effect.creates.is_some() && !key.before.is(Certain::EXISTS)) =>
+                {
+                    writes.entry(key.id).or_insert(call.expr);
+                }
+                None => {}
+            }
+        }
+    }
+    for (call, key, option) in changes.into_iter().filter(|it| !cared_for.contains(&it.1)) {
+        let Some(&write) = writes.get(&key) else { continue };
+        found.push(
+            Diagnostic::new(
+                Check::LostExpiry,
+                format!("`{} … {option}` never sets a first expiry", call.name()),
+            )
+            .at(cx.span(call.expr), "where there is no expiry yet, this does nothing")
+            .at(cx.cause(write, call.expr), "so what this makes stays for ever")
+            .help("send the command with `NX` first"),
+        );
+    }
+}
+
 /// For `if count then SET key count + 1 else SETEX … end`: the `SETEX`, whose expiry the `SET` clears.
 fn only_when_new(call: &CommandCall<'_>, key: &KeyUse, expiries: &Expiries) -> Option<ExprId> {
-    let own = call.words[key.position].0.inputs.replied();
+    let own = call.words[key.position].0.inputs_as_key().replied();
     let value = call.words.get(key.position + 1)?.0;
     // A script that writes a value back unchanged means to clear the expiry.
     let is_unchanged = matches!(value.origin, Origin::Reply(..)) && !value.was(History::CONVERTED);

@@ -2,6 +2,7 @@
 
 pub(super) mod aliased_key;
 pub(super) mod cross_slot;
+pub(super) mod key_as_number;
 pub(super) mod key_as_value;
 pub(super) mod key_type;
 pub(super) mod lost_expiry;

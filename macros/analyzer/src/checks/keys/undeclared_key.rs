@@ -29,8 +29,10 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             let finding = Diagnostic::new(Check::UndeclaredKey, "a key does not come from KEYS")
                 .at(cx.span(id), format!("this key is {source}"))
                 .help(
-                    "pass it in KEYS, by which a cluster routes the call; the header can build \
-                     it: `KEYS[n] name = user:<id>`;\nif it is meant, write `allow(undeclared_key)`",
+                    "pass it in KEYS, by which a cluster routes the call; the header can build it: \
+                     `KEYS[n] name = user:<id>`;\nif only the script knows the id, declare the key in an \
+                     `impl` block and write `KEYS.user(id)`,\nwhich `cluster` accepts if it has the hash \
+                     tag of a key that is passed;\nif it is meant, write `allow(undeclared_key)`",
                 );
             found.push(
                 finding.in_set(set_of(call, position)).unproven_if(

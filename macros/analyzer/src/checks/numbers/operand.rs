@@ -4,7 +4,7 @@ use super::operand_order;
 use crate::analyse::{CommandCall, Meaning, Risks, Text, Value, to_number};
 use crate::checks::{Context, Found, is_accidental};
 use crate::kinds::Kinds;
-use crate::parse::ast::ExprId;
+use crate::parse::ast::{Binary, ExprId, ExprKind};
 use crate::server::operands::{Operand, Takes, Traits};
 use crate::server::time::TimeKind;
 use crate::{Check, Diagnostic};
@@ -139,8 +139,39 @@ impl Word<'_> {
             Takes::Rank if value.time.is_instant() || value.meaning == Meaning::Score => self
                 .finding("is a time or a score", "this counts items, whatever their scores")
                 .help("use `ZRANGE … BYSCORE`, or a command that ends in `BYSCORE`"),
+            Takes::Rank if self.is_count_as_last() => self
+                .finding(
+                    "is a count",
+                    "a range includes its last position, so this takes one item more",
+                )
+                .help("subtract 1, and leave the command out for a count of 0"),
             _ => return None,
         })
+    }
+
+    /// `LRANGE key 0 limit`, or `LRANGE key first first + limit`.
+    fn is_count_as_last(&self) -> bool {
+        let mut ranks = self.call.described().filter(|it| it.1.takes == Takes::Rank);
+        let (Some((.., first, _)), Some((.., last))) = (ranks.next(), ranks.next()) else {
+            return false;
+        };
+        let count = &self.value;
+        // A script that compares the reply's length with the count takes one more on purpose, to see if there is one.
+        let is_compared = |&(_, kind): &(_, &ExprKind<'_>)| match *kind {
+            ExprKind::Binary(Binary::Order(_), left, right) => {
+                let [left, right] = [left, right].map(|it| self.cx.value(it));
+                let reply = self.cx.value(self.call.expr).id;
+                [(left, right), (right, left)]
+                    .iter()
+                    .any(|(one, other)| one.id == reply && other.id == count.id)
+            }
+            _ => false,
+        };
+        last == self.id
+            && count.meaning == Meaning::Count
+            && first.id != count.id
+            && first.number.constant().map_or(first.inputs.meets(count.inputs), |it| it == 0.0)
+            && !self.cx.operations.iter().any(is_compared)
     }
 
     /// Whether a negative position would be a mistake here. A start such as `(page - 1) * size` is left alone.

@@ -6,6 +6,7 @@ use crate::contract::DeclaredReply;
 use crate::{Check, Diagnostic};
 
 use super::fit::{Fit, Wanted};
+use super::likely::{self, Misfit};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(reply) = &cx.input.contract.reply else { return };
@@ -52,6 +53,18 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             };
             let label = label.unwrap_or_else(|| format!("this is {}", value.kinds.describe()));
             found.push(with_declaration(finding.at(span, label)).help(help));
+        } else if let Some(expr) = expr
+            && let Some(Misfit { at, label, help }) = likely::misfit(cx, reply, expr)
+        {
+            let finding =
+                Diagnostic::new(Check::Reply, format!("{} may not fit {declared}", cx.quote(expr)));
+            let finding = match cx.cause(at, expr) {
+                Some(cause) => finding
+                    .at(cx.span(expr), "the call then fails, after the script's writes")
+                    .at(cause, label),
+                None => finding.at(cx.span(expr), label),
+            };
+            found.push(with_declaration(finding).help(help).probable());
         }
     }
 

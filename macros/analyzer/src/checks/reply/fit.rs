@@ -15,7 +15,7 @@ pub(super) enum Wanted<'a> {
 }
 
 /// What the client receives. `None` is any value of that kind.
-enum Received<'a> {
+pub(super) enum Received<'a> {
     Nil,
     Int(Option<i64>),
     Text(Option<&'a [u8]>),
@@ -102,7 +102,7 @@ impl<'a> Fit<'_, 'a> {
         Received::Array(items.map(item).collect(), is_open)
     }
 
-    fn sent(self, sent: &Received<'a>, wanted: Wanted<'_>) -> bool {
+    pub(super) fn sent(self, sent: &Received<'a>, wanted: Wanted<'_>) -> bool {
         match (sent, wanted) {
             (Received::Anything, _) => true,
             (_, Wanted::Shape(shape)) => self.as_shape(sent, shape),
@@ -171,7 +171,7 @@ impl<'a> Fit<'_, 'a> {
         can_end_there && items.iter().zip(wanted).all(|(&value, wanted)| self.item(value, wanted))
     }
 
-    fn item(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
+    pub(super) fn item(self, value: Value<'a>, wanted: Wanted<'_>) -> bool {
         value.kinds.is_empty()
             || value.depends.contains(Depends::UNSURE)
             || self.value(Value { kinds: value.kinds - Kinds::NIL, ..value }, wanted)

@@ -37,7 +37,11 @@ enum TestedValue<'a> {
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     found.extend(cx.operations.iter().filter_map(|&(id, kind)| misplaced_not(cx, id, kind)));
-    for tests in tests_by_subject(cx).values() {
+    found.extend(cx.operations.iter().filter_map(|&(_, kind)| half_a_comparison(cx, kind)));
+    for tests in tests_by_subject(cx, is_number).values() {
+        found.extend(tests.iter().filter_map(|&(id, test)| number_for_truth(cx, id, test, tests)));
+    }
+    for tests in tests_by_subject(cx, is_surprising).values() {
         found.extend(
             tests.iter().filter_map(|&(id, test)| false_taken_for_nil(cx, id, test, tests)),
         );
@@ -63,10 +67,13 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-fn tests_by_subject<'a>(cx: &Context<'a>) -> BTreeMap<TestedValue<'a>, Vec<(ExprId, ValueTest)>> {
+fn tests_by_subject<'a>(
+    cx: &Context<'a>,
+    is_wanted: fn(&Value<'_>) -> bool,
+) -> BTreeMap<TestedValue<'a>, Vec<(ExprId, ValueTest)>> {
     let mut tests = BTreeMap::<_, Vec<_>>::new();
     let mut add = |id: ExprId, test| {
-        if is_surprising(cx.value(id)) {
+        if is_wanted(cx.value(id)) {
             let id = cx.chunk.bare(id);
             tests
                 .entry(
@@ -158,6 +165,74 @@ fn false_taken_for_nil(
             .at(cx.span(comparison), "a missing value is `false` in a script, not nil")
             .help("test it with `if not value`")
             .fix(cx.span(other), "false")
+            .probable()
+    })
+}
+
+/// Whether it is a number that may be 0: always, or as an item of a reply or the reply of `redis.pcall`.
+fn is_number(value: &Value<'_>) -> bool {
+    let is_replied = matches!(value.origin, Origin::Reply(_, shape) if shape.kinds == Kinds::NUMBER)
+        && !value.was(History::PLACEHOLDER);
+    (value.kinds == Kinds::NUMBER || is_replied)
+        && (value.number.low..=value.number.high).contains(&0.0)
+}
+
+/// Finds `if #list then` and its like. `always_true` has the commands whose reply is proven to be a number.
+fn number_for_truth(
+    cx: &Context<'_>,
+    id: ExprId,
+    test: ValueTest,
+    tests: &[(ExprId, ValueTest)],
+) -> Option<Diagnostic> {
+    let value = cx.value(id);
+    let is_left =
+        matches!(value.proven_origin(), Origin::Reply(..)) && value.kinds == Kinds::NUMBER;
+    if !matches!(test, ValueTest::Truth) || is_left {
+        return None;
+    }
+    // `#list` and `a - b` are numbers by their spelling. Of anything else, the test may be a needless precaution.
+    let is_spelled = matches!(cx.chunk.kind(id), ExprKind::Unary(..) | ExprKind::Binary(..));
+    let is_compared = |&(other, test): &(ExprId, ValueTest)| {
+        let is_beside = cx.span(other).start.abs_diff(cx.span(id).end) <= " and ".len();
+        matches!(test, ValueTest::Equals(..) | ValueTest::Order) && (is_beside || !is_spelled)
+    };
+    // The helper's other callers may pass nil, and `if not tonumber(text)` checks the caller.
+    let is_passed = value.depends.contains(Depends::CALL) && !value.is_length();
+    let is_checked = value.was(History::CONVERTED | History::PROTECTED)
+        && cx
+            .operations
+            .iter()
+            .any(|it| matches!(*it.1, ExprKind::Unary(Unary::Not, it) if cx.chunk.bare(it) == id));
+    if tests.iter().any(is_compared) || (!is_spelled && (is_passed || is_checked)) {
+        return None;
+    }
+    let finding =
+        Diagnostic::new(Check::ConstantCondition, format!("{} is always true", cx.quote(id)));
+    Some(
+        finding
+            .at(cx.span(id), "this is a number, and in Lua 0 is true")
+            .help("compare it: `> 0` or `~= 0`")
+            .probable(),
+    )
+}
+
+/// `mode == 'a' or 'b'`
+fn half_a_comparison(cx: &Context<'_>, kind: &ExprKind<'_>) -> Option<Diagnostic> {
+    let ExprKind::Binary(Binary::Or, mut left, right) = *kind else { return None };
+    if let ExprKind::Binary(Binary::Or, _, last) = *cx.chunk.kind(left) {
+        left = last;
+    }
+    let ExprKind::Binary(Binary::Equal | Binary::NotEqual, _, other) = *cx.chunk.kind(left) else {
+        return None;
+    };
+    let is_alike = matches!(
+        (cx.chunk.kind(other), cx.chunk.kind(right)),
+        (ExprKind::String(_), ExprKind::String(_)) | (ExprKind::Number(_), ExprKind::Number(_))
+    );
+    is_alike.then(|| {
+        Diagnostic::new(Check::ConstantCondition, format!("{} is always true", cx.quote(right)))
+            .at(cx.span(right), "this is not compared with anything")
+            .help("repeat the comparison: `x == a or x == b`")
             .probable()
     })
 }

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use super::needs::{self, Need};
-use crate::analyse::{Absence, Handled, Value, Why};
+use crate::analyse::{Absence, Handled, History, Value, Why};
 use crate::checks::context::STORED_LIMIT;
 use crate::checks::{Context, Found};
+use crate::contract::Form;
 use crate::kinds::Kinds;
-use crate::parse::ast::ExprId;
+use crate::parse::ast::{Binary, ExprId, ExprKind};
 use crate::{Check, Diagnostic};
 
 /// A place that raises when it gets nil or `false`, and gets a value that may be missing.
@@ -45,9 +46,40 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     operators(cx, &mut uses);
     functions(cx, &mut uses);
     commands(cx, &mut uses);
+    uses.retain(|it| it.absence.why != Why::Null || is_null_likely(cx, it));
     uses.sort_by_key(|it| it.id);
     // Only a value's first use raises.
     found.extend(uses.iter().filter(|it| reported.insert(it.absence.at)).map(|it| finding(cx, it)));
+}
+
+/// `serde` writes `None` as null, so where Rust types are declared, any test for a missing field is a reason to expect
+/// one. Other programs often leave the field out or write a zero, so there only a bare comparison with nil is.
+fn is_null_likely(cx: &Context<'_>, &Use { id, absence, .. }: &Use) -> bool {
+    let entries = cx.input.contract.tables.argv.entries.iter().filter(|it| it.form != Form::List);
+    let types: Vec<_> = entries.filter_map(|it| it.ty.as_ref()).collect();
+    let (mut with_nil, mut with_constant, mut has_default) = (false, false, false);
+    for &(_, kind) in &cx.operations {
+        match *kind {
+            ExprKind::Binary(Binary::Or, left, _) => has_default |= left == absence.at,
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual | Binary::Order(_), left, right)
+                if cx.value(left).id == cx.value(absence.at).id && !cx.value(left).is_length() =>
+            {
+                match cx.chunk.kind(right) {
+                    ExprKind::Nil => with_nil = true,
+                    ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) => {
+                        with_constant = true
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+    match (has_default, &types[..]) {
+        (true, _) => types.iter().any(|ty| ty.text.contains("Json<")),
+        (_, []) => with_nil && !with_constant && !cx.value(id).was(History::CONVERTED),
+        _ => true,
+    }
 }
 
 fn finding(cx: &Context<'_>, &Use { id, absence, ref action, default }: &Use) -> Diagnostic {
@@ -57,6 +89,17 @@ fn finding(cx: &Context<'_>, &Use { id, absence, ref action, default }: &Use) ->
         Why::NoEntry(_) => ("the caller leaves it out", "this is nil then"),
         Why::PassedNone => ("the caller passes `None`", "`None` arrives as `''`"),
         Why::NoArgument => ("a call leaves it out", "this call does"),
+        Why::Placeholder | Why::Unassigned => {
+            ("it is missing", "one path past this leaves it without a value")
+        }
+        Why::NoResult => {
+            ("the function returns no value", "one path through this call returns none")
+        }
+        Why::LetThrough => ("it is missing", "this lets a missing value through"),
+        Why::Null => (
+            "the document has `null` there",
+            "`cjson.null` passes this test: it is true, and not nil",
+        ),
     };
     let finding =
         Diagnostic::new(Check::MissingValue, format!("{action} a value that may be missing"))
@@ -64,6 +107,9 @@ fn finding(cx: &Context<'_>, &Use { id, absence, ref action, default }: &Use) ->
             .at(cx.cause(absence.at, id), source);
     match default {
         _ if absence.kinds == Kinds::STRING => finding.help("compare it with `''` first"),
+        _ if absence.why == Why::Null => {
+            finding.help("also compare it with `cjson.null`, or test its `type`")
+        }
         Some(default) if !cx.facts.spreads(id) => finding
             .help(format!("give it a default, `(value or {default})`, or test it first"))
             .fix(cx.span(id), format!("({} or {default})", cx.text(id))),

@@ -6,6 +6,7 @@ pub(super) mod extra_value;
 pub(super) mod global;
 pub(super) mod missing_member;
 pub(super) mod missing_value;
-mod needs;
+pub(super) mod needs;
+pub(super) mod shadowed;
 pub(super) mod text_order;
 pub(super) mod types;

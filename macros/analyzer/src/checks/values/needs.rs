@@ -1,6 +1,6 @@
 //! What Lua's operators and loops need of their operands. `types` and `missing_value` both ask.
 
-use crate::analyse::Origin;
+use crate::analyse::{CommandCall, Origin, Value};
 use crate::checks::Context;
 use crate::parse::ast::{Binary, ExprId, ExprKind, Loop, LoopKind, StmtKind, Unary};
 
@@ -35,6 +35,14 @@ const TAKE_A_TABLE: [&str; 8] = [
     "table.remove",
     "table.sort",
 ];
+
+/// What goes to `tonumber`, into arithmetic, or to a command that takes a number there.
+pub(crate) fn taken_for_numbers<'a>(cx: &Context<'a>) -> Vec<(Value<'a>, ExprId)> {
+    let operands = all(cx).into_iter().filter(|it| matches!(it.1, Need::Number | Need::Bound));
+    let in_lua = operands.map(|it| it.0).chain(cx.calls_of("tonumber").map(|it| it.1));
+    let words = cx.commands().flat_map(CommandCall::described).filter(|it| it.1.takes.is_number());
+    in_lua.map(|id| (*cx.value(id), id)).chain(words.map(|it| (it.2, it.3))).collect()
+}
 
 /// The operands in live code.
 pub(super) fn all(cx: &Context<'_>) -> Vec<(ExprId, Need)> {

@@ -1,7 +1,7 @@
 //! `types`: an operation that must raise.
 
 use super::needs::{self, Need};
-use crate::analyse::{Depends, Habits, Origin, Value, to_number};
+use crate::analyse::{Depends, Habits, History, Origin, Value, to_number};
 use crate::checks::{Context, Found, is_accidental, is_text_or_default};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind};
@@ -118,18 +118,23 @@ fn unordered(
 /// `(redis.call('GET', key) or 0) > 5` works until the key exists. That is no proof, so it only warns.
 fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diagnostic> {
     let is_mixed = |&(text, number): &(ExprId, ExprId)| {
-        is_text_or_default(cx.value(text)) && cx.value(number).kinds == Kinds::NUMBER
+        let text = cx.value(text);
+        let may_be_text = text.was(History::TEXT) && text.kinds.contains(Kinds::SCALAR);
+        (is_text_or_default(text) || may_be_text) && cx.value(number).kinds == Kinds::NUMBER
     };
     let (text, _) = [(left, right), (right, left)].into_iter().find(is_mixed)?;
-    let finding = Diagnostic::new(
-        Check::Types,
-        "a string is compared with a number, unless its default applies",
-    );
+    let is_default = is_text_or_default(cx.value(text));
+    let (when, label) = if is_default {
+        ("unless its default applies", "this is a string whenever the value exists")
+    } else {
+        ("on some path", "this may be the text of an argument or a reply")
+    };
     Some(
-        finding
-            .at(cx.span(text), "this is a string whenever the value exists")
+        Diagnostic::new(Check::Types, format!("a string is compared with a number, {when}"))
+            .at(cx.span(text), label)
             .help("write `tonumber(value) or default`")
             .fix(cx.span(text), cx.wrapped("tonumber", cx.chunk.bare(text)))
-            .unproven(),
+            .unproven()
+            .probable_if(!is_default),
     )
 }

@@ -1,0 +1,43 @@
+//! `key_as_value`: a key's name is taken for a number.
+
+use std::collections::BTreeSet;
+
+use crate::analyse::{Id, Origin, Sources};
+use crate::checks::values::needs::taken_for_numbers;
+use crate::checks::{Context, Found};
+use crate::contract::{Entry, Form, Piece};
+use crate::kinds::Kinds;
+use crate::{Check, Diagnostic};
+
+pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
+    let keys = cx.facts.commands.iter().flat_map(|call| &call.keys);
+    let keys: BTreeSet<_> = keys.map(|key| key.id).filter(|&id| id != Id::NONE).collect();
+    for (value, id) in taken_for_numbers(cx) {
+        // Some callers pass numbers in `KEYS`, and a number from `ARGV` or from a reply may serve as a key too.
+        // So two of these three must agree.
+        let is_made_like_a_key =
+            !value.sources.is_empty() && (Sources::KEYS | Sources::CONCAT).contains(value.sources);
+        let is_named_like_a_key = cx
+            .chunk
+            .variable(id)
+            .is_some_and(|it| cx.chunk[it].name.to_lowercase().ends_with("key"))
+            || matches!(value.origin, Origin::Entry(table, index) if cx.input.contract.tables[table].at(index).is_some_and(has_words));
+        let signs = [is_made_like_a_key, is_named_like_a_key, keys.contains(&value.id)];
+        if value.kinds & Kinds::SCALAR == Kinds::STRING
+            && signs.iter().filter(|&&it| it).count() >= 2
+        {
+            found.push(
+                Diagnostic::new(Check::KeyAsValue, "a key's name is taken for a number")
+                    .at(cx.span(id), "this is the name of a key, and not what the key holds")
+                    .help("read the key with `GET`, or check whether an argument was meant")
+                    .probable(),
+            );
+        }
+    }
+}
+
+/// Whether the entry's template spells what no number does.
+fn has_words(entry: &Entry) -> bool {
+    let Form::Template(pieces) = &entry.form else { return false };
+    pieces.iter().any(|it| matches!(it, Piece::Text(text) if text.contains(char::is_alphabetic)))
+}
