@@ -51,8 +51,11 @@ fn a_fix_mends_its_finding() {
 
 #[test]
 fn over_all_cases_a_fix_keeps_the_syntax_and_an_allow_silences_its_finding() {
-    let count =
-        |report: &Report, check| report.findings.iter().filter(|it| it.1.check == check).count();
+    // One warning of `undeclared_key` may have many places, of which an `allow` covers one.
+    let count = |report: &Report, check| -> usize {
+        let findings = report.findings.iter().filter(|it| it.1.check == check);
+        findings.map(|it| it.1.labels.len().max(1)).sum()
+    };
     for case in redis_script_tools::cases::all() {
         let report = check_with(&case.text, &case.options);
         for (_, finding) in

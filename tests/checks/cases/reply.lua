@@ -146,3 +146,7 @@ for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
   table.insert(rows, {name, i, 0})
 end
 return rows
+=== sound: the time that is left of a lock, which the script itself gives its expiry
+-- RETURN Option<Millis>
+if redis.call('EXISTS', KEYS[1]) == 1 then return redis.call('PTTL', KEYS[1]) end
+redis.call('SET', KEYS[1], 1, 'PX', 9000)

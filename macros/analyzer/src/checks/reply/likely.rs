@@ -126,8 +126,15 @@ fn of_value<'a>(
             help: "declare an `Option`, or return a default",
         });
     }
-    let is_possible = |code: i32| (value.number.low..=value.number.high).contains(&code.into());
-    if value.has(Risks::NO_EXPIRY) && is_possible(-1) && is_refused(Received::Int(Some(-1))) {
+    // A script that sets the key's expiry somewhere probably sees to it that there always is one.
+    let is_given_expiry = || {
+        cx.facts
+            .commands
+            .iter()
+            .flat_map(|call| &call.keys)
+            .any(|key| key.sets_expiry && key.id == value.key)
+    };
+    if value.has(Risks::NO_EXPIRY) && is_refused(Received::Int(Some(-1))) && !is_given_expiry() {
         let label = "this is -1 for a key without an expiry, and -2 for a missing key".to_owned();
         return Some(Misfit {
             at,
