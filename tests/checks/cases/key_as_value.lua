@@ -18,6 +18,9 @@ return over(KEYS[1])
 === a key with a template goes into a sum
 -- KEYS[1] hits = hits:<id>
 return KEYS[1] + 1 --! key_as_value
-=== sound: a caller that passes a number in KEYS, and an argument that is a number
-local window = tonumber(KEYS[2]) or 1
-return redis.call('INCRBY', KEYS[1], ARGV[1] * window)
+=== a declared key is only ever a number
+return redis.call('INCR', KEYS[1]) > tonumber(KEYS[2]) --! key_as_value
+=== sound: what a key holds, an argument, and an id that also serves as a key | allow=undeclared_key
+local id = ARGV[1]
+redis.call('SET', id, tonumber(id) + 1)
+return (tonumber(redis.call('GET', KEYS[1])) or 0) + #KEYS[2]

@@ -301,3 +301,37 @@ if parent then redis.call('SADD', KEYS[2], parent) end
 redis.call('PUBLISH', 'jobs', 'child of ' .. parent) --! missing_value
 if used and used > 5 then return 0 end
 return used + 1 --! missing_value
+=== a method that may run off its end is a command's last word
+local Queue = {}
+function Queue:first(key)
+  local ids = redis.call('ZRANGE', key, 0, 0)
+  if #ids > 0 then return ids[1] end
+end
+redis.call('ZREM', KEYS[1], Queue:first(KEYS[1])) --! missing_value
+=== the first item of a list that a loop may leave empty
+local open = {}
+for _, key in ipairs(KEYS) do
+  if redis.call('EXISTS', key) == 1 then open[#open + 1] = key end
+end
+return 'first:' .. open[1] --! missing_value
+=== sound: a built list is measured, before its item is read or after
+local open = {}
+for _, key in ipairs(KEYS) do
+  if redis.call('EXISTS', key) == 1 then open[#open + 1] = key end
+end
+local last = open[#open]
+if #open > 0 then return open[1] .. last end
+=== sound: a helper's result is known to be there, and a loop assigns before its `break`
+local function first(key)
+  local ids = redis.call('ZRANGE', key, 0, 0)
+  if #ids > 0 then return ids[1] end
+end
+local function size(key) if redis.call('EXISTS', key) == 1 then return 5 end end
+if redis.call('ZCARD', KEYS[1]) > 0 then return 'id:' .. first(KEYS[1]) end
+if size(KEYS[2]) then return size(KEYS[2]) + 1 end
+local count
+for _ = 1, 3 do
+  count = redis.call('INCR', KEYS[2])
+  if count > 5 then break end
+end
+return count + 1

@@ -39,3 +39,10 @@ for _, key in ipairs(KEYS) do
 end
 local count = count + 1
 return {name, count, _ or 0}
+=== an empty table that nothing fills
+local items = {}
+if ARGV[2] ~= '' then
+  local items = redis.call('LRANGE', KEYS[1], 0, 9) --! shadowed
+  redis.call('SET', KEYS[2], #items)
+end
+return items

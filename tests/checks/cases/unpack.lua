@@ -104,3 +104,11 @@ return ARGV[1]
 -- ARGV[2..] fields
 if #ARGV > 1 then redis.call('HSET', KEYS[1], unpack(ARGV, 2, #ARGV)) end
 return ARGV[1]
+=== a loop may stop before it adds its first item
+local taken = {}
+for _ = 1, 10 do
+  local item = redis.call('LPOP', KEYS[1])
+  if not item then break end
+  taken[#taken + 1] = item
+end
+redis.call('RPUSH', KEYS[2], unpack(taken)) --! unpack

@@ -101,7 +101,7 @@ fn gather() -> Option<ByName> {
         for name in names.split(' ') {
             match name.split_once('+') {
                 Some((name, token)) => {
-                    table.get_mut(name.as_bytes())?.effects_with.push((token, effects))
+                    table.get_mut(name.as_bytes())?.effects_with.push((token, effects));
                 }
                 None => table.get_mut(name.as_bytes())?.effects = effects,
             }

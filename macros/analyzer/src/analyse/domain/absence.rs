@@ -33,6 +33,8 @@ pub(crate) enum Why {
     Unassigned,
     /// One path through a helper returns nil or `false`, or runs off its end.
     NoResult,
+    /// `list[1]` of a list that a loop may leave empty.
+    NotFilled,
     /// A condition such as `x == nil or …` is true for it.
     LetThrough,
     /// It is a field of a JSON document that the script tests for nil, and not for `cjson.null`.

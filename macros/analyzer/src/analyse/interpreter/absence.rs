@@ -1,7 +1,7 @@
 //! The places where the script's own code may leave a value missing.
 
 use super::Interpreter;
-use crate::analyse::domain::{Absence, History, Id, Inputs, Value, Why};
+use crate::analyse::domain::{Absence, History, Id, Inputs, Origin, Risks, Value, Why};
 
 use crate::kinds::Kinds;
 use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, StmtId, StmtKind, Unary};
@@ -61,8 +61,34 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Notes a test of `id`, if its inputs do not show all that it may be tied to.
+    /// The `item` that `id` reads, which is missing if it is at an end of a list that a loop may have left empty.
+    pub(super) fn first_or_last(
+        &mut self,
+        id: ExprId,
+        list: &Value<'a>,
+        key: &Value<'a>,
+        item: Value<'a>,
+    ) -> Value<'a> {
+        let is_at_an_end = key.as_count() == Some(1) || (key.is_length() && key.id == list.id);
+        if matches!(list.origin, Origin::Table(..))
+            && list.length.count.has(Risks::EMPTY)
+            && is_at_an_end
+            && item.absence.is_none()
+        {
+            let absence = Absence { at: id, why: Why::NotFilled, kinds: Kinds::NIL };
+            return self.state.doubt(item, absence, Inputs::NONE);
+        }
+        item
+    }
+
+    /// Notes what the inputs of the tested `id` do not show: that it is a call, or may be tied to any earlier test.
     pub(super) fn note_flag(&mut self, id: ExprId, value: &Value<'a>) {
+        if let ExprKind::Call(call) = self.chunk.kind(id)
+            && let Origin::Function(function) =
+                self.facts.latest(call.method.unwrap_or(call.callee)).origin
+        {
+            self.functions.progress(function).is_tested = true;
+        }
         let is_assigned = match *self.chunk.kind(id) {
             ExprKind::Local(variable) => self.chunk[variable].assigned != Assigned::Never,
             ExprKind::Index(..) | ExprKind::Call(_) | ExprKind::Unary(Unary::Length, _) => false,

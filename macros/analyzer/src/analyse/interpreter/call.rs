@@ -233,6 +233,7 @@ impl<'a> Interpreter<'a> {
         let mut results = callee.results.unwrap_or_default();
         if let Some((first, _)) = results.fixed.first_mut().or(results.rest.as_mut())
             && !(callee.no_result.is_empty() || first.is_bare() || first.absence.is_some())
+            && !self.functions.progress(id).is_tested
         {
             let absence = Absence { at, why: Why::NoResult, kinds: callee.no_result };
             *first = self.state.blame(*first, absence, began);

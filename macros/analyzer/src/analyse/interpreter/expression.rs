@@ -48,7 +48,8 @@ impl<'a> Interpreter<'a> {
             ExprKind::Paren(inner) => self.parenthesised(id, *inner),
             ExprKind::Index(table, key) => {
                 let (table, key_value) = (self.eval(*table), self.eval(*key));
-                self.index(id, &table, &key_value, *key)
+                let item = self.index(id, &table, &key_value, *key);
+                self.first_or_last(id, &table, &key_value, item)
             }
             ExprKind::Unary(operator, operand) => self.unary(id, *operator, *operand),
             ExprKind::Binary(operator @ (Binary::And | Binary::Or), left, right) => {

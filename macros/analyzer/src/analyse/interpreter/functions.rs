@@ -12,9 +12,12 @@ use crate::parse::ast::FunctionId;
 type ByName<'a> = BTreeMap<&'a [u8], Vec<FunctionId>>;
 
 #[derive(Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is independent of the others")]
 pub(super) struct Progress {
     pub(super) entered: bool,
     pub(super) running: bool,
+    /// A call of it has been a condition, as in `if find(id) then use(find(id)) end`.
+    pub(super) is_tested: bool,
     /// It is a field of a module table, whose reads are followed.
     pub(super) is_in_module: bool,
     /// The reach of the code that let it escape. `Dead` if none has.

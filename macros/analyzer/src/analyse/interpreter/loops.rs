@@ -1,6 +1,6 @@
 //! Loops: the body is run until the variables at its start stop changing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Interpreter;
 use crate::analyse::domain::{
@@ -25,6 +25,8 @@ pub(super) struct Active<'a> {
     end: Meeting<'a>,
     /// How many paths leave it.
     exits: usize,
+    /// How long `State::grown` was at its first `break`.
+    grown_at_break: Option<usize>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -54,15 +56,15 @@ impl<'a> Interpreter<'a> {
                     .variables
                     .set(variable.0, Value::UNKNOWN.depending(value.depends).probably(&value));
             }
-            if let Some(may_assign_nothing) = self.try_pass(statement, repeated, &header, is_last) {
-                unset.retain(|&slot| {
-                    let value = self.state.variables.get(slot);
+            if let Some(missed) = self.try_pass(statement, repeated, &header, is_last) {
+                unset.retain(|slot| {
+                    let value = self.state.variables.get(*slot);
                     value.kinds.intersects(Kinds::FALSY)
                         && !value.is_bare()
                         && value.absence.is_none()
+                        && missed.contains(slot)
                 });
-                let at = header.fixed.last().map(|it| it.1).filter(|_| may_assign_nothing);
-                return self.leave_unassigned(&unset, at, began);
+                return self.leave_unassigned(&unset, header.fixed.last().map(|it| it.1), began);
             }
             // This pass saw only some of the values, so what it listed would mislead.
             self.facts.reads.truncate(reads);
@@ -70,21 +72,26 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Runs the body once. If that changed no variable, or if `is_last`, it moves past the loop, and says
-    /// whether that may have come to nothing: it walks a list that may be empty, or searches until a `break`.
+    /// Runs the body once. If that changed no variable, or if `is_last`, it moves past the loop. It then
+    /// returns the variables that may have got no value: in a list that may be empty, or in a search that may fail.
     fn try_pass(
         &mut self,
         statement: StmtId,
         repeated: &'a Loop,
         header: &Values<'a>,
         is_last: bool,
-    ) -> Option<bool> {
+    ) -> Option<Vec<usize>> {
         let (entry, start) = (self.reach, self.state.checkpoint());
         let (commands, grown) = (self.facts.commands.len(), self.state.grown.len());
-        self.frame.loops.push(Active { statement, end: self.state.split(), exits: 0 });
+        self.frame.loops.push(Active {
+            statement,
+            end: self.state.split(),
+            exits: 0,
+            grown_at_break: None,
+        });
         let mut passes = self.pass(repeated, header);
-        let Some(Active { mut end, exits, .. }) = self.frame.loops.pop() else {
-            return Some(false);
+        let Some(Active { mut end, exits, grown_at_break, .. }) = self.frame.loops.pop() else {
+            return Some(Vec::new());
         };
         // A `while` or a `for` may end after any pass, so what this pass found out counts after the loop too.
         // A `repeat` has already left at its `until`.
@@ -94,6 +101,19 @@ impl<'a> Interpreter<'a> {
         let comes_round = !self.is_dead();
         let at_end: Vec<_> =
             repeated.assigns.iter().map(|&variable| self.variable(variable)).collect();
+        let before_break =
+            &self.state.grown[grown..grown_at_break.unwrap_or(self.state.grown.len())];
+        let before_break: BTreeSet<_> = before_break.iter().map(|it| it.0).collect();
+        let is_missed = |value: &Value<'_>| {
+            passes.has(Risks::EMPTY) || (exits > 1 && value.kinds.intersects(Kinds::FALSY))
+        };
+        let missed = repeated
+            .assigns
+            .iter()
+            .zip(&at_end)
+            .filter(|it| is_missed(it.1))
+            .map(|it| it.0.0)
+            .collect();
         let grown: BTreeMap<_, _> = self.state.grown[grown..].iter().copied().collect();
         let grown: Vec<_> =
             grown.into_iter().map(|(id, item)| (id, item, self.state.note(id).length)).collect();
@@ -117,8 +137,8 @@ impl<'a> Interpreter<'a> {
         }
         let growth = grown.into_iter().filter_map(|(table, item, after)| {
             let before = self.state.note(table).length?;
-            let in_every_pass =
-                !comes_round || after.is_some_and(|it| it.count.low > before.count.low);
+            let in_every_pass = before_break.contains(&table)
+                && (!comes_round || after.is_some_and(|it| it.count.low > before.count.low));
             Some(Growth { table, item, before, in_every_pass })
         });
         let growth: Vec<_> = growth.collect();
@@ -139,7 +159,7 @@ impl<'a> Interpreter<'a> {
         for growth in &growth {
             tables::after_loop(&mut self.state, growth, &passes);
         }
-        Some(exits > 1 || passes.has(Risks::EMPTY))
+        Some(missed)
     }
 
     /// Runs the body up to where the loop comes round again. Returns the number of passes.
@@ -255,7 +275,14 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn leave_loop(&mut self) {
+    pub(super) fn break_out(&mut self) {
+        if let Some(active) = self.frame.loops.last_mut().filter(|_| self.reach != Reach::Dead) {
+            active.grown_at_break.get_or_insert(self.state.grown.len());
+        }
+        self.leave_loop();
+    }
+
+    fn leave_loop(&mut self) {
         self.may_leave_loop();
         self.reach = Reach::Dead;
     }

@@ -49,7 +49,7 @@ impl<'a> Interpreter<'a> {
             StmtKind::If(arms, otherwise) => self.branch(id, arms, otherwise),
             StmtKind::Loop(repeated) => self.repeat(id, repeated),
             StmtKind::Return(values) => self.return_values(id, values),
-            StmtKind::Break => self.leave_loop(),
+            StmtKind::Break => self.break_out(),
         }
     }
 

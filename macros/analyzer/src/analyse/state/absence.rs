@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::State;
-use crate::analyse::domain::{Absence, Certain, History, Id, Inputs, Value, Why};
+use crate::analyse::domain::{Absence, Certain, History, Id, Inputs, Meaning, Risks, Value, Why};
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
 
@@ -14,7 +14,7 @@ pub(super) struct Doubts {
     deciders: BTreeMap<ExprId, (u32, Inputs)>,
     /// The fields of documents that are tested: where for nil, or `None` once one is tested for `cjson.null`.
     fields: BTreeMap<Id, Option<ExprId>>,
-    /// When the script last tested a reply about a key that is known to exist.
+    /// When the script last tested whether a key is there, although that was known.
     precaution: u32,
 }
 
@@ -30,7 +30,11 @@ impl<'a> State<'a> {
     /// Notes that the script tests `value`.
     pub(crate) fn test(&mut self, value: &Value<'_>) {
         self.tested.note(value);
-        if value.kinds.intersects(Kinds::FALSY) && self.note(value.key).key.is(Certain::EXISTS) {
+        let shows_key = value.kinds.intersects(Kinds::FALSY) || value.meaning == Meaning::Size;
+        let has_items = value.is_length()
+            && value.inputs.has_reply()
+            && self.note(value.id).length.is_some_and(|it| !it.count.has(Risks::EMPTY));
+        if has_items || (shows_key && self.note(value.key).key.is(Certain::EXISTS)) {
             self.doubts.precaution = self.tested.count;
         }
     }
@@ -81,7 +85,7 @@ impl<'a> State<'a> {
             Why::NoArgument => return false,
             Why::Placeholder => return true,
             Why::Null => return self.doubts.fields.get(&value.id) == Some(&None),
-            Why::Unassigned | Why::NoResult | Why::LetThrough => {
+            Why::Unassigned | Why::NoResult | Why::LetThrough | Why::NotFilled => {
                 let Some(&deciders) = self.doubts.deciders.get(&absence.at) else { return true };
                 deciders
             }

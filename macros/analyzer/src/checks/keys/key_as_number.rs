@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::analyse::{Id, Origin, Sources};
+use crate::analyse::{Id, Origin, Sources, Value};
 use crate::checks::values::needs::taken_for_numbers;
 use crate::checks::{Context, Found};
-use crate::contract::{Entry, Form, Piece};
+use crate::contract::{Form, TableName};
 use crate::kinds::Kinds;
 use crate::{Check, Diagnostic};
 
@@ -21,7 +21,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             .chunk
             .variable(id)
             .is_some_and(|it| cx.chunk[it].name.to_lowercase().ends_with("key"))
-            || matches!(value.origin, Origin::Entry(table, index) if cx.input.contract.tables[table].at(index).is_some_and(has_words));
+            || is_declared_key(cx, &value);
         let signs = [is_made_like_a_key, is_named_like_a_key, keys.contains(&value.id)];
         if value.kinds & Kinds::SCALAR == Kinds::STRING
             && signs.iter().filter(|&&it| it).count() >= 2
@@ -36,8 +36,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     }
 }
 
-/// Whether the entry's template spells what no number does.
-fn has_words(entry: &Entry) -> bool {
-    let Form::Template(pieces) = &entry.form else { return false };
-    pieces.iter().any(|it| matches!(it, Piece::Text(text) if text.contains(char::is_alphabetic)))
+/// Whether a header or a template declares it as a key.
+fn is_declared_key(cx: &Context<'_>, value: &Value<'_>) -> bool {
+    let Origin::Entry(TableName::Keys, index) = value.origin else { return false };
+    let entry = cx.input.contract.tables.keys.at(index);
+    entry.is_some_and(|entry| entry.span.is_some() || matches!(entry.form, Form::Template(_)))
 }

@@ -67,7 +67,7 @@ fn is_null_likely(cx: &Context<'_>, &Use { id, absence, .. }: &Use) -> bool {
                 match cx.chunk.kind(right) {
                     ExprKind::Nil => with_nil = true,
                     ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) => {
-                        with_constant = true
+                        with_constant = true;
                     }
                     _ => {}
                 }
@@ -95,6 +95,7 @@ fn finding(cx: &Context<'_>, &Use { id, absence, ref action, default }: &Use) ->
         Why::NoResult => {
             ("the function returns no value", "one path through this call returns none")
         }
+        Why::NotFilled => ("the loop adds nothing to the list", "this is nil then"),
         Why::LetThrough => ("it is missing", "this lets a missing value through"),
         Why::Null => (
             "the document has `null` there",
@@ -177,6 +178,9 @@ fn commands(cx: &Context<'_>, uses: &mut Vec<Use>) {
             .flat_map(|it| &it.items)
             .zip(call.rest.iter().map(|it| it.1).cycle());
         let words = call.words.iter().map(|(word, id)| (word, *id)).chain(unpacked).enumerate();
+        // A helper that runs off its end gives no word at all.
+        let no_word = call.rest.iter().filter(|it| it.0.lacks(Why::NoResult));
+        no_word.for_each(|(word, id)| add(uses, (word, *id), &"a command gets", None));
         for (position, word) in words {
             if word
                 .0

@@ -7,13 +7,15 @@ use crate::{Check, Diagnostic, Span};
 /// This needs only the tree, and so runs once for a file.
 pub(crate) fn check(chunk: &Chunk<'_>, found: &mut Found) {
     let mut last_reads = vec![None::<Span>; chunk.variables.len()];
+    let mut reads = vec![0; chunk.variables.len()];
     for expr in chunk.exprs.iter().filter(|expr| !expr.is_target) {
         if let ExprKind::Local(variable) = expr.kind {
+            reads[variable.0] += 1;
             let last = &mut last_reads[variable.0];
             *last = Some(last.filter(|it| it.start > expr.span.start).unwrap_or(expr.span));
         }
     }
-    let mut walk = Walk { chunk, last_reads, scope: Vec::new(), found };
+    let mut walk = Walk { chunk, reads, last_reads, scope: Vec::new(), found };
     for function in &chunk.functions {
         walk.scope = function.parameters.iter().map(|&variable| (variable, false)).collect();
         walk.block(&function.body, None);
@@ -22,6 +24,7 @@ pub(crate) fn check(chunk: &Chunk<'_>, found: &mut Found) {
 
 struct Walk<'a> {
     chunk: &'a Chunk<'a>,
+    reads: Vec<usize>,
     last_reads: Vec<Option<Span>>,
     /// The function's variables that are in scope, and whether each only ever holds a placeholder.
     scope: Vec<(VarId, bool)>,
@@ -43,7 +46,9 @@ impl Walk<'_> {
                             .get(index)
                             .or(values.last().filter(|&&it| chunk.is_multiple(it)));
                         let is_idle = chunk[variable].assigned == Assigned::Never
-                            && first.is_none_or(|&it| is_placeholder(chunk, it));
+                            && first.is_none_or(|&it| {
+                                is_placeholder(chunk, it, self.reads[variable.0])
+                            });
                         self.scope.push((variable, is_idle));
                     }
                 }
@@ -100,7 +105,9 @@ impl Walk<'_> {
     }
 }
 
-fn is_placeholder(chunk: &Chunk<'_>, id: ExprId) -> bool {
-    matches!(chunk.kind(id), ExprKind::Nil | ExprKind::Bool(_) | ExprKind::Number(0.0))
+/// An empty table is one only if nothing but its one read could fill it.
+fn is_placeholder(chunk: &Chunk<'_>, id: ExprId, reads: usize) -> bool {
+    matches!(chunk.kind(id), ExprKind::Table(fields) if fields.is_empty() && reads == 1)
+        || matches!(chunk.kind(id), ExprKind::Nil | ExprKind::Bool(_) | ExprKind::Number(0.0))
         || matches!(chunk.string(id), Some(b"" | b"0"))
 }
