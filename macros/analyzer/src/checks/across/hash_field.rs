@@ -12,10 +12,14 @@ const SHORTEST: usize = 4;
 /// Comparing two names costs the product of their lengths.
 const LONGEST: usize = 64;
 
-/// `users` are all the scripts that use the key, `own` among them.
-pub(super) fn check(template: &str, own: &UsedKey, users: &[(&str, &UsedKey)]) -> Vec<Diagnostic> {
+/// `scripts` are all the scripts that use the key, `own` among them.
+pub(super) fn check(
+    template: &str,
+    own: &UsedKey,
+    scripts: &[(&str, &UsedKey)],
+) -> Vec<Diagnostic> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
-    for &(script, key) in users {
+    for &(script, key) in scripts {
         key.fields.iter().for_each(|it| by_name.entry(&*it.name).or_default().push((script, it)));
     }
     // A name that one command writes and another reads is spelled as it was meant.
@@ -30,7 +34,7 @@ pub(super) fn check(template: &str, own: &UsedKey, users: &[(&str, &UsedKey)]) -
         let has = |key: &UsedKey, name| {
             key.fields.iter().any(|it| it.name == name && it.is_write == one.is_write)
         };
-        users.iter().any(|(_, key)| has(key, &*one.name) && has(key, other))
+        scripts.iter().any(|(_, key)| has(key, &*one.name) && has(key, other))
     };
     let mut seen = BTreeSet::new();
     let suspects = own.fields.iter().filter(|it| seen.insert(&it.name) && !is_confirmed(&it.name));
