@@ -1,22 +1,22 @@
 //! Stands between every client and the server. It swaps each known script for its text with probes,
 //! and records the calls. So what a client sends, to this server or any other, never changes.
 
+mod outbox;
 mod replies;
 mod requests;
 mod session;
 mod swap;
 mod turn;
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
 use crate::hits;
-use crate::resp::Frame;
 use crate::trace::History;
+use outbox::Outbox;
 use replies::Awaited;
 pub(crate) use session::Session;
 use swap::Libraries;
@@ -86,37 +86,21 @@ impl Drop for Proxy {
     }
 }
 
-/// Replies are read and written by different threads. A client may send a long pipeline before it
-/// reads anything, and the server's replies must be taken meanwhile.
+/// One thread passes on the requests, and another the replies.
 fn connect(client: TcpStream, shared: &Arc<Shared>) -> io::Result<()> {
     let server = TcpStream::connect((Ipv4Addr::LOCALHOST, shared.server_port))?;
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
     let (client, server, awaited) = (Arc::new(client), Arc::new(server), Arc::<Awaited>::default());
-    let (outbox, replies) = mpsc::channel();
+    let outbox = Outbox::new(client.clone())?;
 
-    let ends = (client.clone(), server.clone(), awaited.clone(), shared.clone());
+    let ends = (client, server.clone(), awaited.clone(), shared.clone());
     thread::Builder::new().spawn(move || {
         let (client, server, awaited, shared) = ends;
         _ = requests::pass_on(&client, &server, &awaited, &shared);
         _ = server.shutdown(Shutdown::Write);
     })?;
     let shared = shared.clone();
-    thread::Builder::new().spawn(move || replies::pass_on(&server, &outbox, &awaited, &shared))?;
-    thread::Builder::new().spawn(move || {
-        _ = deliver(&replies, &client);
-        _ = client.shutdown(Shutdown::Both);
-    })?;
-    Ok(())
-}
-
-fn deliver(replies: &Receiver<Frame>, client: &TcpStream) -> io::Result<()> {
-    let mut client = BufWriter::new(client);
-    while let Ok(first) = replies.recv() {
-        for reply in [first].into_iter().chain(replies.try_iter()) {
-            client.write_all(&reply.0)?;
-        }
-        client.flush()?;
-    }
+    thread::Builder::new().spawn(move || replies::pass_on(&server, outbox, &awaited, &shared))?;
     Ok(())
 }

@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 use std::io::BufReader;
 use std::net::TcpStream;
-use std::sync::mpsc::Sender;
 use std::sync::{Condvar, Mutex};
 
+use redis_script_analyzer::project::Reports;
+
 use super::Shared;
+use super::outbox::Outbox;
 use super::swap::Swapped;
 use super::turn::Turn;
+use crate::hits;
 use crate::lock::lock;
 use crate::resp::Frame;
 
@@ -106,12 +109,9 @@ impl Awaited {
         lock(&self.queue).expected.is_empty()
     }
 
-    /// Takes note of a frame from the server. Returns whether it is a reply.
-    pub(super) fn receive(&self, frame: &mut Frame, shared: &Shared) -> bool {
-        let Some(expected) = self.pop(frame) else { return false };
-        expected.restore_hashes(frame);
-        expected.record(Some(frame), shared);
-        true
+    /// Takes note of a frame from the server. If it is a reply, the caller must record what this returns.
+    pub(super) fn receive(&self, frame: &mut Frame) -> Option<Expected> {
+        self.pop(frame).inspect(|expected| expected.restore_hashes(frame))
     }
 
     /// No more replies will come.
@@ -154,17 +154,18 @@ impl Subscription {
     }
 }
 
-pub(super) fn pass_on(
-    server: &TcpStream,
-    outbox: &Sender<Frame>,
-    awaited: &Awaited,
-    shared: &Shared,
-) {
+pub(super) fn pass_on(server: &TcpStream, mut outbox: Outbox, awaited: &Awaited, shared: &Shared) {
     let mut server = BufReader::new(server);
     while let Ok(mut frame) = Frame::read(&mut server) {
-        // This comes first, so that a client that has its reply finds the call in the trace.
-        awaited.receive(&mut frame, shared);
-        _ = outbox.send(frame);
+        let mut expected = awaited.receive(&mut frame);
+        // A client that has its reply must find the call in the trace. Without a trace it need not wait.
+        if let Some(expected) = expected.take_if(|_| hits::reports() != Reports::Coverage) {
+            expected.record(Some(&frame), shared);
+        }
+        outbox.send(frame.0);
+        if let Some(expected) = expected {
+            expected.record(None, shared);
+        }
     }
     awaited.close(shared);
 }

@@ -59,7 +59,8 @@ impl Open {
         while !self.awaited.is_empty() {
             let mut frame =
                 Frame::read(&mut self.server).inspect_err(|_| self.awaited.close(shared))?;
-            if self.awaited.receive(&mut frame, shared) {
+            if let Some(expected) = self.awaited.receive(&mut frame) {
+                expected.record(Some(&frame), shared);
                 return Ok(frame);
             }
         }
