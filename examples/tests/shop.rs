@@ -18,8 +18,8 @@ fn a_piece_is_for_sale_again_when_its_hold_expires() -> redis_script::Result<()>
     server.query::<()>([&b"SET"[..], reserve::keys::stock("shop", LAMP).as_ref(), b"1"])?;
 
     assert_eq!(hold("ann")?, reserve::Reply::Held { left: 0 });
-    let held = server.run(find_hold("shop", LAMP, "ann"))?.expect("a hold");
-    assert_eq!(held.expires.0, server.now() + QUARTER_HOUR);
+    let found = server.run(find_hold("shop", LAMP, "ann"))?.expect("a hold");
+    assert_eq!(found.expires.0, server.now() + QUARTER_HOUR);
 
     server.advance(QUARTER_HOUR / 2);
     assert_eq!(hold("bob")?, reserve::Reply::SoldOut);
