@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
@@ -9,6 +10,11 @@ use redis_script_tests::app::{App, workspace};
 use redis_script_tests::measure::{median, row};
 
 const SCRIPTS: [&str; 3] = ["vote", "check_score", "add_scores"];
+
+const TOKIO_AND_SERDE: &str = "tokio = { version = '1', features = ['macros', 'rt-multi-thread'] }
+serde = { version = '1', features = ['derive'] }
+[features]
+default = ['redis/tokio-comp']";
 
 const BANNER: &str = "The text of the large library.";
 
@@ -105,23 +111,34 @@ fn side_by_side(rounds: usize, mut measure: impl FnMut(usize) -> f64) -> [f64; 2
     [0, 1].map(|side| median(samples.iter().map(|sample| sample[side]).collect()))
 }
 
+/// An application with this crate, and one without. Both have `redis` and these dependencies.
+fn with_and_without(dependencies: &str, folder: &Path) -> [App; 2] {
+    let ours = format!("redis-script = {{ path = '{}' }}", workspace().join("runtime").display());
+    [(&*ours, "with"), ("", "without")].map(|(dependency, name)| {
+        App::new(2024, &format!("{dependency}\n{dependencies}"), folder.join(name))
+    })
+}
+
+fn cold_builds(apps: &[App; 2]) -> [f64; 2] {
+    side_by_side(3, |side| {
+        _ = fs::remove_dir_all(&apps[side].target);
+        write_main(&apps[side], [1, 0][side]);
+        cpu_seconds(&apps[side], "build")
+    })
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let ours = format!("redis-script = {{ path = '{}' }}", workspace().join("runtime").display());
-    let apps = [(&*ours, "ours"), ("", "alone")]
-        .map(|(dependency, name)| App::new(2024, dependency, folder.path().join(name)));
+    let apps = with_and_without("", folder.path());
 
     library(&apps[0]);
     if std::env::args().any(|argument| argument == "library") {
         return;
     }
 
-    let cold = side_by_side(3, |side| {
-        _ = fs::remove_dir_all(&apps[side].target);
-        write_main(&apps[side], [1, 0][side]);
-        cpu_seconds(&apps[side], "build")
-    });
-    row("Cold debug build with one script", cold, "s");
+    let typical = with_and_without(TOKIO_AND_SERDE, folder.path());
+    row("Cold debug build with one script, tokio and serde", cold_builds(&typical), "s");
+    row("Cold debug build with one script", cold_builds(&apps), "s");
 
     // Without its incremental cache, the application is checked whole.
     cpu_seconds(&apps[0], "check");
