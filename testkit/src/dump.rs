@@ -46,15 +46,20 @@ impl Dump {
     }
 
     pub(crate) fn read(con: &mut Connection) -> RedisResult<Self> {
-        // It has a line such as `db0:keys=2,…` for each database that is not empty.
-        let info: String = cmd("INFO").arg("keyspace").query(con)?;
-        let number = |line: &str| line.strip_prefix("db")?.split_once(':')?.0.parse().ok();
         let mut entries = Vec::new();
-        for database in info.lines().filter_map(number) {
+        for database in databases(con)? {
             entries.extend(entries_of(database, con)?);
         }
         Ok(Self(entries))
     }
+}
+
+/// The numbers of those that are not empty.
+pub(crate) fn databases(con: &mut Connection) -> RedisResult<Vec<u32>> {
+    // Each has a line such as `db0:keys=2,…`.
+    let info: String = cmd("INFO").arg("keyspace").query(con)?;
+    let number = |line: &str| line.strip_prefix("db")?.split_once(':')?.0.parse().ok();
+    Ok(info.lines().filter_map(number).collect())
 }
 
 fn entries_of(database: u32, con: &mut Connection) -> RedisResult<Vec<Entry>> {

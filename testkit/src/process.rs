@@ -18,6 +18,9 @@ there is no `redis-server` or `valkey-server` on PATH. Install one, as with \
 /// The user's options may change these. The allocator's thread would take its timeouts from our clock.
 const DEFAULTS: [&str; 4] = ["--save", "", "--jemalloc-bg-thread", "no"];
 
+/// The clock needs `DEBUG`. Redis 6.2 always allows that command, and refuses this option.
+const ALLOW_DEBUG: [&str; 2] = ["--enable-debug-command", "local"];
+
 /// These come after the user's options, and so win. The log goes to the standard output.
 const FIXED: [&str; 10] = [
     "--bind",
@@ -93,13 +96,13 @@ impl Process {
         options: &[OsString],
         variable: Option<&(&str, OsString)>,
     ) -> io::Result<u16> {
-        let deadline = Instant::now() + START_LIMIT;
+        let (deadline, mut allow_debug) = (Instant::now() + START_LIMIT, &ALLOW_DEBUG[..]);
         loop {
             let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
             let output = File::options().create(true).append(true).open(self.log())?;
             output.set_len(0)?;
             let mut command = Command::new(program);
-            command.args(DEFAULTS).args(options).args(FIXED).args(["--port", &port.to_string()]);
+            command.args(DEFAULTS).args(allow_debug).args(options).args(FIXED).args(["--port", &port.to_string()]);
             command.envs(variable.cloned()).current_dir(self.folder());
             command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
             let group = self.watchdog.as_ref().map_or(0, Child::id);
@@ -110,6 +113,12 @@ impl Process {
                 Err(error)
                     if error.to_string().contains("already in use")
                         && Instant::now() < deadline => {}
+                Err(error)
+                    if error.to_string().contains("enable-debug-command")
+                        && !allow_debug.is_empty() =>
+                {
+                    allow_debug = &[];
+                }
                 outcome => return outcome.map(|()| port),
             }
         }

@@ -173,7 +173,9 @@ fn script_report(
     };
     let names = names::for_editor(&source.text, chunk.as_ref(), &uses, &contract, None);
     let mut resolved = Resolved::default();
-    chunk.iter().for_each(|chunk| resolved.add(&uses, &contract, chunk, &mut found));
+    if let Some(chunk) = &chunk {
+        resolved.add(&uses, &contract, chunk, &mut found);
+    }
     found.extend(resolved.check_helpers(&uses, &contract));
     let edits =
         chunk.as_mut().map(|it| rewrite::names::replace(&source.text, &lexed, it, &resolved));

@@ -7,7 +7,9 @@ use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 use std::{env, thread};
 
-use redis::Connection;
+use redis::{Connection, RedisResult, cmd, pipe};
+
+use crate::dump::databases;
 
 /// 2030-01-01T00:00:00Z, counted from 1970.
 const START: Duration = Duration::from_secs(1_893_456_000);
@@ -51,6 +53,9 @@ impl Clock {
     /// The clock, if the server that has just started obeys it.
     pub(crate) fn verify(self, con: &mut Connection) -> Result<Self, String> {
         if self.is_shown_by(con)? {
+            // From Redis 7.4 on, the search for expired keys in the background takes them a millisecond earlier than
+            // commands do, so a test of that millisecond would fail now and then. `advance` does its work instead.
+            _ = cmd("DEBUG").arg("SET-ACTIVE-EXPIRE").arg(0).exec(con);
             return Ok(self);
         }
         Err("the server keeps the real time. A static program ignores the library that sets it, \
@@ -67,7 +72,8 @@ impl Clock {
         if microseconds(elapsed).is_none() {
             return Err(format!("{by:?} from now is later than a server can count"));
         }
-        self.set(elapsed, con)
+        self.set(elapsed, con)?;
+        delete_expired(con).map_err(|error| format!("expired keys were not deleted: {error}"))
     }
 
     pub(crate) fn rewind(&mut self, con: &mut Connection) -> Result<(), String> {
@@ -92,7 +98,7 @@ impl Clock {
 
     fn is_shown_by(&self, con: &mut Connection) -> Result<bool, String> {
         let (seconds, microseconds) =
-            redis::cmd("TIME").query(con).map_err(|error| format!("TIME failed: {error}"))?;
+            cmd("TIME").query(con).map_err(|error| format!("TIME failed: {error}"))?;
         let shown = Duration::from_secs(seconds) + Duration::from_micros(microseconds);
         Ok(shown.as_millis() == (START + self.elapsed).as_millis())
     }
@@ -106,6 +112,13 @@ impl Clock {
         self.file.seek(SeekFrom::Start(16))?;
         self.file.write_all(&[self.current])
     }
+}
+
+/// `SCAN` deletes each expired key that it meets, and sends its `expired` event.
+fn delete_expired(con: &mut Connection) -> RedisResult<()> {
+    databases(con)?.into_iter().try_for_each(|database| {
+        pipe().cmd("SELECT").arg(database).cmd("SCAN").arg(0).arg("COUNT").arg(i32::MAX).exec(con)
+    })
 }
 
 /// The date that the server is given. It is a whole millisecond, because Valkey adds up to 999 µs to it.

@@ -51,6 +51,21 @@ fn a_key_lasts_through_its_last_millisecond_and_a_message_grows_idle() {
 }
 
 #[test]
+fn only_a_move_of_the_clock_deletes_expired_keys() {
+    with_each_program(|| {
+        let server = Server::start_with(["--hz", "500"]);
+        run_all(&server, "SELECT 3; SET k v PX 20");
+        server.advance(20 * MILLISECOND);
+        // The server takes a sample in the same timer that would search for expired keys.
+        let has_sample = || !ask::<String>(&server, "INFO stats").contains("ops_per_sec:0\r");
+        wait_until("the server's timer has run", has_sample);
+        assert_eq!(ask::<u64>(&server, "DBSIZE"), 1);
+        server.advance(MILLISECOND);
+        assert_eq!(ask::<u64>(&server, "DBSIZE"), 0);
+    });
+}
+
+#[test]
 fn reset_turns_the_clock_back_and_forgets_data_and_state() {
     with_each_program(|| {
         let server = Server::start();
