@@ -102,7 +102,12 @@ impl Process {
             let output = File::options().create(true).append(true).open(self.log())?;
             output.set_len(0)?;
             let mut command = Command::new(program);
-            command.args(DEFAULTS).args(allow_debug).args(options).args(FIXED).args(["--port", &port.to_string()]);
+            command
+                .args(DEFAULTS)
+                .args(allow_debug)
+                .args(options)
+                .args(FIXED)
+                .args(["--port", &port.to_string()]);
             command.envs(variable.cloned()).current_dir(self.folder());
             command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
             let group = self.watchdog.as_ref().map_or(0, Child::id);

@@ -159,7 +159,10 @@ fn a_built_key_passes_only_under_cluster_and_with_the_tag_of_a_passed_key() {
             ),
         ],
     );
-    assert_findings("", &[(&script(due, "KEYS.job"), "warning: [undeclared_key]")]);
+    assert_findings(
+        "",
+        &[(&script(due, "KEYS.job"), "warning: [undeclared_key] … leave out the parentheses")],
+    );
 }
 
 #[test]
@@ -223,6 +226,8 @@ fn a_field_is_spelled_one_way_in_all_scripts() {
             (&methods(&[&set("attempts"), count]), "`atempts` is probably"),
             (&methods(&[&set("body"), &get("owner")]), ""),
             (&methods(&[&set("line1"), &get("line2")]), ""),
+            (&methods(&[&set("user_id"), &get("user_ip")]), ""),
+            (&methods(&[&set("user_name"), &get("user_nmae")]), "[hash_field]"),
             (&methods(&[&set("ctime"), &get("mtime")]), ""),
             (&methods(&[&set("state"), &get("state"), &set("stats"), &get("stats")]), ""),
             (

@@ -39,15 +39,23 @@ fn all_findings_come_at_once_in_the_order_of_the_text() {
 
 #[test]
 fn the_proposed_header_is_ready_to_paste() {
-    let body = "local waitKey, b = KEYS[1], 2\nlocal ttl = tonumber(ARGV[2]) or 60\nredis.call('SETEX', waitKey, ttl, ARGV[1])\nreturn {unpack(KEYS)}";
-    let message = rendered(&check(body));
-    let header: Vec<_> =
-        message.lines().map(str::trim).filter(|line| line.starts_with("-- ")).collect();
-    assert_eq!(
-        header,
-        ["-- KEYS[1] wait_key", "-- KEYS[2..] keys", "-- ARGV[1] arg1", "-- ARGV[2] ttl: u32"]
-    );
-    assert_eq!(rendered(&check(&format!("{}\n{body}", header.join("\n")))), "");
+    for (body, expected) in [
+        (
+            "local waitKey, b = KEYS[1], 2\nlocal ttl = tonumber(ARGV[2]) or 60\nredis.call('SETEX', waitKey, ttl, ARGV[1])\nreturn {unpack(KEYS)}",
+            "-- KEYS[1] wait_key\n-- KEYS[2..] keys\n-- ARGV[1] arg1\n-- ARGV[2] ttl: u32",
+        ),
+        (
+            "return redis.call('SET', KEYS.lock, ARGV.token .. ARGV.token)",
+            "-- KEYS.lock\n-- ARGV.token",
+        ),
+        ("return redis.call('DEL', KEYS.lock, KEYS[1])", "-- KEYS[1] key1\n-- KEYS[2] lock"),
+    ] {
+        let message = rendered(&check(body));
+        let header: Vec<_> =
+            message.lines().map(str::trim).filter(|line| line.starts_with("-- ")).collect();
+        assert_eq!(header.join("\n"), expected);
+        assert_eq!(rendered(&check(&format!("{expected}\n{body}"))), "");
+    }
 }
 
 #[test]
@@ -60,6 +68,7 @@ fn messages_propose_the_likely_fix() {
         ("redis.call('XGROUP', 'CRATE')", "did you mean `CREATE`?"),
         ("redis.call('BRANDNEW')", "`-- allow(unknown_command)`"),
         ("-- ARGV[1] a\nreturn ARGV[1] > 5", "write `tonumber(ARGV[1])`"),
+        ("-- ARGV.end\nreturn ARGV.end", "`ARGV['end']`"),
         ("return 1 != 2", "write `~=`"),
         ("local a a += 1", "`x = x + 1`"),
         ("for i = 1, 2 do continue end", "no `goto` or `continue`"),

@@ -200,8 +200,9 @@ fn the_examples_in_the_help_run() {
     let help = folder.run("--help").out;
     let examples: Vec<_> =
         help.lines().filter_map(|line| line.strip_prefix("  redis-script ")).collect();
-    assert_eq!(examples.len(), 5, "{help}");
-    for example in examples {
+    assert_eq!(examples.len(), 8, "{help}");
+    // The last two need a Cargo package, and have tests of their own.
+    for example in &examples[..6] {
         let words = example.split("  ").next().unwrap().split('<').next().unwrap();
         let input = if example.contains('<') { "return 1" } else { "" };
         assert_eq!(run_in(&folder.path(""), words, input).status, 0, "{example}");

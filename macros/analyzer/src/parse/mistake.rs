@@ -80,6 +80,11 @@ pub(super) fn ends_block(words: &[Word<'_>], at: usize) -> bool {
 
 fn hint(text: &str, words: &[Word<'_>], at: usize) -> &'static str {
     let nearby = &words[at.saturating_sub(2)..words.len().min(at + 2)];
+    if let [.., Word { text: ".", .. }, Word { kind: TokenKind::Word, .. }] =
+        words[..words.len().min(at + 1)]
+    {
+        return "a keyword cannot follow a dot; put it into brackets, as in `ARGV['end']`";
+    }
     let hint = nearby.iter().find_map(|word| other_dialect(&text[word.span.start..]));
     hint.unwrap_or("Redis runs Lua 5.1, which cannot load this")
 }

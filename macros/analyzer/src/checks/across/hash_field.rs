@@ -67,7 +67,8 @@ impl Field {
     }
 }
 
-/// `attemps` for `attempts`, or `runAt` for `run_at`. `line2` and `line1` are two names, as are `mtime` and `ctime`.
+/// `attemps` for `attempts`, or `runAt` for `run_at`. These are two names: `line1` and `line2`, `mtime` and `ctime`,
+/// `user_id` and `user_ip`.
 fn is_slip(one: &str, other: &str) -> bool {
     let [a, b] = [one, other].map(|name| name.replace(['_', '-'], "").to_lowercase());
     let is_word = |name: &str| name.chars().all(char::is_alphabetic) && name.len() <= LONGEST;
@@ -75,8 +76,14 @@ fn is_slip(one: &str, other: &str) -> bool {
     let is_typo = || {
         is_word(&a)
             && is_word(&b)
-            && a.len().max(b.len()) >= SHORTEST
+            && own_letters(one, other).max(own_letters(other, one)) >= SHORTEST
             && strsim::osa_distance(&a, &b) == 1
     };
     one != other && (a == b || (!has_own_start && is_typo()))
+}
+
+/// The length of the words in `name` that `other` lacks.
+fn own_letters(name: &str, other: &str) -> usize {
+    let is_own = |word: &&str| other.split(['_', '-']).all(|it| it != *word);
+    name.split(['_', '-']).filter(is_own).map(str::len).sum()
 }

@@ -5,15 +5,13 @@ use super::proposal;
 use crate::Diagnostic;
 use crate::analyse::{EntryRead, Reach};
 use crate::checks::{Context, Found};
-use crate::parse::ast::ExprKind;
 
 pub(crate) fn first_undeclared_read<'a>(cx: &Context<'a>) -> Option<&'a EntryRead> {
     let is_read =
         |read: &&EntryRead| read.reach == Reach::Live && read.index.is_none_or(|it| it >= 1.0);
     // In a method, a name that has no entry is an error of its own.
     let is_name = |read: &&EntryRead| {
-        cx.input.contract.block.is_some()
-            && matches!(cx.chunk[read.expr].kind, ExprKind::Index(_, key) if cx.chunk.string(key).is_some())
+        cx.input.contract.block.is_some() && proposal::name_of(cx, read).is_some()
     };
     cx.facts
         .reads

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::prose_names::{self, Subject, snake_case};
-use crate::analyse::{Number, Origin, names_an_instant};
+use crate::analyse::{EntryRead, Number, Origin, names_an_instant};
 use crate::checks::Context;
 use crate::contract::TableName;
 use crate::kinds::Kinds;
@@ -94,10 +94,15 @@ pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
         }
         name
     };
+    let is_numbered = cx.facts.reads.iter().any(|read| name_of(cx, read).is_none());
     for table in TableName::BOTH {
-        let (mut read, mut has_list) = (HashSet::new(), false);
-        for index in cx.facts.reads.iter().filter(|it| it.table == table).map(|it| it.index) {
-            match index.map(Number::count) {
+        let (mut read, mut has_list, mut names) = (HashSet::new(), false, Vec::new());
+        for entry in cx.facts.reads.iter().filter(|it| it.table == table) {
+            if let Some(name) = name_of(cx, entry) {
+                names.extend((!names.contains(&name)).then_some(name));
+                continue;
+            }
+            match entry.index.map(Number::count) {
                 Some(Some(index @ 1..=LONGEST_HEADER)) => _ = read.insert(index),
                 Some(Some(0) | None) => {}
                 _ => has_list = true,
@@ -121,13 +126,24 @@ pub(crate) fn header(cx: &Context<'_>) -> Vec<String> {
             let name = unique(format!("{unread}{name}"));
             lines.push(format!("-- {}[{index}{mark}] {name}{ty}", table.lua()));
         }
+        for (index, name) in (highest + 1..).zip(&names) {
+            let before = if is_numbered { format!("[{index}] ") } else { ".".to_owned() };
+            lines.push(format!("-- {}{before}{name}", table.lua()));
+        }
         if has_list {
-            let name = in_prose.get(&Subject::ListFrom(table, highest + 1)).cloned();
+            let from = highest + names.len() + 1;
+            let name = in_prose.get(&Subject::ListFrom(table, from)).cloned();
             let name = unique(name.unwrap_or_else(|| format!("{stem}s")));
-            lines.push(format!("-- {}[{}..] {name}", table.lua(), highest + 1));
+            lines.push(format!("-- {}[{from}..] {name}", table.lua()));
         }
     }
     lines
+}
+
+/// The `lock` of `KEYS.lock`.
+pub(super) fn name_of<'a>(cx: &Context<'a>, read: &EntryRead) -> Option<&'a str> {
+    let ExprKind::Index(_, key) = cx.chunk[read.expr].kind else { return None };
+    str::from_utf8(cx.chunk.string(key)?).ok()
 }
 
 fn uses(cx: &Context<'_>) -> HashMap<(TableName, usize), EntryUse> {

@@ -13,6 +13,17 @@ const SOURCES: [(Sources, &str); 4] = [
     (Sources::LITERAL, "a literal"),
 ];
 
+const HELP: &str = "\
+pass it in KEYS, by which a cluster routes the call; the header can build it: `KEYS[n] name = user:<id>`;
+if only the script knows the id, declare the key in an `impl` block and write `KEYS.user(id)`,
+which `cluster` accepts if it has the hash tag of a key that is passed;
+if it is meant, write `allow(undeclared_key)`";
+
+const HELP_IN_A_BLOCK: &str = "\
+if the caller knows the key, pass it: leave out the parentheses, or add a `#[key]` parameter;
+otherwise the option `cluster` accepts it, if it has the hash tag of a key that is passed;
+if it is meant, write `allow(undeclared_key)`";
+
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     for call in &cx.facts.commands {
         for (position, &(ref value, id)) in call.key_words() {
@@ -26,14 +37,11 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             {
                 continue;
             }
+            let is_from_block =
+                value.made_at.is_some_and(|it| cx.chunk.built_keys.contains_key(&it));
             let finding = Diagnostic::new(Check::UndeclaredKey, "a key does not come from KEYS")
                 .at(cx.span(id), format!("this key is {source}"))
-                .help(
-                    "pass it in KEYS, by which a cluster routes the call; the header can build it: \
-                     `KEYS[n] name = user:<id>`;\nif only the script knows the id, declare the key in an \
-                     `impl` block and write `KEYS.user(id)`,\nwhich `cluster` accepts if it has the hash \
-                     tag of a key that is passed;\nif it is meant, write `allow(undeclared_key)`",
-                );
+                .help(if is_from_block { HELP_IN_A_BLOCK } else { HELP });
             found.push(
                 finding.in_set(set_of(call, position)).unproven_if(
                     call.reach != Reach::Live || value.depends.contains(Depends::UNSURE),
