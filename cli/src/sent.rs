@@ -50,7 +50,7 @@ pub(crate) fn all() -> io::Result<Vec<Built>> {
 /// The scripts that these files declare or are a part of.
 pub(crate) fn of_files(paths: &BTreeSet<PathBuf>, files: &Files<'_>) -> Vec<Built> {
     let build = |script: Script<'_>| match script {
-        // Without a meaning it is only a remark on a block, unless it is an error.
+        // An entry that only carries a warning about an `impl` block is no script.
         Script::Declared(declared) => Some(Built::new(declared, files))
             .filter(|built| declared.meaning.is_some() || built.failure.is_some()),
         Script::Alone(_) if script.is_other_lua(files) => None,

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use redis_script_analyzer::project::Reports;
 
-/// It has the file's path.
+/// The environment variable that holds the file's path.
 pub(crate) const VARIABLE: &str = "REDIS_SCRIPT_COVERAGE";
 
 /// Stands in place of an id, before the hash of a script that has no source here.

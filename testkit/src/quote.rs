@@ -5,7 +5,7 @@ use std::fmt::Write;
 const SHOWN_BYTES: usize = 60;
 const MESSAGE_BYTES: usize = 400;
 
-/// The bytes as a Lua string, as the probes show them too. A long one is cut off before its length.
+/// The bytes as a Lua string, as the probes show them too. A long one is cut short, and its length follows.
 pub(crate) fn quoted(bytes: &[u8]) -> String {
     let mut text = String::from("'");
     for &byte in bytes.iter().take(SHOWN_BYTES) {

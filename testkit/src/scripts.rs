@@ -62,7 +62,7 @@ pub(crate) fn by_text(text: &[u8]) -> Option<Arc<Script>> {
     lock(&SEEN).entry(sha1).or_insert(script).clone()
 }
 
-/// The script with this hash. A server has none that `by_text` has not seen first.
+/// The script with this hash. Every script passes `by_text` before a server has it, so the cache is enough.
 pub(crate) fn by_hash(sha1: &[u8]) -> Option<Arc<Script>> {
     lock(&SEEN).get(&String::from_utf8_lossy(sha1).to_lowercase())?.clone()
 }

@@ -19,18 +19,16 @@ use crate::proxy::{Proxy, Session};
 use crate::scripts::read_sources;
 use crate::trace::{History, Trace};
 
-/// The commands after which a connection is no longer as a new one.
-const STATEFUL: [&str; 6] = ["SELECT", "MULTI", "WATCH", "AUTH", "HELLO", "CLIENT"];
-
 /// A private Redis or Valkey server on loopback, whose clock stands still until the test moves it.
 ///
 /// The server and its files go away with this value, or with the test's process, however that ends.
-/// When a test panics, it prints the end of its [`Trace`].
+/// When a test panics, or ends after a failed operation, it prints the end of its [`Trace`].
 pub struct Server {
     url: String,
     /// For `run` and `query`. One thread alone always gets the same connection.
     idle: Mutex<Vec<Session>>,
-    is_state_changed: AtomicBool,
+    /// The last operation failed, so the test is probably ending through `?`.
+    has_failed: AtomicBool,
     control: Mutex<Control>,
     proxy: Proxy,
     _process: Process,
@@ -99,7 +97,7 @@ impl Server {
         Ok(Self {
             url: url(proxy.port, password),
             idle: Mutex::default(),
-            is_state_changed: AtomicBool::new(false),
+            has_failed: AtomicBool::new(false),
             control: Mutex::new(Control { con, clock }),
             proxy,
             _process: process,
@@ -121,6 +119,7 @@ impl Server {
         let mut session = lock(&self.idle).pop().unwrap_or_else(|| self.proxy.session());
         let result = Assume(Topology::Single, Redis(&mut session)).run(operation);
         lock(&self.idle).push(session);
+        self.has_failed.store(result.is_err(), Ordering::Relaxed);
         result
     }
 
@@ -133,12 +132,8 @@ impl Server {
         words: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<R> {
         let mut command = Cmd::new();
-        for (index, word) in words.into_iter().enumerate() {
-            let word = word.as_ref();
-            if index == 0 && STATEFUL.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())) {
-                self.is_state_changed.store(true, Ordering::Relaxed);
-            }
-            command.arg(word);
+        for word in words {
+            command.arg(word.as_ref());
         }
         self.run(redis_script::__private::plain(&command))
     }
@@ -173,9 +168,7 @@ impl Server {
     /// When the server does not obey.
     #[track_caller]
     pub fn reset(&self) {
-        if self.is_state_changed.swap(false, Ordering::Relaxed) {
-            lock(&self.idle).clear();
-        }
+        lock(&self.idle).retain(|session| session.is_as_new);
         let Control { con, clock } = &mut *lock(&self.control);
         or_panic(redis::cmd("FLUSHALL").exec(con), "cannot empty the server");
         lock(self.proxy.history()).clear();
@@ -208,7 +201,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.read_log();
-        if std::thread::panicking() {
+        if std::thread::panicking() || *self.has_failed.get_mut() {
             eprint!("{}", self.trace().end());
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{fmt, iter};
 
 use rayon::prelude::*;
-use redis_script_analyzer::project::{Counted, Counters, Place, Reports, with_probes};
+use redis_script_analyzer::project::{Counted, Counters, Place, Reports, shown, with_probes};
 use redis_script_testkit::__private::Hits;
 
 use crate::sent::Built;
@@ -52,6 +52,14 @@ impl Coverage {
 
         // Declarations that make one text of one file share their counters.
         let counters: BTreeSet<_> = found.into_iter().flatten().flatten().collect();
+        let firsts: Vec<_> = counters.iter().filter(|it| it.number == 1).collect();
+        for twins in firsts.chunk_by(|a, b| a.id == b.id).filter(|it| it.len() > 1) {
+            let places = twins.iter().map(|it| format!("{}:{}", shown(&it.path), it.at.0));
+            let places = Vec::from_iter(places).join(" and ");
+            let note =
+                format!("the scripts at {places} are sent as one text, so a run counts for each");
+            notes.extend((!notes.contains(&note)).then_some(note));
+        }
         let mut files = BTreeMap::<_, FileCounts>::new();
         for Counter { id, number, counted, path, at } in counters {
             let count = hits.counts.get(&id).and_then(|counts| counts.get(&number));

@@ -11,7 +11,7 @@ pub(super) fn text(coverage: &Coverage) -> String {
         let (lines, [of_lines, of_branches]) = (file.lines(), file.shares());
         _ = writeln!(text, "SF:{}", path.display());
         for (number, (own_line, count)) in file.branches().enumerate() {
-            // A branch must be on a line that has a count, and a statement has one on its first only.
+            // lcov needs each branch on a line that has a count, so this takes the statement's first line.
             let (line, runs) = lines.range(..=own_line).next_back().unwrap_or((&own_line, &0));
             let taken = if *runs == 0 && count == 0 { "-".to_owned() } else { count.to_string() };
             _ = writeln!(text, "BRDA:{line},0,{number},{taken}");

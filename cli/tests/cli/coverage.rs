@@ -54,6 +54,13 @@ fn records(folder: &Folder, file: &str, kind: &str) -> String {
 }
 
 #[test]
+fn scripts_that_the_server_cannot_tell_apart_get_a_note() {
+    let folder = Folder::of(&[("a.lua", "return KEYS[1]"), ("b.lua", "return KEYS[1]")]);
+    let run = measure(&folder, "", "send a.lua key > out");
+    assert!(run.err.contains("a.lua:1 and b.lua:1 are sent as one text"), "{}", run.err);
+}
+
+#[test]
 fn lines_and_branches_are_counted_up_to_an_error() {
     let folder = Folder::of(&[("grade.lua", GRADE), ("idle.lua", "return KEYS[1]")]);
     // A client of another language sends a file as it is.

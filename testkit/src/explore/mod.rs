@@ -40,6 +40,10 @@ const REPEATS: usize = 10;
 #[track_caller]
 pub fn explore<S: Strategy>(step: S, test: impl FnMut(&Server, &[S::Value])) {
     let mut config = Config { source_file: Some(Location::caller().file()), ..Config::default() };
+    assert!(
+        !config.fork(),
+        "`explore` has one server for all steps, so unset PROPTEST_FORK and PROPTEST_TIMEOUT"
+    );
     let seed = match config.rng_seed {
         RngSeed::Fixed(seed) => seed,
         RngSeed::Random => RandomState::new().hash_one(0),
@@ -68,9 +72,7 @@ pub fn explore<S: Strategy>(step: S, test: impl FnMut(&Server, &[S::Value])) {
     } else {
         format!("to repeat this run, set PROPTEST_RNG_SEED={seed}")
     };
-    let failure = trials.failure.take().unwrap_or_default();
-    // During the panic, the server would print a trace of its own.
-    drop(trials);
+    let failure = trials.failure.unwrap_or_default();
     panic!("{}\n{failure}\n{}{how_to_repeat}", listing(&steps), doubt(repeated));
 }
 
@@ -89,7 +91,6 @@ impl<F> Trials<F> {
     where
         F: FnMut(&Server, &[Step]),
     {
-        self.server.reset();
         let outcome = quiet::catch(|| (self.test)(&self.server, steps));
         match &outcome {
             Ok(()) => self.passed += usize::from(self.failure.is_none()),
@@ -97,6 +98,8 @@ impl<F> Trials<F> {
                 self.failure = Some(format!("the test {panic}\n\n{}", self.server.trace().end()));
             }
         }
+        // This also leaves the server no trace to print when it is dropped.
+        self.server.reset();
         outcome.is_err()
     }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::BufReader;
 use std::net::TcpStream;
 use std::sync::{Condvar, Mutex};
+use std::time::Duration;
 
 use redis_script_analyzer::project::Reports;
 
@@ -15,7 +16,7 @@ use crate::hits;
 use crate::lock::lock;
 use crate::resp::Frame;
 
-/// What one reply will belong to.
+/// The request, or a transaction's requests, that a reply still to come will answer.
 pub(super) struct Expected {
     requests: Vec<Swapped>,
     /// The reply is an array with an item for each request.
@@ -101,8 +102,19 @@ impl Awaited {
         }
     }
 
-    pub(super) fn wait_for_all(&self) {
-        drop(self.emptied.wait_while(lock(&self.queue), |queue| !queue.expected.is_empty()));
+    /// Returns true once no reply is owed, or false if it has to `give_up` before.
+    pub(super) fn wait_for_all(&self, give_up: impl Fn() -> bool) -> bool {
+        loop {
+            let is_owed = |queue: &mut Queue| !queue.expected.is_empty();
+            drop(self.emptied.wait_timeout_while(
+                lock(&self.queue),
+                Duration::from_millis(10),
+                is_owed,
+            ));
+            if self.is_empty() || give_up() {
+                return self.is_empty();
+            }
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -125,7 +137,7 @@ impl Awaited {
     /// What `frame` is the reply to, if it is one.
     fn pop(&self, frame: &Frame) -> Option<Expected> {
         let mut queue = lock(&self.queue);
-        // A push is left out, and so is the rest of an error whose text has a CRLF.
+        // These are no replies: a push of RESP3, and the tail of an error whose text has a CRLF.
         let is_reply =
             b"+-:$*_#,(!=%~|".contains(&frame.kind()) && !queue.subscription.takes(frame);
         let expected = is_reply.then(|| queue.expected.pop_front())?;
@@ -158,7 +170,8 @@ pub(super) fn pass_on(server: &TcpStream, mut outbox: Outbox, awaited: &Awaited,
     let mut server = BufReader::new(server);
     while let Ok(mut frame) = Frame::read(&mut server) {
         let mut expected = awaited.receive(&mut frame);
-        // A client that has its reply must find the call in the trace. Without a trace it need not wait.
+        // Record before replying, so that the client finds its call in the trace. The server of `coverage` has no
+        // trace, and replies first.
         if let Some(expected) = expected.take_if(|_| hits::reports() != Reports::Coverage) {
             expected.record(Some(&frame), shared);
         }

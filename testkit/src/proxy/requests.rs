@@ -2,6 +2,7 @@
 
 use std::io::{self, BufReader, BufWriter, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use super::Shared;
 use super::replies::{Awaited, Expected};
@@ -14,14 +15,22 @@ pub(super) fn pass_on(
     awaited: &Awaited,
     shared: &Shared,
 ) -> io::Result<()> {
-    let (mut client, mut server) = (BufReader::new(client), BufWriter::new(server));
+    let (mut reader, mut server) = (BufReader::new(client), BufWriter::new(server));
     let mut requests = Requests::default();
     loop {
-        if client.buffer().is_empty() {
+        if reader.buffer().is_empty() {
             server.flush()?;
         }
-        requests.send(Frame::read(&mut client)?, &mut server, awaited, shared)?;
+        requests
+            .send(Frame::read(&mut reader)?, &mut server, awaited, shared, || has_left(client))?;
     }
+}
+
+fn has_left(client: &TcpStream) -> bool {
+    _ = client.set_read_timeout(Some(Duration::from_millis(1)));
+    let next = client.peek(&mut [0]).map_err(|error| error.kind());
+    _ = client.set_read_timeout(None);
+    matches!(next, Ok(0) | Err(io::ErrorKind::ConnectionReset))
 }
 
 /// What earlier requests have done to the connection.
@@ -48,6 +57,7 @@ impl Requests {
         server: &mut impl Write,
         awaited: &Awaited,
         shared: &Shared,
+        has_left: impl Fn() -> bool,
     ) -> io::Result<()> {
         // The server ignores an empty request.
         let Some(name) = request.words().next().map(|name| name.to_ascii_uppercase()) else {
@@ -59,8 +69,10 @@ impl Requests {
         if needs_turn {
             // An earlier request may block, and nobody may hold the turn while it does.
             server.flush()?;
-            awaited.wait_for_all();
-            expected.turn = shared.turns.take();
+            // The server must learn that a blocked client has left, or it would still hand it a list's item.
+            if awaited.wait_for_all(has_left) {
+                expected.turn = shared.turns.take();
+            }
         }
         if name.ends_with(b"SUBSCRIBE") && self.queued.is_none() {
             awaited.expect_messages();

@@ -12,10 +12,14 @@ use super::replies::Awaited;
 use super::requests::Requests;
 use crate::resp::Frame;
 
+/// The commands after which a connection is no longer as a new one.
+const STATEFUL: [&str; 6] = ["SELECT", "MULTI", "WATCH", "AUTH", "HELLO", "CLIENT"];
+
 pub(crate) struct Session {
     shared: Arc<Shared>,
     /// It is opened by the first request, and again after a failure.
     open: Option<Open>,
+    pub(crate) is_as_new: bool,
 }
 
 struct Open {
@@ -26,7 +30,7 @@ struct Open {
 
 impl Session {
     pub(super) fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, open: None }
+        Self { shared, open: None, is_as_new: true }
     }
 
     /// Sends each request after the reply to the one before.
@@ -34,7 +38,10 @@ impl Session {
         let mut open = self.open.take().map_or_else(|| Open::new(&self.shared), Ok)?;
         let mut replies = Vec::new();
         while !requests.is_empty() {
-            let reply = open.ask(Frame::read(&mut requests)?, &self.shared)?;
+            let request = Frame::read(&mut requests)?;
+            let name = request.words().next().unwrap_or_default();
+            self.is_as_new &= !STATEFUL.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()));
+            let reply = open.ask(request, &self.shared)?;
             replies.push(redis::parse_redis_value(&reply.0)?);
         }
         self.open = Some(open);
@@ -55,7 +62,7 @@ impl Open {
     }
 
     fn ask(&mut self, request: Frame, shared: &Shared) -> io::Result<Frame> {
-        self.requests.send(request, &mut self.server.get_ref(), &self.awaited, shared)?;
+        self.requests.send(request, &mut self.server.get_ref(), &self.awaited, shared, || false)?;
         while !self.awaited.is_empty() {
             let mut frame =
                 Frame::read(&mut self.server).inspect_err(|_| self.awaited.close(shared))?;

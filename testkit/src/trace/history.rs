@@ -55,7 +55,7 @@ impl History {
             return;
         }
         calls.retain(|(call, reply)| !reply.as_ref().is_some_and(|reply| call.was_missing(reply)));
-        // A call that the server refused has no run, and nothing says which call that was.
+        // Runs can be paired with calls only if there are as many: a call that the server refused logs nothing.
         let is_clear = runs.len() == calls.iter().filter(|(call, _)| call.has_probes()).count();
         let ran_nothing = ran_alone && runs.is_empty();
         let mut runs = runs.into_iter().filter(|_| is_clear);

@@ -18,10 +18,13 @@ fn sneak(#[key] key: &str, command: &str) -> Value {
      return redis.call(ARGV[1], KEYS[1])"
 }
 
+fn connect_raw(server: &Server) -> TcpStream {
+    TcpStream::connect(server.url().replace("redis://", "").replace('/', "")).unwrap()
+}
+
 /// Sends the bytes, and returns all that comes back until the server hangs up.
 fn exchange(server: &Server, requests: &[u8]) -> String {
-    let address = server.url().replace("redis://", "").replace('/', "");
-    let mut socket = TcpStream::connect(address).unwrap();
+    let mut socket = connect_raw(server);
     socket.write_all(&[requests, b"QUIT\r\n"].concat()).unwrap();
     let mut replies = String::new();
     socket.read_to_string(&mut replies).unwrap();
@@ -90,6 +93,19 @@ fn a_blocked_client_holds_up_nobody() {
         run_all(&server, "SET ann 3; RPUSH go 1");
         assert!(blocked.join().unwrap().ends_with(":2\r\n+OK\r\n"));
     });
+}
+
+#[test]
+fn a_blocked_client_that_leaves_takes_nothing() {
+    let server = Server::start();
+    let is_blocked = || ask::<String>(&server, "INFO").contains("blocked_clients:1");
+    let mut socket = connect_raw(&server);
+    socket.write_all(&[b"BLPOP jobs 0\r\n", &payment(1)[..]].concat()).unwrap();
+    wait_until("it blocks", is_blocked);
+    drop(socket);
+    wait_until("the server sees it leave", || !is_blocked());
+    run_all(&server, "RPUSH jobs 1");
+    assert_eq!(ask::<u64>(&server, "LLEN jobs"), 1);
 }
 
 #[test]

@@ -218,6 +218,17 @@ fn a_test_that_panics_prints_the_end_of_its_trace() {
 }
 
 #[test]
+fn a_test_that_ends_on_an_error_prints_the_trace() {
+    let test = || {
+        let server = Server::start();
+        run_all(&server, "LPUSH ann 1");
+        assert!(server.run(pay("ann", 1)).is_err());
+    };
+    let Some(mut command) = rerun(test) else { return };
+    assert!(printed_by(&mut command).contains("the trace:\npay(account = 'ann'"));
+}
+
+#[test]
 fn explore_prints_the_trace_of_the_shortest_steps_alone() {
     let test = || {
         explore(0..9_u32, |server, steps| {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -127,7 +127,10 @@ impl WhatToCheck {
         let usage = |(name, script): &(String, Self)| {
             (name.clone(), script.check(script.load(rust_file, files), &script.options).key_usage)
         };
-        report.compare(*own, &block.iter().map(usage).collect::<Vec<_>>(), options);
+        let mut blocks = files.blocks.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(blocks.entry(block.as_ptr().addr()).or_default());
+        drop(blocks);
+        report.compare(*own, cell.get_or_init(|| block.iter().map(usage).collect()), options);
     }
 
     /// Checks its Lua as the build does, but with these options.

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::place::HERE;
-use crate::{Loader, PackageReader};
+use crate::{KeyUsage, Loader, PackageReader};
 
 /// The files as one round of checks sees them. A later round needs a new one, to see edited manifests.
 pub struct Files<'a> {
@@ -12,13 +13,22 @@ pub struct Files<'a> {
     pub loader: Loader<'a>,
     /// Reads manifests.
     pub packages: PackageReader,
+    /// By the block's address. Without this, each method would check all the others again.
+    pub(super) blocks: Mutex<HashMap<usize, Arc<OnceLock<BlockUsage>>>>,
 }
+
+/// The name of each script of a block, and what it does with its keys.
+type BlockUsage = Vec<(String, KeyUsage)>;
 
 impl<'a> Files<'a> {
     /// The files as they are saved.
     #[must_use]
     pub fn on_disk() -> Self {
-        Self { loader: Loader::new(&HERE), packages: PackageReader::default() }
+        Self {
+            loader: Loader::new(&HERE),
+            packages: PackageReader::default(),
+            blocks: Mutex::default(),
+        }
     }
 
     /// An editor's texts take the place of the files on disk.
