@@ -30,7 +30,7 @@ const REPEATS: usize = 10;
 /// explore(-5..=5_i64, |server, steps: &[i64]| {
 ///     for (done, step) in steps.iter().enumerate() {
 ///         let total: i64 = server.query(["INCRBY", "total", &step.to_string()]).unwrap();
-///         assert_eq!(total, steps[..=done].iter().sum());
+///         assert_eq!(total, steps[..=done].iter().sum::<i64>());
 ///     }
 /// });
 /// ```
