@@ -4,7 +4,9 @@ use std::path::Path;
 
 use redis_script_analyzer::contract::{DeclaredReply, Signature};
 use redis_script_analyzer::declaration::WrittenSignature;
-use redis_script_analyzer::{Level, Options, Report, Span, check_file, check_text};
+use redis_script_analyzer::{
+    Level, Loader, Options, Report, Span, check_file, check_text, check_undeclared,
+};
 
 use crate::signature::check_signed;
 use crate::{assert_says, check, check_with, folder_of, names, rendered};
@@ -222,4 +224,17 @@ fn a_pattern_continues_while_a_brace_is_open() {
     assert!(matches!(reply, Some(DeclaredReply::Raw)));
     assert_says(&check("-- RETURN {1,\n--   2 3}\nreturn 1"), &["test.lua:2:8", "expected `,`"]);
     assert_says(&check("-- RETURN {1,\n-- prose\nreturn 1"), &["test.lua:1:"]);
+}
+
+#[test]
+fn a_name_among_numbers_warns_where_nothing_declares_the_script() {
+    let undeclared = |text: &str| {
+        let loaded = Loader::new(Path::new("")).bytes("test.lua", text.as_bytes());
+        check_undeclared(loaded, &Options::default())
+    };
+    let report = undeclared("return redis.call('EXPIRE', KEYS[1], ARGV.ttl)");
+    assert_eq!((names(&report), levels(&report)), (vec!["name"], vec![Level::Warn]));
+    for sound in ["return redis.call('GET', KEYS.lock)", "ARGV.n = 5 return {KEYS[1], ARGV.n}"] {
+        assert_eq!(rendered(&undeclared(sound)), "");
+    }
 }

@@ -109,3 +109,9 @@ local is_small = tonumber(ARGV[1]) == 1 or 2 --! constant_condition
 if ARGV[2] == 'a' or ARGV[2] == 'b' or 'c' then return is_small end --! constant_condition
 === sound: a constant as one side of a choice
 return {ARGV[2] == 'a' and 'x' or 'y', ARGV[2] == 'b' or 0}
+=== a list that a loop fills is tested for truth
+local found = {}
+for _, key in ipairs(KEYS) do
+  if redis.call('EXISTS', key) == 1 then found[#found + 1] = key end
+end
+if found then return 1 end --! constant_condition

@@ -335,3 +335,46 @@ for _ = 1, 3 do
   if count > 5 then break end
 end
 return count + 1
+=== one path through a helper gives no second result
+local function size(key)
+  if redis.call('EXISTS', key) == 0 then return 0 end
+  return 1, redis.call('STRLEN', key)
+end
+local found, length = size(KEYS[1])
+return found + length --! missing_value
+=== sound: a test of a helper's first result guards its second, and an option may be left out
+local function take(key)
+  local count = redis.call('LLEN', key)
+  if count == 0 then return -1 end
+  return count, count * 2
+end
+local function expiry() if ARGV[2] == 'short' then return 'EX', 5 end end
+redis.call('SET', KEYS[2], 1, expiry())
+local count, double = take(KEYS[1])
+if count < 0 then return 0 end
+return double + 1
+=== tests of unrelated variables do not guard a local that one path leaves nil
+local ttl
+if ARGV[2] ~= '' then ttl = 60 end
+local total = 0
+for i = 1, 3 do total = total + redis.call('INCR', KEYS[2]) end
+if total > 50 then return 0 end
+redis.call('EXPIRE', KEYS[1], ttl) --! missing_value
+=== sound: a guard is repeated, or tests what was set beside the local, or the list that a loop walked
+local options, ttl, wait, last = cmsgpack.unpack(cmsgpack.pack({})), nil, nil, nil
+if options.ttl then ttl = tonumber(options.ttl) end
+if options.ttl then redis.call('SETEX', KEYS[1], ttl, 0) end
+local state = ARGV[2]
+if redis.call('INCR', KEYS[1]) > 5 then state, wait = 'limited', 60 end
+if state == 'limited' then return wait * 1000 end
+local ids = redis.call('LRANGE', KEYS[2], 0, 9)
+for _, id in ipairs(ids) do last = id end
+if #ids > 0 then return 'id:' .. last end
+=== sound: a text is split into its agreed parts
+local parts = {}
+for part in string.gmatch(ARGV[2] .. ':b:c', '[^:]+') do parts[#parts + 1] = part end
+return redis.call('HSET', KEYS[1], parts[1], parts[2])
+=== sound: a field of the script's own table guards a local
+local job, id = {}, nil
+if ARGV[1] ~= '0' then job.name, id = ARGV[2], 7 end
+if job.name then redis.call('SET', KEYS[1], id) end

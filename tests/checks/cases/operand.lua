@@ -233,3 +233,11 @@ return #redis.call('LRANGE', KEYS[1], 0, limit) > limit
 -- ARGV[1..] args: &str
 redis.call('SETEX', KEYS[1], ARGV[1], 5)
 redis.call('PEXPIRE', KEYS[1], ARGV[2])
+=== a field named like a count, and a surplus, are last positions
+local options = cjson.decode(ARGV[2])
+redis.call('LRANGE', KEYS[1], 0, options.limit) --! operand
+local over = redis.call('ZCARD', KEYS[2]) - tonumber(ARGV[1])
+if over > 0 then redis.call('ZREMRANGEBYRANK', KEYS[2], 0, over) end --! operand
+=== sound: one less than a surplus is a last position
+local size, kept = redis.call('ZCARD', KEYS[1]), tonumber(ARGV[1])
+if size > kept then redis.call('ZREMRANGEBYRANK', KEYS[1], 0, size - (kept + 1)) end

@@ -46,3 +46,17 @@ if ARGV[2] ~= '' then
   redis.call('SET', KEYS[2], #items)
 end
 return items
+=== a default for a missing value is put into a new local
+local value = redis.call('GET', KEYS[1])
+if not value then
+  local value = ARGV[2] --! shadowed
+  redis.call('SET', KEYS[1], value)
+end
+return value
+=== sound: a value that is there is converted in a new local
+local value = redis.call('GET', KEYS[1])
+if value then
+  local value = value .. '!'
+  redis.call('SET', KEYS[2], value)
+end
+return value

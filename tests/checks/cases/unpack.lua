@@ -112,3 +112,34 @@ for _ = 1, 10 do
   taken[#taken + 1] = item
 end
 redis.call('RPUSH', KEYS[2], unpack(taken)) --! unpack
+=== a list is built from a split text, from msgpack, or from a queue that may be empty
+local tags, ids, jobs = {}, {}, {}
+for tag in string.gmatch(ARGV[2], '[^,]+') do tags[#tags + 1] = tag end
+redis.call('SADD', KEYS[1], unpack(tags)) --! unpack
+for _, id in ipairs(cmsgpack.unpack(ARGV[2])) do ids[#ids + 1] = id end
+redis.call('SADD', KEYS[1], unpack(ids)) --! unpack
+local job = redis.call('LPOP', KEYS[2])
+while job do
+  jobs[#jobs + 1] = job
+  job = redis.call('LPOP', KEYS[2])
+end
+redis.call('SADD', KEYS[1], unpack(jobs)) --! unpack
+=== a list is built from the arguments after the first
+-- KEYS[1] tags
+-- ARGV[1..] args: &str
+local tags = {}
+for i = 2, #ARGV do tags[#tags + 1] = ARGV[i] end
+redis.call('SADD', KEYS[1], unpack(tags)) --! unpack
+return ARGV[1]
+=== sound: a text is tested before it is split
+if ARGV[2] == '' then return 0 end
+local tags = {}
+for tag in string.gmatch(ARGV[2], '[^,]+') do tags[#tags + 1] = tag end
+redis.call('SADD', KEYS[1], unpack(tags))
+=== sound: a pattern always matches, or a decoded table gets a field
+local tags, words, job = {}, {}, cmsgpack.unpack(cmsgpack.pack({ARGV[2]}))
+for tag in (ARGV[2] .. ','):gmatch('(.-),') do tags[#tags + 1] = tag end
+redis.call('SADD', KEYS[1], unpack(tags))
+job.state = 'new'
+for field in pairs(job) do words[#words + 1] = field end
+redis.call('SADD', KEYS[2], unpack(words))

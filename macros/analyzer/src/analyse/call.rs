@@ -185,6 +185,13 @@ impl<'a> CommandCall<'a> {
         self.options.iter().find(|(_, option)| option.token == token).map(|&(at, _)| at)
     }
 
+    /// Whether the command fails if its `rest` turns out to be empty.
+    pub(crate) fn lacks_words(&self) -> bool {
+        self.command().is_some_and(|it| self.words.len() < it.arity.unsigned_abs())
+            || (self.is("ZADD") && self.words.len() == 2 + self.options.len())
+            || (self.is("XADD") && self.text(self.words.len() - 1) == Some(b"*"))
+    }
+
     pub(crate) fn has_option(&self, token: &str) -> bool {
         self.option(token).is_some()
     }

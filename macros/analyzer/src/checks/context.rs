@@ -85,13 +85,26 @@ impl<'a> Context<'a> {
 
     /// Each `==` and `~=` twice: the comparison and its two sides, in both orders.
     pub(crate) fn equalities(&self) -> impl Iterator<Item = [ExprId; 3]> {
-        let both_ways = |&(id, kind): &(ExprId, &ExprKind<'_>)| match *kind {
-            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
-                Some([[id, left, right], [id, right, left]])
+        self.binaries(|it| matches!(it, Binary::Equal | Binary::NotEqual))
+            .flat_map(|[id, a, b]| [[id, a, b], [id, b, a]])
+    }
+
+    /// Each `<` or its like, and its two sides.
+    pub(crate) fn orderings(&self) -> impl Iterator<Item = [ExprId; 3]> {
+        self.binaries(|it| matches!(it, Binary::Order(_)))
+    }
+
+    /// Each operation with a wanted operator, and its two sides.
+    pub(crate) fn binaries(
+        &self,
+        is_wanted: fn(Binary) -> bool,
+    ) -> impl Iterator<Item = [ExprId; 3]> {
+        self.operations.iter().filter_map(move |&(id, kind)| match *kind {
+            ExprKind::Binary(operator, left, right) if is_wanted(operator) => {
+                Some([id, left, right])
             }
             _ => None,
-        };
-        self.operations.iter().filter_map(both_ways).flatten()
+        })
     }
 
     /// What the script has done with a table, if anything.

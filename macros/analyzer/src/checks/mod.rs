@@ -92,6 +92,7 @@ const OF_BODY: &[fn(&Context<'_>, &mut Found)] = &[
     keys::lost_expiry::check,
     keys::same_member::check,
     values::missing_member::check,
+    values::missing_member::check_entries,
 ];
 
 /// What is known before the body is parsed.

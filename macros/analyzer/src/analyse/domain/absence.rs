@@ -27,7 +27,7 @@ pub(crate) enum Why {
     PassedNone,
     /// A call of a helper left out this parameter.
     NoArgument,
-    /// A variable holds the script's own nil or `false`, or a test has found one there. That is no reason yet.
+    /// A variable holds nil or `false`, as after `local x`. This draws no warning until it becomes `Unassigned`.
     Placeholder,
     /// A branch or a loop may leave that placeholder in the variable.
     Unassigned,

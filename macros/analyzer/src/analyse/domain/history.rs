@@ -33,7 +33,7 @@ bitflags::bitflags! {
         const FOREIGN = 1 << 7;
         /// It is what `cjson.decode` returned, or a part of that.
         const DOCUMENT = 1 << 8;
-        /// It is such a part.
+        /// It is a part of a decoded document, and so may be `cjson.null`.
         const FIELD = 1 << 9;
         /// It is the text of an entry or a reply, which nothing has converted.
         const TEXT = 1 << 10;

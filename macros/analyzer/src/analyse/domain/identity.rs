@@ -59,7 +59,7 @@ impl Inputs {
     pub(crate) const OTHER: Self = Self(1 << 57);
     /// Something that a loop may build up: a variable that it assigns, or any table that the script makes.
     pub(crate) const TALLY: Self = Self(1 << 58);
-    /// Stands for a tested value that may be tied to any earlier test, as `found` is after `found = true`.
+    /// A flag that the script sets itself, as in `found = true`. A test of one may stand for any earlier test.
     pub(crate) const FLAG: Self = Self(1 << 59);
     pub(crate) const REPLIES: Self = Self(u128::MAX << 64);
 

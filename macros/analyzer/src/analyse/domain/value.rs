@@ -157,7 +157,7 @@ impl<'a> Value<'a> {
         Self { absence: Some(Absence { at, why, kinds }), ..self }
     }
 
-    /// The value as a variable holds it: a nil or a `false` of the script's own keeps the place of a later value.
+    /// The value once it is in a variable, where the script's own nil or `false` waits for a later value.
     pub(crate) fn held(self) -> Self {
         if self.is_placeholder() && self.absence.is_none() {
             self.or_missing(Why::Placeholder, self.kinds, ExprId(0))
@@ -166,7 +166,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The inputs that the replies about this key stand for.
+    /// The inputs to use for replies about this key. `'a:' .. id` and `'b:' .. id` must not count as one key.
     pub(crate) fn inputs_as_key(&self) -> Inputs {
         let is_built = self.sources == Sources::CONCAT && !self.inputs.has_reply();
         if is_built { Inputs::built_key(self.id) } else { self.inputs }

@@ -2,23 +2,19 @@
 
 use super::Interpreter;
 use crate::analyse::domain::{Absence, History, Id, Inputs, Origin, Risks, Value, Why};
-
 use crate::kinds::Kinds;
-use crate::parse::ast::{Assigned, Binary, ExprId, ExprKind, StmtId, StmtKind, Unary};
+use crate::parse::ast::{Binary, ExprId, ExprKind, StmtId, StmtKind, Unary};
 
 impl<'a> Interpreter<'a> {
-    /// The variables in `slots` keep their placeholders on some path past `at`. Without an `at`, that path is
-    /// probably never taken.
-    pub(super) fn leave_unassigned(&mut self, slots: &[usize], at: Option<ExprId>, start: u32) {
+    /// The variables in `slots` still hold their nil or `false` on some path. The `cause` is the condition or the
+    /// list that chooses that path, and the inputs of what may guard them. Without one, the path is unlikely.
+    pub(super) fn leave_unassigned(&mut self, slots: &[usize], cause: Option<(ExprId, Inputs)>) {
         for &slot in slots {
             let value = *self.state.variables.get(slot);
             let kinds = value.absence.map_or(value.kinds & Kinds::FALSY, |it| it.kinds);
-            let value = match at {
-                Some(at) => {
-                    self.state.blame(value, Absence { at, why: Why::Unassigned, kinds }, start)
-                }
-                None => Value { absence: None, ..value },
-            };
+            let value = cause.map_or(Value { absence: None, ..value }, |(at, guards)| {
+                self.state.doubt(value, Absence { at, why: Why::Unassigned, kinds }, guards)
+            });
             self.state.variables.set(slot, value);
         }
     }
@@ -36,8 +32,8 @@ impl<'a> Interpreter<'a> {
             && arms[1..].iter().all(|arm| is_comparison(arm) && subject(arm) == subject(&arms[0]))
     }
 
-    /// Takes in that `condition`, a part of a true `or`, may be what made it true. Such a part as `x == nil` shows
-    /// that the script expects to get here without an `x`.
+    /// Inside `if x == nil or x > 5 then`, the script itself expects that `x` may be missing. `condition` is a part of
+    /// such an `or`.
     pub(super) fn let_through(&mut self, condition: ExprId, depth: usize) {
         let (tested, kinds) = match *self.chunk.kind(condition) {
             ExprKind::Binary(Binary::And | Binary::Or, left, right) if depth > 0 => {
@@ -61,7 +57,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// The `item` that `id` reads, which is missing if it is at an end of a list that a loop may have left empty.
+    /// The `item` that `id` reads. `list[1]` and `list[#list]` are nil if a loop has left the list empty.
     pub(super) fn first_or_last(
         &mut self,
         id: ExprId,
@@ -74,14 +70,17 @@ impl<'a> Interpreter<'a> {
             && list.length.count.has(Risks::EMPTY)
             && is_at_an_end
             && item.absence.is_none()
+            // Items of unknown kind, such as the parts that `gmatch` finds, probably come in an agreed number.
+            && self.state.contents(list).items.first().is_none_or(|it| !it.0.kinds.is_all())
         {
             let absence = Absence { at: id, why: Why::NotFilled, kinds: Kinds::NIL };
-            return self.state.doubt(item, absence, Inputs::NONE);
+            return self.state.doubt(item, absence, Inputs::TALLY);
         }
         item
     }
 
-    /// Notes what the inputs of the tested `id` do not show: that it is a call, or may be tied to any earlier test.
+    /// Notes the tests that may guard more than their inputs show: of a helper's result, as in `if find(id)`, and of
+    /// a flag that the script has set itself, as in `if found` or `if state.found`.
     pub(super) fn note_flag(&mut self, id: ExprId, value: &Value<'a>) {
         if let ExprKind::Call(call) = self.chunk.kind(id)
             && let Origin::Function(function) =
@@ -89,15 +88,15 @@ impl<'a> Interpreter<'a> {
         {
             self.functions.progress(function).is_tested = true;
         }
-        let is_assigned = match *self.chunk.kind(id) {
-            ExprKind::Local(variable) => self.chunk[variable].assigned != Assigned::Never,
-            ExprKind::Index(..) | ExprKind::Call(_) | ExprKind::Unary(Unary::Length, _) => false,
-            _ => return,
+        let is_own = value.inputs == Inputs::NONE || value.was(History::PLACEHOLDER);
+        let is_flag = match *self.chunk.kind(id) {
+            ExprKind::Index(table, _) => {
+                is_own || matches!(self.facts.latest(table).origin, Origin::Table(..))
+            }
+            ExprKind::Local(_) | ExprKind::Call(_) => is_own,
+            _ => false,
         };
-        let is_constant = value.as_number().is_some() || value.as_text().is_some();
-        if !is_constant
-            && (is_assigned || value.inputs == Inputs::NONE || value.was(History::PLACEHOLDER))
-        {
+        if is_flag && value.as_number().is_none() && value.as_text().is_none() {
             let subject = if value.was(History::DEFAULTED) { Id::NONE } else { value.id };
             self.state.tested.note_inputs(Inputs::FLAG, subject);
         }

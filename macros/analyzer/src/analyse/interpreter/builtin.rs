@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::Interpreter;
 use super::call::ResultUse;
 use crate::analyse::call::{Caller, CommandCall, Lookup};
-use crate::analyse::domain::{Depends, Grade, Number, Origin, Risks, Unpacked, Value, Values};
+use crate::analyse::domain::{
+    Depends, Grade, Length, Number, Origin, Risks, Unpacked, Value, Values,
+};
 use crate::analyse::facts::{Habits, Limit, Reach};
 use crate::analyse::model::{keys, library, replies, tables};
-use crate::analyse::state::{Contents, Handled};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
 use crate::parse::ast::{ExprId, ExprKind};
@@ -220,29 +221,16 @@ impl<'a> Interpreter<'a> {
         let any =
             if matches!(list.origin, Origin::Entries(_)) { any.narrow(!Kinds::NIL) } else { any };
         // Only an `unpack` that runs to the end of the list is followed, and not `unpack(t, 1, 5)`.
-        let unpacked =
-            from.number.constant().filter(|_| to.kinds == Kinds::NIL || to.id == list.id).map(
-                |first| {
-                    let mut length = list.length;
-                    length
-                        .count
-                        .risks
-                        .set(Risks::EMPTY, first <= 1.0 && length.count.has(Risks::EMPTY));
-                    // The arguments after the named ones may be none, unless the script has looked.
-                    let is_tested = |it: &Contents<'_>| it.was(Handled::PEEKED | Handled::MEASURED);
-                    if entries.is_some()
-                        && first > length.count.low.max(1.0)
-                        && !self.state.tables.get(&list.id).is_some_and(is_tested)
-                    {
-                        length.count =
-                            length.count.within(0.0, length.count.high).risking(Risks::EMPTY, None);
-                    }
-                    let known = positions(first)
-                        .take(UNPACKED as usize)
-                        .take_while(|&it| it <= length.count.high);
-                    Rc::new(Unpacked { length, items: known.map(item).collect() })
-                },
-            );
+        let first = from.number.constant().filter(|_| to.kinds == Kinds::NIL || to.id == list.id);
+        let unpacked = first.map(|first| {
+            let Length { mut count, hole } = list.length;
+            count.risks.set(Risks::EMPTY, first <= 1.0 && count.has(Risks::EMPTY));
+            if entries.is_some() && tables::may_end_before(&self.state, &list, first) {
+                count = count.within(0.0, count.high).risking(Risks::EMPTY, None);
+            }
+            let known = positions(first).take(UNPACKED as usize).take_while(|&it| it <= count.high);
+            Rc::new(Unpacked { length: Length { count, hole }, items: known.map(item).collect() })
+        });
         let any =
             Value { absence: None, number: Number::ANY, meaning: Value::UNKNOWN.meaning, ..any };
         Values { unpacked, ..Values::any_number_of(any, id) }

@@ -3,7 +3,9 @@
 use super::expression::DEPTH_LIMIT;
 use super::loops::Active;
 use super::{EntryPoint, Interpreter};
-use crate::analyse::domain::{Absence, Depends, History, Origin, Risks, Value, Values, Why};
+use crate::analyse::domain::{
+    Absence, Depends, History, Inputs, Origin, Risks, Value, Values, Why,
+};
 use crate::analyse::facts::{Habits, Reach};
 use crate::analyse::model::{library, tables};
 use crate::analyse::state::Meeting;
@@ -30,8 +32,8 @@ pub(super) struct Frame<'a> {
     /// The reach of the call.
     entry: Reach,
     results: Option<Values<'a>>,
-    /// What its paths return in place of a result: nil, `false` or neither.
-    no_result: Kinds,
+    /// What its paths return in place of each of the first results: nil, `false` or neither.
+    no_result: [Kinds; 4],
     /// Where its paths return to, if its caller is known.
     end: Option<Meeting<'a>>,
 }
@@ -59,7 +61,7 @@ impl Frame<'_> {
             returned: None,
             entry: Reach::Live,
             results: None,
-            no_result: Kinds::empty(),
+            no_result: [Kinds::empty(); 4],
             end: None,
         }
     }
@@ -231,12 +233,18 @@ impl<'a> Interpreter<'a> {
             Some(_) => entry,
         };
         let mut results = callee.results.unwrap_or_default();
-        if let Some((first, _)) = results.fixed.first_mut().or(results.rest.as_mut())
-            && !(callee.no_result.is_empty() || first.is_bare() || first.absence.is_some())
-            && !self.functions.progress(id).is_tested
-        {
-            let absence = Absence { at, why: Why::NoResult, kinds: callee.no_result };
-            *first = self.state.blame(*first, absence, began);
+        // A test of one result, as in `if ok then`, may guard those after it.
+        let mut beside = Inputs::TALLY;
+        let is_tested = self.functions.progress(id).is_tested;
+        let all = results.fixed.iter_mut().chain(&mut results.rest);
+        for ((value, _), kinds) in all.zip(callee.no_result) {
+            if !(is_tested || kinds.is_empty() || value.is_bare() || value.absence.is_some())
+                && let Some(guards) = self.state.guards_since(began, beside)
+            {
+                *value =
+                    self.state.doubt(*value, Absence { at, why: Why::NoResult, kinds }, guards);
+            }
+            beside = beside.union(value.inputs);
         }
         results
     }
@@ -248,8 +256,8 @@ impl<'a> Interpreter<'a> {
         if let Some(end) = &mut self.frame.end {
             self.state.arrive_with_notes(end);
         }
-        if results.get(0).is_placeholder() {
-            self.frame.no_result |= results.get(0).kinds;
+        for (index, kinds) in self.frame.no_result.iter_mut().enumerate() {
+            kinds.extend(Some(results.get(index)).filter(Value::is_placeholder).map(|it| it.kinds));
         }
         // If a probe decided which `return` was reached, the result depends on the server.
         let probe = Depends::server_if(self.reach < self.frame.entry);

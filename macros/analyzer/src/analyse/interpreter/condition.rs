@@ -2,7 +2,7 @@
 
 use super::Interpreter;
 use crate::analyse::domain::{
-    Absence, Depends, Domain, Grade, History, Id, Number, Origin, Risks, Value, Why,
+    Absence, Depends, Domain, Grade, History, Id, Inputs, Number, Origin, Risks, Value, Why,
 };
 use crate::analyse::facts::Reach;
 use crate::analyse::model::{guards, operators};
@@ -31,7 +31,7 @@ impl<'a> Interpreter<'a> {
         otherwise: &'a Block,
     ) {
         let (entry, start, mut end) = (self.reach, self.state.checkpoint(), self.state.split());
-        let began = self.state.tested.count;
+        let (began, grown) = (self.state.tested.count, self.state.grown.len());
         let (mut reach, mut all_rejoin, mut probed) = (Reach::Dead, true, false);
         let mut run = |this: &mut Self, block| {
             let is_entered = !this.is_dead();
@@ -50,11 +50,18 @@ impl<'a> Interpreter<'a> {
         }
         run(self, otherwise);
         self.state.undo(start);
-        let partly_set = self.state.resume(end);
-        if !partly_set.is_empty() {
-            let blamed = arms.last().map(|arm| arm.0).filter(|_| !self.lists_all_cases(statement));
-            self.leave_unassigned(&partly_set, blamed, began);
-        }
+        // A test of what else the branch sets, such as a count or a list, may guard a variable that only it assigns.
+        let mut beside = if self.state.grown.len() > grown { Inputs::TALLY } else { Inputs::NONE };
+        let mut partly_set = self.state.resume(end);
+        partly_set.retain(|&slot| {
+            let value = self.state.variables.get(slot);
+            let is_partly_set = value.lacks(Why::Placeholder) && !value.is_bare();
+            beside = if is_partly_set { beside } else { beside.union(value.inputs) };
+            is_partly_set
+        });
+        let is_blamed = !(partly_set.is_empty() || self.lists_all_cases(statement));
+        let guards = is_blamed.then(|| self.state.guards_since(began, beside)).flatten();
+        self.leave_unassigned(&partly_set, arms.last().map(|arm| arm.0).zip(guards));
         // After `if not redis.acl_check_cmd then return end`, the rest runs only on some servers, and stays guarded.
         // If every branch gets past the `end`, the probe no longer matters.
         self.reach = if probed && all_rejoin && reach != Reach::Dead { entry } else { reach };
@@ -107,15 +114,16 @@ impl<'a> Interpreter<'a> {
             self.escape(first_alone, id);
             self.escape(second, id);
         }
-        // `test and value or nil`
+        // `test and value or nil` is like a variable that only one branch assigns.
         if is_or
             && second.is_placeholder()
             && !either.is_bare()
             && either.absence.is_none()
             && matches!(self.chunk.kind(left), ExprKind::Binary(Binary::And, ..))
+            && let Some(guards) = self.state.guards_since(began, Inputs::NONE)
         {
             let absence = Absence { at: id, why: Why::Unassigned, kinds: second.kinds };
-            either = self.state.blame(either, absence, began);
+            either = self.state.doubt(either, absence, guards);
         }
         operators::choice(is_or, [&first, &second], either, id).depending(first.depends)
     }
@@ -212,7 +220,7 @@ impl<'a> Interpreter<'a> {
                     && !kinds.contains(self.variable(variable).kinds)
                 {
                     let mut value = self.variable(variable).narrow(kinds);
-                    // A script that tests for nil expects one. If this path goes on without a value, that is blamed.
+                    // A script that tests for nil expects one. So after `if not x then log() end`, `x` may be missing.
                     if value.kinds.only(Kinds::FALSY) && value.absence.is_none() {
                         value = value.or_missing(Why::Placeholder, value.kinds, ExprId(0));
                     }

@@ -1,9 +1,11 @@
 //! Evaluates expressions.
 
 use super::Interpreter;
-use crate::analyse::domain::{Depends, History, Id, Inputs, Origin, Risks, Sources, Value, Values};
+use crate::analyse::domain::{
+    Depends, History, Id, Inputs, Meaning, Origin, Risks, Sources, Value, Values,
+};
 use crate::analyse::facts::{Habits, Limit, Reach};
-use crate::analyse::model::{library, operators, tables};
+use crate::analyse::model::{library, names, operators, tables};
 use crate::analyse::state::{Contents, Handled};
 use crate::contract::TableName;
 use crate::kinds::Kinds;
@@ -48,7 +50,11 @@ impl<'a> Interpreter<'a> {
             ExprKind::Paren(inner) => self.parenthesised(id, *inner),
             ExprKind::Index(table, key) => {
                 let (table, key_value) = (self.eval(*table), self.eval(*key));
-                let item = self.index(id, &table, &key_value, *key);
+                let mut item = self.index(id, &table, &key_value, *key);
+                // `options.limit` is a count, like a local of that name.
+                if let (Some(name), Meaning::Unknown) = (key_value.as_text(), item.meaning) {
+                    item.meaning = names::of_name(&String::from_utf8_lossy(name)).counting;
+                }
                 self.first_or_last(id, &table, &key_value, item)
             }
             ExprKind::Unary(operator, operand) => self.unary(id, *operator, *operand),

@@ -9,9 +9,9 @@ use crate::analyse::domain::{
 use crate::analyse::facts::Reach;
 use crate::analyse::model::operators;
 use crate::analyse::model::tables::{self, Growth};
-use crate::analyse::state::{Contents, Handled, Meeting};
+use crate::analyse::state::Meeting;
 use crate::kinds::Kinds;
-use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, StmtId, Unary};
+use crate::parse::ast::{ExprId, ExprKind, Loop, LoopKind, StmtId, Unary, VarId};
 use crate::server::operands::Takes;
 
 /// After this many passes, or inside this many other loops, the first two sets of checks take the variables that a
@@ -25,7 +25,7 @@ pub(super) struct Active<'a> {
     end: Meeting<'a>,
     /// How many paths leave it.
     exits: usize,
-    /// How long `State::grown` was at its first `break`.
+    /// How long `State::grown` was at its first `break`. What is added after that may never be added.
     grown_at_break: Option<usize>,
 }
 
@@ -36,8 +36,8 @@ impl<'a> Interpreter<'a> {
             LoopKind::While(_) | LoopKind::RepeatUntil(_) => Values::default(),
         };
         let began = self.state.tested.count;
-        let unset = repeated.assigns.iter().filter(|&&it| self.variable(it).is_placeholder());
-        let mut unset: Vec<_> = unset.map(|variable| variable.0).collect();
+        let mut unset = repeated.assigns.clone();
+        unset.retain(|&variable| self.variable(variable).is_placeholder());
         for &variable in &repeated.assigns {
             let mut value = self.variable(variable);
             self.state.refine(&mut value);
@@ -56,15 +56,16 @@ impl<'a> Interpreter<'a> {
                     .variables
                     .set(variable.0, Value::UNKNOWN.depending(value.depends).probably(&value));
             }
-            if let Some(missed) = self.try_pass(statement, repeated, &header, is_last) {
-                unset.retain(|slot| {
-                    let value = self.state.variables.get(*slot);
-                    value.kinds.intersects(Kinds::FALSY)
-                        && !value.is_bare()
-                        && value.absence.is_none()
-                        && missed.contains(slot)
+            if let Some(mut missed) = self.try_pass(statement, repeated, &header, is_last) {
+                missed.retain(|&slot| {
+                    let value = self.state.variables.get(slot);
+                    let is_partly_set = value.kinds.intersects(Kinds::FALSY) && !value.is_bare();
+                    unset.contains(&VarId(slot)) && is_partly_set && value.absence.is_none()
                 });
-                return self.leave_unassigned(&unset, header.fixed.last().map(|it| it.1), began);
+                let walked = header.iter().fold(Inputs::TALLY, |all, it| all.union(it.inputs));
+                let guards = self.state.guards_since(began, walked);
+                return self
+                    .leave_unassigned(&missed, header.fixed.last().map(|it| it.1).zip(guards));
             }
             // This pass saw only some of the values, so what it listed would mislead.
             self.facts.reads.truncate(reads);
@@ -73,7 +74,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Runs the body once. If that changed no variable, or if `is_last`, it moves past the loop. It then
-    /// returns the variables that may have got no value: in a list that may be empty, or in a search that may fail.
+    /// returns the variables that it may never assign, because its list may be empty or its search may fail.
     fn try_pass(
         &mut self,
         statement: StmtId,
@@ -107,13 +108,9 @@ impl<'a> Interpreter<'a> {
         let is_missed = |value: &Value<'_>| {
             passes.has(Risks::EMPTY) || (exits > 1 && value.kinds.intersects(Kinds::FALSY))
         };
-        let missed = repeated
-            .assigns
-            .iter()
-            .zip(&at_end)
-            .filter(|it| is_missed(it.1))
-            .map(|it| it.0.0)
-            .collect();
+        let assigned = repeated.assigns.iter().zip(&at_end);
+        let missed =
+            assigned.filter(|it| is_missed(it.1)).map(|(variable, _)| variable.0).collect();
         let grown: BTreeMap<_, _> = self.state.grown[grown..].iter().copied().collect();
         let grown: Vec<_> =
             grown.into_iter().map(|(id, item)| (id, item, self.state.note(id).length)).collect();
@@ -169,7 +166,12 @@ impl<'a> Interpreter<'a> {
         self.state.loops.push((counter.id, self.state.nesting));
         let mut passes = Value::NUMBER;
         match &repeated.kind {
-            LoopKind::While(condition) => self.leave_if(*condition, false),
+            LoopKind::While(condition) => {
+                self.leave_if(*condition, false);
+                // `while item do` makes no pass if the first `item` is missing.
+                let may_be_missing = self.facts.latest(*condition).absence.is_some();
+                passes.number.risks.set(Risks::EMPTY, may_be_missing);
+            }
             LoopKind::RepeatUntil(_) => {}
             LoopKind::Numeric(variable, bounds) => {
                 self.may_leave_loop();
@@ -198,7 +200,8 @@ impl<'a> Interpreter<'a> {
                     if let Some(&bound) = bounds.get(1)
                         && let ExprKind::Unary(Unary::Length, list) = *self.chunk.kind(bound)
                     {
-                        passes = self.length_of_walked(&{ *self.facts.latest(list) }, list);
+                        passes =
+                            self.length_of_walked(self.facts.latest(list), least.number.low, list);
                     }
                 }
                 let (origin, grade) = (Origin::CounterOf(table), Grade::Probable);
@@ -220,7 +223,7 @@ impl<'a> Interpreter<'a> {
                         [other.probably(&counter), item].get(index).copied().unwrap_or(other);
                     self.declare(variable, value, values[0]);
                 }
-                passes = self.length_of_walked(&list, values[0]);
+                passes = self.length_of_walked(&list, 1.0, values[0]);
             }
         }
         // Inside the loop, the table that it walks is not empty.
@@ -238,12 +241,15 @@ impl<'a> Interpreter<'a> {
         passes
     }
 
-    /// `#list`. Whoever wrote a document may have left a list in it empty, unless the script has looked.
-    fn length_of_walked(&self, list: &Value<'a>, at: ExprId) -> Value<'a> {
+    /// `#list`, for a loop that starts at the position `first`.
+    fn length_of_walked(&self, list: &Value<'a>, first: f64, at: ExprId) -> Value<'a> {
         let mut length = operators::length(list);
-        let is_tested = |it: &Contents<'_>| it.was(Handled::PEEKED | Handled::MEASURED);
-        if list.was(History::DOCUMENT) && !self.state.tables.get(&list.id).is_some_and(is_tested) {
-            length.number = length.number.risking(Risks::EMPTY, at);
+        // `gmatch('[^,]+')` may find nothing, but `gmatch('[^,]*')` always finds a part.
+        let pattern = self.chunk.arguments(at).last().and_then(|&it| self.chunk.string(it));
+        if pattern.is_none_or(|it| it.contains(&b'+'))
+            && tables::may_end_before(&self.state, list, first)
+        {
+            length.number = length.number.within(0.0, length.number.high).risking(Risks::EMPTY, at);
         }
         length
     }

@@ -15,12 +15,9 @@ pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<Ke
         return Vec::new();
     };
     let sets_expiry = command.operands.iter().any(|&(place, operand)| {
-        operand.traits.contains(Traits::EXPIRY)
-            && if let OperandPlace::AfterOption(token, _) = place {
-                mentions(call, token)
-            } else {
-                true
-            }
+        let is_left_out =
+            matches!(place, OperandPlace::AfterOption(token, _) if !mentions(call, token));
+        operand.traits.contains(Traits::EXPIRY) && !is_left_out
     });
     let (effects, mut positions) = (effects(call, command), call.key_positions().0);
     positions.extend(["STORE", "STOREDIST"].iter().filter_map(|it| Some(call.option(it)? + 1)));
@@ -31,7 +28,6 @@ pub(crate) fn touch<'a>(state: &mut State<'a>, call: &CommandCall<'a>) -> Vec<Ke
             state.lost_keys |= effect.change.is_some();
             break;
         };
-
         let id = state.identified(word).id;
         let known = state.note(id).key;
         // Inside a branch, trust only what holds on every path. In `if a then … end if not a then … end`, the
@@ -69,9 +65,10 @@ fn effects(call: &CommandCall<'_>, command: &CommandSpec) -> [Effect; 2] {
                 *effect = effect.with(option, plain);
             } else if is_open {
                 effect.creates = effect.creates.or(option.creates);
-                effect.change = effect
-                    .change
-                    .filter(|_| option.change == plain.change || effect.change != plain.change);
+                // If the option would change the key in another way, it is not known which way applies.
+                if option.change != plain.change && effect.change == plain.change {
+                    effect.change = None;
+                }
             }
         }
     }

@@ -16,7 +16,7 @@ pub(crate) struct Hint {
     pub(super) kind: Option<TimeKind>,
     pub(super) is_identifier: bool,
     /// `Count`, `Rank` or `Unknown`.
-    pub(super) counting: Meaning,
+    pub(crate) counting: Meaning,
     pub(super) risks: Risks,
 }
 

@@ -156,18 +156,23 @@ fn counting(operator: Arithmetic, left: &Value<'_>, right: &Value<'_>) -> Option
     let has = |meaning| left.meaning == meaning || right.meaning == meaning;
     let is_constant =
         |side: &Value<'_>| side.meaning != Meaning::Count && side.number.constant().is_some();
+    let is_surplus = match right.meaning {
+        Meaning::Count => matches!(left.meaning, Meaning::Count | Meaning::Size),
+        meaning => meaning == Meaning::Unknown && left.meaning == Meaning::Size,
+    };
     match operator {
         Arithmetic::Subtract if matches!(left.meaning, Meaning::Identifier | Meaning::Position) => {
             None
         }
-        Arithmetic::Subtract
-            if matches!(left.meaning, Meaning::Count | Meaning::Size)
-                && right.meaning == Meaning::Count =>
-        {
-            Some(Meaning::Count)
-        }
+        Arithmetic::Subtract if is_surplus => Some(Meaning::Count),
         Arithmetic::Multiply if is_constant(left) && is_constant(right) => None,
         Arithmetic::Subtract => Some(Meaning::Rank),
+        // `most + 1` is no longer a count, whatever name it gets.
+        Arithmetic::Add
+            if left.meaning == Meaning::Unknown && right.number.constant() == Some(1.0) =>
+        {
+            Some(Meaning::Rank)
+        }
         _ if !has(Meaning::Count) => has(Meaning::Rank).then_some(Meaning::Rank),
         Arithmetic::Add | Arithmetic::Multiply
             if !(is_constant(left) || is_constant(right) || has(Meaning::Rank)) =>

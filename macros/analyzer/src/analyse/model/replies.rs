@@ -26,7 +26,7 @@ pub(crate) fn of<'a>(state: &mut State<'a>, call: &CommandCall<'a>, is_resp3: bo
     let words = call.words.iter().chain(&call.rest);
     let asked = words.fold(Inputs::NONE, |all, (word, _)| all.union(word.inputs));
     let asked = match call.key_words().next().map(|(_, key)| key.0) {
-        // Keys are measured by way of an index, which may outlive them. That their names came from it shows nothing.
+        // In `MEMORY USAGE 'job:' .. id`, a test of the list that gave `id` does not show that the key still exists.
         Some(key) if call.is("MEMORY|USAGE") && key.sources == Sources::CONCAT => Inputs::NONE,
         Some(key) if key.sources == Sources::CONCAT && !asked.has_reply() => key.inputs_as_key(),
         _ => asked,

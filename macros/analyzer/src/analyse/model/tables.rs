@@ -94,6 +94,10 @@ pub(crate) fn store<'a>(
     (value, from): (Value<'a>, ExprId),
     target: ExprId,
 ) {
+    // A decoded table that gets a field is no longer empty.
+    if matches!(list.origin, Origin::Decoded | Origin::Unknown) && list.id != Id::NONE {
+        state.contents(list).handled |= Handled::PEEKED;
+    }
     if !list.is_table() {
         return;
     }
@@ -162,6 +166,19 @@ pub(crate) fn disturb<'a>(state: &mut State<'a>, list: &Value<'a>, risks: Risks)
         let hole = list.length.hole.filter(|_| risks.is_all());
         state.change(list.id, |note| note.length = Some(Length { count, hole }));
     }
+}
+
+/// Whether the caller decides if `list` has an item at the position `first`, and the script has not looked. That is
+/// so for the entries after the named ones, and for what the script decodes or splits.
+pub(crate) fn may_end_before<'a>(state: &State<'a>, list: &Value<'a>, first: f64) -> bool {
+    let is_open = match list.origin {
+        Origin::Entries(_) => first > list.length.count.low.max(1.0),
+        _ if list.was(History::DOCUMENT) => true,
+        Origin::Unknown => list.inputs != Inputs::NONE && !state.tested.since(0).meets(list.inputs),
+        _ => false,
+    };
+    is_open
+        && !state.tables.get(&list.id).is_some_and(|it| it.was(Handled::PEEKED | Handled::MEASURED))
 }
 
 /// What a loop has done to one table.

@@ -1,4 +1,7 @@
-//! When the script's own nil, or JSON's null, becomes a reason for a warning, and what may take a reason away.
+//! Decides whether a value that may be missing deserves a warning.
+//!
+//! In `local x; if a then x = 1 end`, the test of `a` decides whether `x` has a value. So a later test of `a`, or of
+//! anything that the same branch sets, may guard `x`. That cannot be followed exactly, and ends the doubt.
 
 use std::collections::BTreeMap;
 
@@ -10,21 +13,18 @@ use crate::parse::ast::ExprId;
 /// These cover all paths at once.
 #[derive(Default)]
 pub(super) struct Doubts {
-    /// For each place that is blamed for a nil: the clock at its end, and the inputs of the tests that decide it.
-    deciders: BTreeMap<ExprId, (u32, Inputs)>,
-    /// The fields of documents that are tested: where for nil, or `None` once one is tested for `cjson.null`.
+    /// For each place that may leave a nil: `Tested::count` there, and the inputs whose tests may guard the value.
+    guards: BTreeMap<ExprId, (u32, Inputs)>,
+    /// Where each field of a JSON document is tested for nil. `None` once it is tested for `cjson.null` too.
     fields: BTreeMap<Id, Option<ExprId>>,
-    /// When the script last tested whether a key is there, although that was known.
+    /// `Tested::count` at the last test that cannot fail, such as `if value` for a key that is known to exist.
     precaution: u32,
 }
 
 impl<'a> State<'a> {
-    /// Gives `value` the `absence`, which the tests after the time `start` decide, unless one was only a precaution.
-    pub(crate) fn blame(&mut self, value: Value<'a>, absence: Absence, start: u32) -> Value<'a> {
-        if self.doubts.precaution > start {
-            return Value { absence: None, ..value };
-        }
-        self.doubt(value, absence, self.tested.since(start))
+    /// The inputs of the tests since `start`, and those `beside`. `None` if one of the tests cannot fail.
+    pub(crate) fn guards_since(&self, start: u32, beside: Inputs) -> Option<Inputs> {
+        (self.doubts.precaution <= start).then(|| self.tested.since(start).union(beside))
     }
 
     /// Notes that the script tests `value`.
@@ -39,15 +39,14 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Gives `value` the `absence`, until something with one of the inputs `deciders` is tested.
+    /// Marks `value` as perhaps missing, until the script tests a flag or something with one of the inputs `guards`.
     pub(crate) fn doubt(
         &mut self,
         value: Value<'a>,
         absence: Absence,
-        deciders: Inputs,
+        guards: Inputs,
     ) -> Value<'a> {
-        let deciders = deciders.union(Inputs::FLAG).union(Inputs::TALLY);
-        self.doubts.deciders.insert(absence.at, (self.tested.count, deciders));
+        self.doubts.guards.insert(absence.at, (self.tested.count, guards.union(Inputs::FLAG)));
         self.identified(Value { absence: Some(absence), ..value })
     }
 
@@ -78,19 +77,21 @@ impl<'a> State<'a> {
     /// After `if EXISTS == 1`, or a test of one field, the other reads of that key are probably safe. So is the `x`
     /// of `if a then x = 1 end` after another test of `a`.
     pub(super) fn may_be_ruled_out(&self, value: &Value<'a>, absence: Absence) -> bool {
-        let (since, evidence) = match absence.why {
-            Why::NoKey | Why::NoItem => (0, value.inputs.among(Inputs::REPLIES)),
-            Why::NoEntry(table) => (0, Inputs::length(table)),
-            Why::PassedNone => (0, value.inputs),
+        let evidence = match absence.why {
+            Why::NoKey | Why::NoItem => value.inputs.among(Inputs::REPLIES),
+            Why::NoEntry(table) => Inputs::length(table),
+            Why::PassedNone => value.inputs,
             Why::NoArgument => return false,
             Why::Placeholder => return true,
             Why::Null => return self.doubts.fields.get(&value.id) == Some(&None),
             Why::Unassigned | Why::NoResult | Why::LetThrough | Why::NotFilled => {
-                let Some(&deciders) = self.doubts.deciders.get(&absence.at) else { return true };
-                deciders
+                let Some(&(since, guards)) = self.doubts.guards.get(&absence.at) else {
+                    return true;
+                };
+                return self.tested.any_other(guards, value, since);
             }
         };
-        self.tested.any_other(evidence, value, since)
+        self.tested.any_other(evidence, value, 0)
     }
 }
 

@@ -29,7 +29,7 @@ bitflags::bitflags! {
         const INDEXED = 1 << 1;
         /// It has a value under a computed key that is no number.
         const KEYED = 1 << 2;
-        /// The script tests one of its items.
+        /// The script knows whether it has an item: it tests one, or stores one in a table from outside.
         const PEEKED = 1 << 3;
         /// The script tests its length.
         const MEASURED = 1 << 4;

@@ -10,9 +10,7 @@ pub(crate) use slots::{Mark, Slots};
 
 use std::collections::BTreeMap;
 
-use super::domain::{
-    Certain, Domain, Grade, Id, Inputs, KeyState, Length, Number, Risks, Value, Why,
-};
+use super::domain::{Certain, Domain, Grade, Id, Inputs, KeyState, Length, Number, Risks, Value};
 use crate::parse::ast::ExprId;
 use absence::Doubts;
 use slots::Joined;
@@ -206,19 +204,18 @@ impl<'a> State<'a> {
         self.notes.arrive(&mut meeting.notes, |note| *note, |_, note| Some(*note));
     }
 
-    /// Goes on from the meeting. The state must be what it was at the split. Returns the variables that got a value
-    /// on some paths, and kept their placeholder on others.
+    /// Goes on from the meeting. The state must be what it was at the split. Returns the variables that a path changed.
     pub(crate) fn resume(&mut self, meeting: Meeting<'a>) -> Vec<usize> {
-        let mut partly_set = Vec::new();
+        let mut changed = Vec::new();
         self.notes.resume(meeting.notes, |_, note| note);
         self.variables.resume(meeting.variables, |slot, mut value| {
-            partly_set.extend((value.lacks(Why::Placeholder) && !value.is_bare()).then_some(slot));
+            changed.push(slot);
             if value.id == Id::NONE {
                 self.serial += 1;
                 value.id = Id::serial(self.serial);
             }
             value
         });
-        partly_set
+        changed
     }
 }

@@ -23,11 +23,13 @@ struct Tests {
     other_at: u32,
 }
 
-/// What a test of the value is about. All fields from one `HMGET` count as their key.
+/// What a test of the value is about. All fields from one `HMGET` count as their key. After
+/// `if ARGV[1] then ttl = ARGV[1] end`, `ttl` is not `ARGV[1]`, though the two have one identity.
 fn subject(value: &Value<'_>) -> Id {
     let is_reply = value.lacks(Why::NoKey)
         || matches!(value.origin, Origin::Reply(_, shape) if shape.may_be_absent());
-    if is_reply && value.key != Id::NONE { value.key } else { value.id }
+    let id = if is_reply && value.key != Id::NONE { value.key } else { value.id };
+    if value.lacks(Why::Unassigned) { id.combined(b'?', id) } else { id }
 }
 
 impl Tested {
@@ -37,7 +39,7 @@ impl Tested {
     }
 
     /// The inputs that have been tested after the time `start`.
-    pub(super) fn since(&self, start: u32) -> Inputs {
+    pub(crate) fn since(&self, start: u32) -> Inputs {
         Inputs::ALL.filter(|bit| self.by_input[bit].latest_at > start)
     }
 

@@ -67,17 +67,13 @@ fn taken_for_success(cx: &Context<'_>, found: &mut Found) {
             && !cx.is_examined(call)
             && seen.insert(call)
         {
+            let title = "a failure of `redis.pcall` passes for a success";
+            let label = "after a failure this is `{err = …}`, which is true and has no items";
             found.push(
-                Diagnostic::new(
-                    Check::IgnoredError,
-                    "a failure of `redis.pcall` passes for a success",
-                )
-                .at(
-                    cx.span(id),
-                    "after a failure this is `{err = …}`, which is true and has no items",
-                )
-                .at(cx.cause(call, id), "this returns its failure")
-                .help(format!("test {TEST}, or let `redis.call` raise the error")),
+                Diagnostic::new(Check::IgnoredError, title)
+                    .at(cx.span(id), label)
+                    .at(cx.cause(call, id), "this returns its failure")
+                    .help(format!("test {TEST}, or let `redis.call` raise the error")),
             );
         }
     }
@@ -96,24 +92,15 @@ fn field_of_success(cx: &Context<'_>, found: &mut Found) {
             && cx.chunk.string(key) == Some(b"err")
             && is_plain(reply)
         {
+            // The fix spells the reply twice. Only a variable can be repeated without sending a command again.
+            let can_fix = cx.chunk.variable(reply).is_some() && !cx.chunk[id].is_target;
+            let test = format!("(type({}) == 'table' and {} or nil)", cx.text(reply), cx.text(id));
+            let title = "the test for a failure raises after a success";
             found.push(
-                Diagnostic::new(
-                    Check::IgnoredError,
-                    "the test for a failure raises after a success",
-                )
-                .at(cx.span(id), "a reply that is a number or `false` has no fields")
-                .help(format!("test {TEST}"))
-                // The fix spells the reply twice. Only a variable can be repeated without sending a command again.
-                .with_fix(
-                    cx.chunk.variable(reply).filter(|_| !cx.chunk[id].is_target).map(|_| {
-                        let test = format!(
-                            "(type({}) == 'table' and {} or nil)",
-                            cx.text(reply),
-                            cx.text(id)
-                        );
-                        crate::Fix::new(cx.span(id), test)
-                    }),
-                ),
+                Diagnostic::new(Check::IgnoredError, title)
+                    .at(cx.span(id), "a reply that is a number or `false` has no fields")
+                    .help(format!("test {TEST}"))
+                    .with_fix(can_fix.then(|| crate::Fix::new(cx.span(id), test))),
             );
         }
     }

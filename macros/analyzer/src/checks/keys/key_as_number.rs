@@ -17,11 +17,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         // So two of these three must agree.
         let is_made_like_a_key =
             !value.sources.is_empty() && (Sources::KEYS | Sources::CONCAT).contains(value.sources);
-        let is_named_like_a_key = cx
-            .chunk
-            .variable(id)
-            .is_some_and(|it| cx.chunk[it].name.to_lowercase().ends_with("key"))
-            || is_declared_key(cx, &value);
+        let name = cx.chunk.variable(id).map_or("", |it| cx.chunk[it].name);
+        let is_named_like_a_key =
+            name.to_lowercase().ends_with("key") || is_declared_key(cx, &value);
         let signs = [is_made_like_a_key, is_named_like_a_key, keys.contains(&value.id)];
         if value.kinds & Kinds::SCALAR == Kinds::STRING
             && signs.iter().filter(|&&it| it).count() >= 2

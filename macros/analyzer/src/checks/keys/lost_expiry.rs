@@ -46,22 +46,18 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         if let Some(write) = before.overwrite.filter(|_| before.is(Certain::OVERWRITTEN))
             && (call.is("TTL") || call.is("PTTL"))
         {
-            let finding = Diagnostic::new(
-                Check::LostExpiry,
-                "an expiry is read after a write that clears it",
-            )
-            .at(cx.span(call.expr), "this is always -1");
+            let title = "an expiry is read after a write that clears it";
+            let finding = Diagnostic::new(Check::LostExpiry, title)
+                .at(cx.span(call.expr), "this is always -1");
             found.push(keep(cx, finding.at(cx.span(write), "this clears the expiry"), write));
         } else if is_renewed || key.sets_expiry {
         } else if overwrites
             && let Some(expiry) = before.expiry.or_else(|| only_when_new(call, key, expiries?))
         {
-            let finding = Diagnostic::new(
-                Check::LostExpiry,
-                format!("`{}` clears the key's expiry", call.name()),
-            )
-            .at(cx.span(call.expr), "after this, the key stays for ever")
-            .at(cx.cause(expiry, call.expr), "the expiry is set here");
+            let title = format!("`{}` clears the key's expiry", call.name());
+            let finding = Diagnostic::new(Check::LostExpiry, title)
+                .at(cx.span(call.expr), "after this, the key stays for ever")
+                .at(cx.cause(expiry, call.expr), "the expiry is set here");
             found.push(keep(cx, finding, call.expr));
         } else if key.effect.creates.is_some()
             && !before.is(Certain::EXISTS)
@@ -82,22 +78,15 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 fn only_changed(cx: &Context<'_>, found: &mut Found) {
     let (mut writes, mut cared_for, mut changes) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for call in &cx.facts.commands {
-        let expires = call
-            .operands
-            .iter()
-            .any(|it| it.1.traits.intersects(Traits::EXPIRY | Traits::FIELD_EXPIRY));
+        let traits = Traits::EXPIRY | Traits::FIELD_EXPIRY;
+        let expires = call.operands.iter().any(|it| it.1.traits.intersects(traits));
+        // A script that reads the expiry knows that there may be none.
+        let reads_expiry = call.name().ends_with("TTL") || call.name().ends_with("EXPIRETIME");
         let option = ["GT", "XX"].into_iter().find(|it| call.has_option(it));
         for key in &call.keys {
             match option.filter(|_| expires && key.effect.creates.is_none()) {
                 Some(option) => changes.push((call, key.id, option)),
-                // A script that reads the expiry knows that there may be none.
-                None if expires
-                    || key.sets_expiry
-                    || call.name().ends_with("TTL")
-                    || call.name().ends_with("EXPIRETIME") =>
-                {
-                    cared_for.insert(key.id);
-                }
+                None if expires || key.sets_expiry || reads_expiry => _ = cared_for.insert(key.id),
                 None if key.effect.change == Some(KeyChange::Overwrites)
                     || (key.effect.creates.is_some() && !key.before.is(Certain::EXISTS)) =>
                 {
@@ -109,14 +98,12 @@ fn only_changed(cx: &Context<'_>, found: &mut Found) {
     }
     for (call, key, option) in changes.into_iter().filter(|it| !cared_for.contains(&it.1)) {
         let Some(&write) = writes.get(&key) else { continue };
+        let title = format!("`{} … {option}` never sets a first expiry", call.name());
         found.push(
-            Diagnostic::new(
-                Check::LostExpiry,
-                format!("`{} … {option}` never sets a first expiry", call.name()),
-            )
-            .at(cx.span(call.expr), "where there is no expiry yet, this does nothing")
-            .at(cx.cause(write, call.expr), "so what this makes stays for ever")
-            .help("send the command with `NX` first"),
+            Diagnostic::new(Check::LostExpiry, title)
+                .at(cx.span(call.expr), "where there is no expiry yet, this does nothing")
+                .at(cx.cause(write, call.expr), "so what this makes stays for ever")
+                .help("send the command with `NX` first"),
         );
     }
 }

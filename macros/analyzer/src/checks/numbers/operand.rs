@@ -4,7 +4,7 @@ use super::operand_order;
 use crate::analyse::{CommandCall, Meaning, Risks, Text, Value, to_number};
 use crate::checks::{Context, Found, is_accidental};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprId, ExprKind};
+use crate::parse::ast::ExprId;
 use crate::server::operands::{Operand, Takes, Traits};
 use crate::server::time::TimeKind;
 use crate::{Check, Diagnostic};
@@ -157,21 +157,15 @@ impl Word<'_> {
         };
         let count = &self.value;
         // A script that compares the reply's length with the count takes one more on purpose, to see if there is one.
-        let is_compared = |&(_, kind): &(_, &ExprKind<'_>)| match *kind {
-            ExprKind::Binary(Binary::Order(_), left, right) => {
-                let [left, right] = [left, right].map(|it| self.cx.value(it));
-                let reply = self.cx.value(self.call.expr).id;
-                [(left, right), (right, left)]
-                    .iter()
-                    .any(|(one, other)| one.id == reply && other.id == count.id)
-            }
-            _ => false,
+        let both = [self.cx.value(self.call.expr).id, count.id];
+        let is_compared = |[_, a, b]: [ExprId; 3]| {
+            both.iter().all(|&id| id == self.cx.value(a).id || id == self.cx.value(b).id)
         };
         last == self.id
             && count.meaning == Meaning::Count
             && first.id != count.id
             && first.number.constant().map_or(first.inputs.meets(count.inputs), |it| it == 0.0)
-            && !self.cx.operations.iter().any(is_compared)
+            && !self.cx.orderings().any(is_compared)
     }
 
     /// Whether a negative position would be a mistake here. A start such as `(page - 1) * size` is left alone.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::analyse::{CommandCall, Value};
 use crate::checks::{Context, Found};
 use crate::contract::{Content, DeclaredReply};
-use crate::parse::ast::{Arithmetic, Binary, ExprId, ExprKind};
+use crate::parse::ast::{Arithmetic, Binary, ExprId};
 use crate::server::operands::Takes;
 use crate::server::time::{TimeKind, TimeMeasure, Unit};
 use crate::{Check, Diagnostic};
@@ -46,19 +46,9 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             found.push(mixed(cx, action, [(right, other), (left, one)]));
         }
     };
-    for &(_, kind) in &cx.operations {
-        match *kind {
-            ExprKind::Binary(
-                Binary::Arithmetic(Arithmetic::Add | Arithmetic::Subtract),
-                left,
-                right,
-            ) => compare("the two sides of a sum are", left, right),
-            ExprKind::Binary(Binary::Order(_), left, right) => {
-                compare("the two sides of a comparison are", left, right);
-            }
-            _ => {}
-        }
-    }
+    let is_sum = |it| matches!(it, Binary::Arithmetic(Arithmetic::Add | Arithmetic::Subtract));
+    cx.binaries(is_sum).for_each(|[_, a, b]| compare("the two sides of a sum are", a, b));
+    cx.orderings().for_each(|[_, a, b]| compare("the two sides of a comparison are", a, b));
     for call in &cx.library_calls {
         if let ("math.min" | "math.max", &[left, right]) = (call.path, &call.args[..]) {
             compare("the two sides of a comparison are", left, right);

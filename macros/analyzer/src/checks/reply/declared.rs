@@ -6,7 +6,7 @@ use crate::contract::DeclaredReply;
 use crate::{Check, Diagnostic};
 
 use super::fit::{Fit, Wanted};
-use super::likely::{self, Misfit};
+use super::likely;
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let Some(reply) = &cx.input.contract.reply else { return };
@@ -54,7 +54,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
             let label = label.unwrap_or_else(|| format!("this is {}", value.kinds.describe()));
             found.push(with_declaration(finding.at(span, label)).help(help));
         } else if let Some(expr) = expr
-            && let Some(Misfit { at, label, help }) = likely::misfit(cx, reply, expr)
+            && let Some((at, label, help)) = likely::misfit(cx, reply, expr)
         {
             let finding =
                 Diagnostic::new(Check::Reply, format!("{} may not fit {declared}", cx.quote(expr)));

@@ -12,18 +12,16 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         if let Some(earlier) =
             cases[..index].iter().find(|it| covers(cx, &it.pattern, &case.pattern))
         {
+            let title = format!(
+                "`{}` is never returned, because `{}` comes first",
+                case.name, earlier.name
+            );
             found.push(
-                Diagnostic::new(
-                    Check::Reply,
-                    format!(
-                        "`{}` is never returned, because `{}` comes first",
-                        case.name, earlier.name
-                    ),
-                )
-                .at(case.span, "the first case that fits is taken")
-                .at(earlier.span, "and this fits all that the other does")
-                .help("put the narrower case first")
-                .probable(),
+                Diagnostic::new(Check::Reply, title)
+                    .at(case.span, "the first case that fits is taken")
+                    .at(earlier.span, "and this fits all that the other does")
+                    .help("put the narrower case first")
+                    .probable(),
             );
         }
     }

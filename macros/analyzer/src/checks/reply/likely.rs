@@ -4,7 +4,7 @@ use super::fit::{Fit, Received, Wanted};
 use crate::analyse::{Handled, History, Number, Origin, Risks, Value, Why};
 use crate::checks::Context;
 use crate::checks::context::STORED_LIMIT;
-use crate::contract::{Content, DeclaredReply, Pattern, RustType, Sent, Shape};
+use crate::contract::{Content, DeclaredReply, Hole, Pattern, RustType, Sent, Shape};
 use crate::diagnostic::count;
 use crate::kinds::Kinds;
 use crate::parse::ast::ExprId;
@@ -12,13 +12,10 @@ use crate::server::replies::ReplyShape;
 
 const CHANGE: &str = "change the value or the declaration";
 
-pub(super) struct Misfit {
-    pub(super) at: ExprId,
-    pub(super) label: String,
-    pub(super) help: &'static str,
-}
+/// The value that does not fit, a label for it, and a help line.
+pub(super) type Misfit = (ExprId, String, &'static str);
 
-/// One thing that may stand at some place in the reply.
+/// What the declaration allows at one place in the reply. With several `RETURN` cases, a place has several choices.
 #[derive(Clone, Copy)]
 struct Choice<'a> {
     wanted: Wanted<'a>,
@@ -45,10 +42,9 @@ impl<'a> Choice<'a> {
 
     fn of_pattern(pattern: &'a Pattern) -> Self {
         match pattern {
-            Pattern::Hole(hole) if hole.ty.is_some() => hole.ty.as_ref().map(Self::of_type),
-            _ => None,
+            Pattern::Hole(Hole { ty: Some(ty), .. }) => Self::of_type(ty),
+            _ => Self { wanted: Wanted::Pattern(pattern), details: &[] },
         }
-        .unwrap_or(Self { wanted: Wanted::Pattern(pattern), details: &[] })
     }
 
     fn takes(self, cx: &Context<'a>, received: &Received<'a>) -> bool {
@@ -96,6 +92,7 @@ impl<'a> Choice<'a> {
         }
     }
 
+    /// Whether it takes any value.
     fn is_open(self) -> bool {
         matches!(
             self.wanted,
@@ -120,27 +117,20 @@ fn of_value<'a>(
             Why::NoKey => "for a missing key or field, this arrives as nil",
             _ => "this may be missing, and then arrives as nil",
         };
-        return Some(Misfit {
-            at,
-            label: label.to_owned(),
-            help: "declare an `Option`, or return a default",
-        });
+        return Some((at, label.to_owned(), "declare an `Option`, or return a default"));
     }
-    // A script that sets the key's expiry somewhere probably sees to it that there always is one.
-    let is_given_expiry = || {
-        cx.facts
-            .commands
-            .iter()
-            .flat_map(|call| &call.keys)
-            .any(|key| key.sets_expiry && key.id == value.key)
-    };
-    if value.has(Risks::NO_EXPIRY) && is_refused(Received::Int(Some(-1))) && !is_given_expiry() {
+    // A script that sets the key's expiry anywhere probably makes sure that there always is one.
+    let mut keys = cx.facts.commands.iter().flat_map(|call| &call.keys);
+    if value.has(Risks::NO_EXPIRY)
+        && is_refused(Received::Int(Some(-1)))
+        && !keys.any(|key| key.sets_expiry && key.id == value.key)
+    {
         let label = "this is -1 for a key without an expiry, and -2 for a missing key".to_owned();
-        return Some(Misfit {
+        return Some((
             at,
             label,
-            help: "declare an `i64` or cases for those, or return `math.max(0, …)`",
-        });
+            "declare an `i64` or cases for those, or return `math.max(0, …)`",
+        ));
     }
     if !value.is_table() || value.was(History::BUILT_REPLY) || choices.iter().any(|it| it.is_open())
     {
@@ -158,15 +148,11 @@ fn of_value<'a>(
     }
 }
 
-/// Leaves only those of `arrays` that take this length.
+/// Keeps the `arrays` that take this length. It is a misfit if none is left.
 fn of_length(length: Option<usize>, at: ExprId, arrays: &mut Vec<Choice<'_>>) -> Option<Misfit> {
     let length = length.filter(|_| !arrays.is_empty())?;
     arrays.retain(|it| it.length().is_none_or(|wanted| wanted == length));
-    arrays.is_empty().then(|| Misfit {
-        at,
-        label: format!("this has {}", count(length, "item")),
-        help: CHANGE,
-    })
+    arrays.is_empty().then(|| (at, format!("this has {}", count(length, "item")), CHANGE))
 }
 
 fn of_reply<'a>(
@@ -194,7 +180,7 @@ fn of_table<'a>(
 ) -> Option<Misfit> {
     let contents = cx.contents(table).filter(|it| it.fields.is_empty() && !arrays.is_empty())?;
     let items = &contents.items[..contents.items.len().min(STORED_LIMIT)];
-    // The items are those of all paths. Only if their number is the length are they all there, and in order.
+    // `items` has what any path stores. Their positions are known only if every path stores them all.
     let is_whole = length == Some(contents.items.len()) && !contents.was(Handled::MOVED);
     let may_end_early = items.last().is_some_and(|it| it.0.kinds.contains(Kinds::NIL))
         && arrays.iter().any(|it| it.length() < length);
@@ -222,20 +208,18 @@ fn of_item<'a>(
     if choices.is_empty() || item.kinds == Kinds::NIL {
         return None;
     }
-
-    let item = &if matches!(item.origin, Origin::CounterOf(_)) {
-        item.narrow(Kinds::NUMBER)
-    } else {
-        *item
+    // A table in the array may have changed since it was stored, so here only its kind counts.
+    let stored = match item.origin {
+        Origin::CounterOf(_) => item.narrow(Kinds::NUMBER),
+        _ if item.is_table() => Value::of(item.kinds),
+        _ => *item,
     };
-    // The constructor's table may have changed since, so here only the item's kinds count.
-    let by_kind = if item.is_table() { Value::of(item.kinds) } else { *item };
-    if !choices.iter().any(|it| Fit(cx).item(by_kind, it.wanted)) {
-        return Some(Misfit {
+    if !choices.iter().any(|it| Fit(cx).item(stored, it.wanted)) {
+        return Some((
             at,
-            label: format!("this gives an item that is {}", item.kinds.describe()),
-            help: CHANGE,
-        });
+            format!("this gives an item that is {}", stored.kinds.describe()),
+            CHANGE,
+        ));
     }
     of_value(cx, item, at, &choices, Kinds::FALSE)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::analyse::{Habits, Handled, History, Origin};
+use crate::analyse::{Depends, Habits, Handled, History, Origin, Risks};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
 use crate::parse::ast::{Binary, ExprId, ExprKind, StmtKind};
@@ -23,8 +23,17 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     tested.sort_unstable();
     for id in tested {
         let reply = cx.value(id);
-        let Origin::Reply(_, shape) = reply.origin else { continue };
-        let Some(item) = shape.turns().first().filter(|_| reply.is_table()) else { continue };
+        // A list that a loop fills counts too, but not in a helper, whose other callers may pass nil.
+        let is_built =
+            reply.length.count.has(Risks::EMPTY) && !reply.depends.contains(Depends::CALL);
+        let is_sparse = match reply.origin {
+            Origin::Reply(_, shape) if reply.is_table() => {
+                shape.turns().first().map(|it| it.may_be_absent())
+            }
+            Origin::Table(..) if is_built && reply.kinds == Kinds::TABLE => Some(false),
+            _ => None,
+        };
+        let Some(is_sparse) = is_sparse else { continue };
         // Skip a value that need not be an array: a variable after `local list; if … then list = … end`, an item
         // such as `replies[1]`, or the result of `redis.pcall`.
         if reply.was(History::PLACEHOLDER | History::PROTECTED)
@@ -36,10 +45,10 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         {
             continue;
         }
-        let (label, help) = if item.may_be_absent() {
+        let (label, help) = if is_sparse {
             ("for a missing key, this is a table of `false`s", "test an item: `reply[1]`")
         } else {
-            ("for a missing key, this is an empty table", "test its length: `#reply > 0`")
+            ("with no items, this is an empty table", "test its length: `#list > 0`")
         };
         found.push(
             finding(format!("{} is always true", cx.quote(id))).at(cx.span(id), label).help(help),
@@ -53,13 +62,8 @@ fn finding(title: String) -> Diagnostic {
 
 /// The tests that change nothing: `reply or {}`, and `if reply then` around nothing but loops.
 fn harmless(cx: &Context<'_>) -> HashSet<ExprId> {
-    let defaulted = cx.operations.iter().filter_map(|&(_, kind)| match *kind {
-        ExprKind::Binary(Binary::Or, reply, default) => {
-            matches!(cx.chunk.kind(default), ExprKind::Table(fields) if fields.is_empty())
-                .then_some(reply)
-        }
-        _ => None,
-    });
+    let is_empty = |id| matches!(cx.chunk.kind(id), ExprKind::Table(fields) if fields.is_empty());
+    let defaulted = cx.binaries(|it| it == Binary::Or).filter(|it| is_empty(it[2])).map(|it| it[1]);
     let walked = cx.statements().filter_map(|(_, statement)| {
         let StmtKind::If(arms, otherwise) = statement else { return None };
         let ([(condition, block)], []) = (&arms[..], &otherwise[..]) else { return None };

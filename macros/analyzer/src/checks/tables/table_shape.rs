@@ -111,11 +111,8 @@ fn pairs(cx: &Context<'_>, found: &mut Found) {
                 _ if operand.takes != Takes::Member
                     && !(is_list_item && value.meaning == Meaning::MemberOrScore) => {}
                 Meaning::Score if !takes_score() => {
-                    report(
-                        *id,
-                        "this is a score, and the command takes a member",
-                        "the members are at 1, 3, 5 and so on",
-                    );
+                    let label = "this is a score, and the command takes a member";
+                    report(*id, label, "the members are at 1, 3, 5 and so on");
                 }
                 Meaning::MemberOrScore | Meaning::FieldOrValue if !call.is_conditional => {
                     report(*id, "every other time, this is a value or a score", IN_PAIRS);
@@ -131,21 +128,13 @@ fn pairs(cx: &Context<'_>, found: &mut Found) {
         }
     }
     let reads_scores = cx.operations.iter().any(|&(id, _)| cx.value(id).meaning == Meaning::Score);
-    let mut numbers: Vec<_> = cx.calls_of("tonumber").map(|(_, text)| text).collect();
-    for &(_, kind) in &cx.operations {
-        if let ExprKind::Binary(Binary::Arithmetic(_), left, right) = *kind {
-            numbers.extend(
-                [left, right].into_iter().filter(|&it| cx.value(it).kinds.contains(Kinds::STRING)),
-            );
+    let operands =
+        cx.binaries(|it| matches!(it, Binary::Arithmetic(_))).flat_map(|[_, a, b]| [a, b]);
+    let converted = operands.filter(|&it| cx.value(it).kinds.contains(Kinds::STRING));
+    for id in cx.calls_of("tonumber").map(|(_, text)| text).chain(converted) {
+        if !reads_scores && cx.value(id).meaning == Meaning::Member {
+            let label = "this is a member, and no score is ever read";
+            report(id, label, "the scores are at 2, 4, 6 and so on");
         }
-    }
-    for id in
-        numbers.into_iter().filter(|&id| !reads_scores && cx.value(id).meaning == Meaning::Member)
-    {
-        report(
-            id,
-            "this is a member, and no score is ever read",
-            "the scores are at 2, 4, 6 and so on",
-        );
     }
 }

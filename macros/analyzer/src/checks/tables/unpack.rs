@@ -53,10 +53,7 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
 
 fn empty(cx: &Context<'_>, call: &CommandCall<'_>) -> Option<Diagnostic> {
     let (list, (_, id)) = (call.unpacked.as_ref()?.length.count, call.rest?);
-    let lacks_words = call.words.len() < call.command()?.arity.unsigned_abs()
-        || (call.is("ZADD") && call.words.len() == 2 + call.options.len())
-        || (call.is("XADD") && call.text(call.words.len() - 1) == Some(b"*"));
-    (list.has(Risks::EMPTY) && lacks_words).then(|| {
+    (list.has(Risks::EMPTY) && call.lacks_words()).then(|| {
         Diagnostic::new(Check::Unpack, format!("`{}` fails when the list is empty", call.name()))
             .at(cx.span(id), "without items: `wrong number of arguments`")
             .at(cx.cause(list.source_of(Risks::EMPTY), id), "this may be empty")

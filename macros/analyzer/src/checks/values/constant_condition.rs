@@ -36,8 +36,11 @@ enum TestedValue<'a> {
 }
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
-    found.extend(cx.operations.iter().filter_map(|&(id, kind)| misplaced_not(cx, id, kind)));
-    found.extend(cx.operations.iter().filter_map(|&(_, kind)| half_a_comparison(cx, kind)));
+    found.extend(
+        cx.binaries(|it| matches!(it, Binary::Equal | Binary::NotEqual))
+            .filter_map(|it| misplaced_not(cx, it)),
+    );
+    found.extend(cx.binaries(|it| it == Binary::Or).filter_map(|it| half_a_comparison(cx, it)));
     for tests in tests_by_subject(cx, is_number).values() {
         found.extend(tests.iter().filter_map(|&(id, test)| number_for_truth(cx, id, test, tests)));
     }
@@ -75,18 +78,15 @@ fn tests_by_subject<'a>(
     let mut add = |id: ExprId, test| {
         if is_wanted(cx.value(id)) {
             let id = cx.chunk.bare(id);
-            tests
-                .entry(
-                    cx.chunk
-                        .variable(id)
-                        .map_or(TestedValue::Spelled(cx.text(id)), TestedValue::Variable),
-                )
-                .or_default()
-                .push((id, test));
+            let subject = cx
+                .chunk
+                .variable(id)
+                .map_or(TestedValue::Spelled(cx.text(id)), TestedValue::Variable);
+            tests.entry(subject).or_default().push((id, test));
         }
     };
     let mut conditions = cx.conditions();
-    for &(id, kind) in &cx.operations {
+    for &(_, kind) in &cx.operations {
         match *kind {
             // In `x and #x > 0`, the test of `x` is needless but does no harm.
             ExprKind::Binary(Binary::And, left, right) if is_applied_to(cx, right, left) => {}
@@ -98,17 +98,11 @@ fn tests_by_subject<'a>(
             {
                 add(left, ValueTest::Default);
             }
-            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) => {
-                add(left, ValueTest::Equals(id, right));
-                add(right, ValueTest::Equals(id, left));
-            }
-            ExprKind::Binary(Binary::Order(_), left, right) => {
-                add(left, ValueTest::Order);
-                add(right, ValueTest::Order);
-            }
             _ => {}
         }
     }
+    cx.equalities().for_each(|[id, side, other]| add(side, ValueTest::Equals(id, other)));
+    cx.orderings().flat_map(|[_, a, b]| [a, b]).for_each(|side| add(side, ValueTest::Order));
     while let Some(condition) = conditions.pop() {
         match *cx.chunk.kind(condition) {
             ExprKind::Binary(Binary::And, _, right) => conditions.push(right),
@@ -177,7 +171,7 @@ fn is_number(value: &Value<'_>) -> bool {
         && (value.number.low..=value.number.high).contains(&0.0)
 }
 
-/// Finds `if #list then` and its like. `always_true` has the commands whose reply is proven to be a number.
+/// Finds `if #list then` and its like. A command's proven number is left to `always_true`, which is in set 1.
 fn number_for_truth(
     cx: &Context<'_>,
     id: ExprId,
@@ -185,40 +179,33 @@ fn number_for_truth(
     tests: &[(ExprId, ValueTest)],
 ) -> Option<Diagnostic> {
     let value = cx.value(id);
-    let is_left =
+    let is_reply =
         matches!(value.proven_origin(), Origin::Reply(..)) && value.kinds == Kinds::NUMBER;
-    if !matches!(test, ValueTest::Truth) || is_left {
-        return None;
-    }
-    // `#list` and `a - b` are numbers by their spelling. Of anything else, the test may be a needless precaution.
-    let is_spelled = matches!(cx.chunk.kind(id), ExprKind::Unary(..) | ExprKind::Binary(..));
-    let is_compared = |&(other, test): &(ExprId, ValueTest)| {
-        let is_beside = cx.span(other).start.abs_diff(cx.span(id).end) <= " and ".len();
-        matches!(test, ValueTest::Equals(..) | ValueTest::Order) && (is_beside || !is_spelled)
+    let mut comparisons =
+        tests.iter().filter(|it| matches!(it.1, ValueTest::Equals(..) | ValueTest::Order));
+    let is_negated =
+        |it: &(_, &_)| matches!(*it.1, ExprKind::Unary(Unary::Not, it) if cx.chunk.bare(it) == id);
+    let is_harmless = if matches!(cx.chunk.kind(id), ExprKind::Unary(..) | ExprKind::Binary(..)) {
+        // `#list and #list > 0`
+        comparisons.any(|it| cx.span(it.0).start.abs_diff(cx.span(id).end) <= " and ".len())
+    } else {
+        // A variable's test may be a precaution: if it is compared too, if a helper's other callers may pass nil,
+        // or if `not tonumber(text)` checks the input.
+        comparisons.next().is_some()
+            || (value.depends.contains(Depends::CALL) && !value.is_length())
+            || (value.was(History::CONVERTED | History::PROTECTED)
+                && cx.operations.iter().any(is_negated))
     };
-    // The helper's other callers may pass nil, and `if not tonumber(text)` checks the caller.
-    let is_passed = value.depends.contains(Depends::CALL) && !value.is_length();
-    let is_checked = value.was(History::CONVERTED | History::PROTECTED)
-        && cx
-            .operations
-            .iter()
-            .any(|it| matches!(*it.1, ExprKind::Unary(Unary::Not, it) if cx.chunk.bare(it) == id));
-    if tests.iter().any(is_compared) || (!is_spelled && (is_passed || is_checked)) {
-        return None;
-    }
-    let finding =
-        Diagnostic::new(Check::ConstantCondition, format!("{} is always true", cx.quote(id)));
-    Some(
-        finding
+    (matches!(test, ValueTest::Truth) && !is_reply && !is_harmless).then(|| {
+        Diagnostic::new(Check::ConstantCondition, format!("{} is always true", cx.quote(id)))
             .at(cx.span(id), "this is a number, and in Lua 0 is true")
             .help("compare it: `> 0` or `~= 0`")
-            .probable(),
-    )
+            .probable()
+    })
 }
 
 /// `mode == 'a' or 'b'`
-fn half_a_comparison(cx: &Context<'_>, kind: &ExprKind<'_>) -> Option<Diagnostic> {
-    let ExprKind::Binary(Binary::Or, mut left, right) = *kind else { return None };
+fn half_a_comparison(cx: &Context<'_>, [_, mut left, right]: [ExprId; 3]) -> Option<Diagnostic> {
     if let ExprKind::Binary(Binary::Or, _, last) = *cx.chunk.kind(left) {
         left = last;
     }
@@ -238,19 +225,14 @@ fn half_a_comparison(cx: &Context<'_>, kind: &ExprKind<'_>) -> Option<Diagnostic
 }
 
 /// `not a == b` is `(not a) == b`.
-fn misplaced_not(cx: &Context<'_>, id: ExprId, kind: &ExprKind<'_>) -> Option<Diagnostic> {
-    let ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right) = *kind else {
-        return None;
-    };
+fn misplaced_not(cx: &Context<'_>, [id, left, right]: [ExprId; 3]) -> Option<Diagnostic> {
     let is_misplaced = matches!(cx.chunk[left].kind, ExprKind::Unary(Unary::Not, _))
         && cx.value(right).kinds.only(!Kinds::BOOLEAN);
     is_misplaced.then(|| {
-        Diagnostic::new(
-            Check::ConstantCondition,
-            format!("a boolean never equals {}", cx.quote(right)),
-        )
-        .at(cx.span(id), "`not` applies to the left side alone")
-        .help("write `a ~= b`, or `not (a == b)`")
+        let title = format!("a boolean never equals {}", cx.quote(right));
+        Diagnostic::new(Check::ConstantCondition, title)
+            .at(cx.span(id), "`not` applies to the left side alone")
+            .help("write `a ~= b`, or `not (a == b)`")
     })
 }
 

@@ -9,7 +9,7 @@ use crate::checks::context::STORED_LIMIT;
 use crate::checks::{Context, Found};
 use crate::contract::Form;
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprId, ExprKind};
+use crate::parse::ast::{Binary, ExprId};
 use crate::{Check, Diagnostic};
 
 /// A place that raises when it gets nil or `false`, and gets a value that may be missing.
@@ -33,12 +33,9 @@ fn add(
         Kinds::STRING => matches!(default, Some("0" | "'{}'")),
         _ => it.why == Why::NoArgument || !value.kinds.only(Kinds::FALSY),
     };
-    uses.extend(value.absence.filter(is_harmful).map(|absence| Use {
-        id,
-        absence,
-        action: action.to_string(),
-        default,
-    }));
+    if let Some(absence) = value.absence.filter(is_harmful) {
+        uses.push(Use { id, absence, action: action.to_string(), default });
+    }
 }
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
@@ -52,34 +49,24 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     found.extend(uses.iter().filter(|it| reported.insert(it.absence.at)).map(|it| finding(cx, it)));
 }
 
-/// `serde` writes `None` as null, so where Rust types are declared, any test for a missing field is a reason to expect
-/// one. Other programs often leave the field out or write a zero, so there only a bare comparison with nil is.
+/// Whether a JSON field that the script tests for nil is likely to be null in some document.
+///
+/// It is where Rust types are declared, since `serde` writes `None` as null. Other programs often leave a field out or
+/// write a zero, so without types only a field that is compared with nil, and with no constant, counts.
 fn is_null_likely(cx: &Context<'_>, &Use { id, absence, .. }: &Use) -> bool {
     let entries = cx.input.contract.tables.argv.entries.iter().filter(|it| it.form != Form::List);
-    let types: Vec<_> = entries.filter_map(|it| it.ty.as_ref()).collect();
-    let (mut with_nil, mut with_constant, mut has_default) = (false, false, false);
-    for &(_, kind) in &cx.operations {
-        match *kind {
-            ExprKind::Binary(Binary::Or, left, _) => has_default |= left == absence.at,
-            ExprKind::Binary(Binary::Equal | Binary::NotEqual | Binary::Order(_), left, right)
-                if cx.value(left).id == cx.value(absence.at).id && !cx.value(left).is_length() =>
-            {
-                match cx.chunk.kind(right) {
-                    ExprKind::Nil => with_nil = true,
-                    ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) => {
-                        with_constant = true;
-                    }
-                    _ => {}
-                }
-            }
-            _ => {}
-        }
+    let mut types = entries.filter_map(|it| it.ty.as_ref());
+    if cx.binaries(|it| it == Binary::Or).any(|[_, left, _]| left == absence.at) {
+        return types.any(|ty| ty.text.contains("Json<"));
     }
-    match (has_default, &types[..]) {
-        (true, _) => types.iter().any(|ty| ty.text.contains("Json<")),
-        (_, []) => with_nil && !with_constant && !cx.value(id).was(History::CONVERTED),
-        _ => true,
-    }
+    let is_field =
+        |side| cx.value(side).id == cx.value(absence.at).id && !cx.value(side).is_length();
+    let comparisons = cx.equalities().chain(cx.orderings()).filter(|it| is_field(it[1]));
+    let others: Vec<_> = comparisons.map(|it| cx.value(it[2]).kinds).collect();
+    types.next().is_some()
+        || (others.contains(&Kinds::NIL)
+            && !others.iter().any(|it| it.only(Kinds::SCALAR | Kinds::BOOLEAN))
+            && !cx.value(id).was(History::CONVERTED))
 }
 
 fn finding(cx: &Context<'_>, &Use { id, absence, ref action, default }: &Use) -> Diagnostic {
@@ -159,12 +146,8 @@ fn functions(cx: &Context<'_>, uses: &mut Vec<Use>) {
             add(uses, (item, *id), &action, Some("''"));
         }
         if contents.was(Handled::SPARSE) && !contents.was(Handled::EDITED | Handled::PEEKED) {
-            add(
-                uses,
-                (&value.or_missing(Why::NoKey, Kinds::FALSE, value.made_at.unwrap_or(list)), list),
-                &action,
-                None,
-            );
+            let sparse = value.or_missing(Why::NoKey, Kinds::FALSE, value.made_at.unwrap_or(list));
+            add(uses, (&sparse, list), &action, None);
         }
     }
 }
@@ -172,21 +155,15 @@ fn functions(cx: &Context<'_>, uses: &mut Vec<Use>) {
 fn commands(cx: &Context<'_>, uses: &mut Vec<Use>) {
     for call in cx.commands() {
         // `unpack` passes on a `false`. A nil only ends the list, which is `unpack`'s finding.
-        let unpacked = call
-            .unpacked
-            .iter()
-            .flat_map(|it| &it.items)
-            .zip(call.rest.iter().map(|it| it.1).cycle());
+        let items = call.unpacked.iter().flat_map(|it| &it.items);
+        let unpacked = items.zip(call.rest.iter().map(|it| it.1).cycle());
         let words = call.words.iter().map(|(word, id)| (word, *id)).chain(unpacked).enumerate();
-        // A helper that runs off its end gives no word at all.
-        let no_word = call.rest.iter().filter(|it| it.0.lacks(Why::NoResult));
+        // A helper that runs off its end gives no word at all. That is fine for an option.
+        let no_word = call.rest.iter().filter(|it| it.0.lacks(Why::NoResult) && call.lacks_words());
         no_word.for_each(|(word, id)| add(uses, (word, *id), &"a command gets", None));
         for (position, word) in words {
-            if word
-                .0
-                .absence
-                .is_some_and(|it| position < call.words.len() || it.kinds == Kinds::FALSE)
-            {
+            let is_sent = |it: Absence| position < call.words.len() || it.kinds == Kinds::FALSE;
+            if word.0.absence.is_some_and(is_sent) {
                 let is_number =
                     call.operands.iter().any(|&(at, it)| at == position && it.takes.is_number());
                 let name =

@@ -1,21 +1,20 @@
 //! `shadowed`: a `local` stands where an assignment to an outer variable was meant.
 
 use crate::checks::Found;
-use crate::parse::ast::{Assigned, Block, Chunk, ExprId, ExprKind, LoopKind, StmtKind, VarId};
+use crate::parse::ast::{
+    Assigned, Binary, Block, Chunk, ExprId, ExprKind, LoopKind, StmtKind, Unary, VarId,
+};
 use crate::{Check, Diagnostic, Span};
 
 /// This needs only the tree, and so runs once for a file.
 pub(crate) fn check(chunk: &Chunk<'_>, found: &mut Found) {
-    let mut last_reads = vec![None::<Span>; chunk.variables.len()];
-    let mut reads = vec![0; chunk.variables.len()];
+    let mut reads = vec![Vec::new(); chunk.variables.len()];
     for expr in chunk.exprs.iter().filter(|expr| !expr.is_target) {
         if let ExprKind::Local(variable) = expr.kind {
-            reads[variable.0] += 1;
-            let last = &mut last_reads[variable.0];
-            *last = Some(last.filter(|it| it.start > expr.span.start).unwrap_or(expr.span));
+            reads[variable.0].push(expr.span);
         }
     }
-    let mut walk = Walk { chunk, reads, last_reads, scope: Vec::new(), found };
+    let mut walk = Walk { chunk, reads, scope: Vec::new(), missing: None, found };
     for function in &chunk.functions {
         walk.scope = function.parameters.iter().map(|&variable| (variable, false)).collect();
         walk.block(&function.body, None);
@@ -24,10 +23,11 @@ pub(crate) fn check(chunk: &Chunk<'_>, found: &mut Found) {
 
 struct Walk<'a> {
     chunk: &'a Chunk<'a>,
-    reads: Vec<usize>,
-    last_reads: Vec<Option<Span>>,
+    reads: Vec<Vec<Span>>,
     /// The function's variables that are in scope, and whether each only ever holds a placeholder.
     scope: Vec<(VarId, bool)>,
+    /// The `x` of an `if not x then` around the code at hand.
+    missing: Option<VarId>,
     found: &'a mut Found,
 }
 
@@ -42,30 +42,33 @@ impl Walk<'_> {
                         if !values.is_empty() {
                             self.compare(variable, statement.span, outer, in_loop);
                         }
-                        let first = values
-                            .get(index)
-                            .or(values.last().filter(|&&it| chunk.is_multiple(it)));
+                        let spread = values.last().filter(|&&it| chunk.is_multiple(it));
+                        let reads = self.reads[variable.0].len();
                         let is_idle = chunk[variable].assigned == Assigned::Never
-                            && first.is_none_or(|&it| {
-                                is_placeholder(chunk, it, self.reads[variable.0])
-                            });
+                            && values
+                                .get(index)
+                                .or(spread)
+                                .is_none_or(|&it| is_placeholder(chunk, it, reads));
                         self.scope.push((variable, is_idle));
                     }
                 }
                 StmtKind::Do(block) => self.block(block, in_loop),
                 StmtKind::If(arms, otherwise) => {
-                    let blocks = arms.iter().map(|arm| &arm.1).chain([otherwise]);
-                    blocks.for_each(|block| self.block(block, in_loop));
+                    let around = self.missing;
+                    for (condition, block) in arms {
+                        self.missing = found_missing(chunk, *condition);
+                        self.block(block, in_loop);
+                    }
+                    self.missing = around;
+                    self.block(otherwise, in_loop);
                 }
                 StmtKind::Loop(repeated) => {
-                    let (before, counters) = (
-                        self.scope.len(),
-                        match &repeated.kind {
-                            LoopKind::Numeric(counter, _) => std::slice::from_ref(counter),
-                            LoopKind::Generic(counters, _) => counters,
-                            LoopKind::While(_) | LoopKind::RepeatUntil(_) => &[],
-                        },
-                    );
+                    let before = self.scope.len();
+                    let counters = match &repeated.kind {
+                        LoopKind::Numeric(counter, _) => std::slice::from_ref(counter),
+                        LoopKind::Generic(counters, _) => counters,
+                        LoopKind::While(_) | LoopKind::RepeatUntil(_) => &[],
+                    };
                     self.scope.extend(counters.iter().map(|&counter| (counter, false)));
                     self.block(&repeated.body, Some(statement.span.start));
                     self.scope.truncate(before);
@@ -77,7 +80,7 @@ impl Walk<'_> {
     }
 
     /// Reports `inner` if it hides one of the first `outer` variables in scope that is still read afterwards, and
-    /// one of the two is of no use: nothing reads the inner one, or the outer one never gets a value.
+    /// one of the two is of no use: nothing reads the inner one, or the outer one has no value.
     fn compare(&mut self, inner: VarId, statement: Span, outer: usize, in_loop: Option<usize>) {
         let (name, span) = (self.chunk[inner].name, self.chunk[inner].span);
         let twin = self.scope.iter().rposition(|&(other, _)| self.chunk[other].name == name);
@@ -87,8 +90,8 @@ impl Walk<'_> {
         // In a loop, a read above the statement comes after it too.
         let after =
             in_loop.filter(|&start| self.chunk[twin].span.start < start).unwrap_or(statement.end);
-        if let Some(read) = self.last_reads[twin.0].filter(|read| read.start >= after)
-            && (is_idle || self.last_reads[inner.0].is_none())
+        if let Some(read) = self.reads[twin.0].iter().copied().rfind(|read| read.start >= after)
+            && (is_idle || self.missing == Some(twin) || self.reads[inner.0].is_empty())
             && !(name.starts_with('_') || span.is_empty())
         {
             let title = format!("this `local` hides the outer `{name}`, which keeps its old value");
@@ -105,7 +108,20 @@ impl Walk<'_> {
     }
 }
 
-/// An empty table is one only if nothing but its one read could fill it.
+/// The `x` of `not x`, `x == nil` or `x == false`.
+fn found_missing(chunk: &Chunk<'_>, condition: ExprId) -> Option<VarId> {
+    match *chunk.kind(condition) {
+        ExprKind::Unary(Unary::Not, x) => chunk.variable(x),
+        ExprKind::Binary(Binary::Equal, x, none)
+            if matches!(chunk.kind(none), ExprKind::Nil | ExprKind::Bool(false)) =>
+        {
+            chunk.variable(x)
+        }
+        _ => None,
+    }
+}
+
+/// Whether `id` is a first value such as nil, 0 or `''`. A `{}` that is read twice may be filled by the first read.
 fn is_placeholder(chunk: &Chunk<'_>, id: ExprId, reads: usize) -> bool {
     matches!(chunk.kind(id), ExprKind::Table(fields) if fields.is_empty() && reads == 1)
         || matches!(chunk.kind(id), ExprKind::Nil | ExprKind::Bool(_) | ExprKind::Number(0.0))

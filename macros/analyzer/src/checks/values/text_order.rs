@@ -7,7 +7,6 @@ use super::needs::taken_for_numbers;
 use crate::analyse::{History, Id, Meaning, Origin, Value};
 use crate::checks::{Context, Found};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprKind};
 use crate::server::replies::ReplyContents;
 use crate::server::time::TimeKind;
 use crate::{Check, Diagnostic};
@@ -15,8 +14,7 @@ use crate::{Check, Diagnostic};
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     let computed_with =
         LazyCell::new(|| taken_for_numbers(cx).iter().map(|it| it.0.id).collect::<BTreeSet<_>>());
-    for &(id, kind) in &cx.operations {
-        let ExprKind::Binary(Binary::Order(_), left, right) = *kind else { continue };
+    for [id, left, right] in cx.orderings() {
         let sides = [cx.value(left), cx.value(right)];
         if sides.iter().any(|side| side.kinds & Kinds::SCALAR != Kinds::STRING) {
             continue;
@@ -41,16 +39,14 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let between = &cx.input.source.text[cx.span(left).end..cx.span(right).start];
         let converted =
             [&cx.wrapped("tonumber", left), between, &cx.wrapped("tonumber", right)].concat();
+        let title = format!("{name} is a number, but it is compared as text");
         found.push(
-            Diagnostic::new(
-                Check::TextOrder,
-                format!("{name} is a number, but it is compared as text"),
-            )
-            .at(cx.span(id), "as text, '10' is less than '9'")
-            .at(declared.and_then(|(entry, _)| entry.span), "declared as a number")
-            .help("convert both sides with `tonumber`")
-            .fix(cx.span(id), converted)
-            .probable_if(declared.is_none()),
+            Diagnostic::new(Check::TextOrder, title)
+                .at(cx.span(id), "as text, '10' is less than '9'")
+                .at(declared.and_then(|(entry, _)| entry.span), "declared as a number")
+                .help("convert both sides with `tonumber`")
+                .fix(cx.span(id), converted)
+                .probable_if(declared.is_none()),
         );
     }
 }

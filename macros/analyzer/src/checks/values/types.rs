@@ -4,21 +4,15 @@ use super::needs::{self, Need};
 use crate::analyse::{Depends, Habits, History, Origin, Value, to_number};
 use crate::checks::{Context, Found, is_accidental, is_text_or_default};
 use crate::kinds::Kinds;
-use crate::parse::ast::{Binary, ExprId, ExprKind};
+use crate::parse::ast::ExprId;
 use crate::{Check, Diagnostic, Fix};
 
 pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
     found.extend(
         needs::all(cx).into_iter().filter_map(|(id, need)| unfit(cx, id, cx.value(id), need)),
     );
-    for &(id, kind) in &cx.operations {
-        if let ExprKind::Binary(Binary::Order(_), left, right) = *kind
-            && cx.is_live(id)
-        {
-            found.extend(
-                unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)),
-            );
-        }
+    for [id, left, right] in cx.orderings().filter(|it| cx.is_live(it[0])) {
+        found.extend(unordered(cx, id, left, right).or_else(|| only_by_default(cx, left, right)));
     }
     for call in cx.commands_but(|_| false) {
         found.extend(
@@ -124,14 +118,9 @@ fn only_by_default(cx: &Context<'_>, left: ExprId, right: ExprId) -> Option<Diag
     };
     let (text, _) = [(left, right), (right, left)].into_iter().find(is_mixed)?;
     let is_default = is_text_or_default(cx.value(text));
-    let (when, label) = if is_default {
-        ("unless its default applies", "this is a string whenever the value exists")
-    } else {
-        ("on some path", "this may be the text of an argument or a reply")
-    };
     Some(
-        Diagnostic::new(Check::Types, format!("a string is compared with a number, {when}"))
-            .at(cx.span(text), label)
+        Diagnostic::new(Check::Types, "a string is compared with a number, on some path")
+            .at(cx.span(text), "this is a string whenever it comes from an argument or a reply")
             .help("write `tonumber(value) or default`")
             .fix(cx.span(text), cx.wrapped("tonumber", cx.chunk.bare(text)))
             .unproven()
