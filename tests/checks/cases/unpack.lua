@@ -143,3 +143,16 @@ redis.call('SADD', KEYS[1], unpack(tags))
 job.state = 'new'
 for field in pairs(job) do words[#words + 1] = field end
 redis.call('SADD', KEYS[2], unpack(words))
+=== a test of one list guards those of the same loop, and not that of another
+local ids, words, locks = {}, {}, {}
+for _, id in ipairs(redis.call('LRANGE', KEYS[1], 0, 9)) do
+  if id ~= '' then
+    ids[#ids + 1] = id
+    words[#words + 1] = 'job:' .. id
+  end
+end
+for i = 1, 3 do
+  if redis.call('HEXISTS', KEYS[2], i) == 1 then locks[#locks + 1] = i end
+end
+if #ids > 0 then redis.call('RPUSH', KEYS[1], unpack(words)) end
+redis.call('HDEL', KEYS[2], unpack(locks)) --! unpack

@@ -2,6 +2,7 @@
 
 use super::{Domain, agreed};
 use crate::contract::TableName;
+use crate::parse::ast::StmtId;
 
 /// A hash of how a value was computed. Both `ARGV[1]`s in `if ARGV[1] ~= '0' then f(ARGV[1]) end`
 /// have the same one, so the test of the first counts for the second. `tonumber` keeps it.
@@ -73,6 +74,11 @@ impl Inputs {
     /// A key that the script builds counts as an entry of its own, though it shares its parts with others.
     pub(crate) fn built_key(id: Id) -> Self {
         Self(1 << ((id.0 >> 20) % 56))
+    }
+
+    /// What one loop builds up. A test of its count, or of one of its lists, tells about its other lists.
+    pub(crate) fn of_loop(statement: StmtId) -> Self {
+        Self(1 << (55 - statement.0 % 16))
     }
 
     /// How many entries the caller passed.

@@ -41,7 +41,8 @@ impl<'a> Interpreter<'a> {
         for &variable in &repeated.assigns {
             let mut value = self.variable(variable);
             self.state.refine(&mut value);
-            let (id, inputs) = (self.state.new_id(), value.inputs.union(Inputs::TALLY));
+            let inputs = value.inputs.union(Inputs::TALLY).union(Inputs::of_loop(statement));
+            let id = self.state.new_id();
             self.state.variables.set(variable.0, Value { id, inputs, ..at_any_pass(&value) });
         }
         let (reads, commands) = (self.facts.reads.len(), self.facts.commands.len());
@@ -153,6 +154,7 @@ impl<'a> Interpreter<'a> {
         if exits > 1 {
             passes.number.risks.remove(Risks::UNBOUNDED);
         }
+        passes.inputs = passes.inputs.union(Inputs::of_loop(statement));
         for growth in &growth {
             tables::after_loop(&mut self.state, growth, &passes);
         }

@@ -30,6 +30,10 @@ impl<'a> State<'a> {
     /// Notes that the script tests `value`.
     pub(crate) fn test(&mut self, value: &Value<'_>) {
         self.tested.note(value);
+        // A test of a list is also one of the loop that filled it.
+        if let Some((_, walked)) = self.tables.get(&value.id).and_then(|it| it.filled) {
+            self.tested.note_inputs(walked, value.id);
+        }
         let shows_key = value.kinds.intersects(Kinds::FALSY) || value.meaning == Meaning::Size;
         let has_items = value.is_length()
             && value.inputs.has_reply()

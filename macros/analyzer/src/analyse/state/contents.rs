@@ -14,7 +14,7 @@ pub(crate) struct Contents<'a> {
     pub(crate) in_place: usize,
     pub(crate) fields: BTreeMap<&'a [u8], (Value<'a>, ExprId)>,
     pub(crate) handled: Handled,
-    /// Set once a loop has added to it: `Tested::count` at that time, and the inputs of what the loop walked.
+    /// Set once a loop has added to it: `Tested::count` at that time, and the inputs of the loop and of what it walked.
     /// A later test of those inputs may show that the table is not empty.
     pub(crate) filled: Option<(u32, Inputs)>,
 }

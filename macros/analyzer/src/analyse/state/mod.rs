@@ -148,7 +148,7 @@ impl<'a> State<'a> {
     fn may_know_length(&self, table: &Value<'a>) -> bool {
         let contents = self.tables.get(&table.id);
         let (since, walked) = contents.and_then(|it| it.filled).unwrap_or((0, Inputs::NONE));
-        let evidence = table.inputs.among(Inputs::REPLIES.union(Inputs::TALLY)).union(walked);
+        let evidence = table.inputs.among(Inputs::REPLIES).union(walked);
         contents.is_some_and(|it| it.was(Handled::PEEKED))
             || self.tested.any_other(evidence, table, since)
     }

@@ -27,13 +27,12 @@ pub(crate) fn check(cx: &Context<'_>, found: &mut Found) {
         let is_built =
             reply.length.count.has(Risks::EMPTY) && !reply.depends.contains(Depends::CALL);
         let is_sparse = match reply.origin {
-            Origin::Reply(_, shape) if reply.is_table() => {
-                shape.turns().first().map(|it| it.may_be_absent())
+            Origin::Reply(_, shape) if reply.is_table() && !shape.turns().is_empty() => {
+                shape.turns()[0].may_be_absent()
             }
-            Origin::Table(..) if is_built && reply.kinds == Kinds::TABLE => Some(false),
-            _ => None,
+            Origin::Table(..) if is_built && reply.kinds == Kinds::TABLE => false,
+            _ => continue,
         };
-        let Some(is_sparse) = is_sparse else { continue };
         // Skip a value that need not be an array: a variable after `local list; if … then list = … end`, an item
         // such as `replies[1]`, or the result of `redis.pcall`.
         if reply.was(History::PLACEHOLDER | History::PROTECTED)
