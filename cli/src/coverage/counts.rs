@@ -55,7 +55,7 @@ impl Coverage {
         let firsts: Vec<_> = counters.iter().filter(|it| it.number == 1).collect();
         for twins in firsts.chunk_by(|a, b| a.id == b.id).filter(|it| it.len() > 1) {
             let places = twins.iter().map(|it| format!("{}:{}", shown(&it.path), it.at.0));
-            let places = Vec::from_iter(places).join(" and ");
+            let places = places.collect::<Vec<_>>().join(" and ");
             let note =
                 format!("the scripts at {places} are sent as one text, so a run counts for each");
             notes.extend((!notes.contains(&note)).then_some(note));
