@@ -12,7 +12,7 @@ use crate::sent::Built;
 
 pub(super) struct Coverage {
     pub(super) files: BTreeMap<PathBuf, FileCounts>,
-    /// What the counts leave out.
+    /// Remarks for the user: the scripts that are not counted, or are counted together.
     pub(super) notes: Vec<String>,
 }
 
@@ -50,7 +50,7 @@ impl Coverage {
             ));
         }
 
-        // Declarations that make one text of one file share their counters.
+        // Two declarations of one file may send the same text. The set keeps its counters only once.
         let counters: BTreeSet<_> = found.into_iter().flatten().flatten().collect();
         let firsts: Vec<_> = counters.iter().filter(|it| it.number == 1).collect();
         for twins in firsts.chunk_by(|a, b| a.id == b.id).filter(|it| it.len() > 1) {
@@ -119,7 +119,7 @@ impl FileCounts {
         branches.map(|(&((line, _), _), &count)| (line, count))
     }
 
-    /// That of its lines, and that of its branches.
+    /// The share of its lines that ran, and that of its branches.
     pub(super) fn shares(&self) -> [Share; 2] {
         let one = |(_, count)| Share { ran: u32::from(count > 0_u64), all: 1 };
         [self.lines().into_iter().map(one).sum(), self.branches().map(one).sum()]
@@ -138,7 +138,7 @@ impl iter::Sum for Share {
     }
 }
 
-/// It rounds down, so that only all is 100%.
+/// It rounds down, so that 100% means that everything ran.
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tenths = 1000 * u64::from(self.ran) / u64::from(self.all.max(1));

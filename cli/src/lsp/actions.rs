@@ -11,6 +11,7 @@ use redis_script_analyzer::project::Place;
 use redis_script_analyzer::tooling::AllowFixes;
 use redis_script_analyzer::{Fix, Proposal, Report, Source};
 
+use super::positions::lines_of;
 use super::session::{Locator, Session, diagnostic, path_of};
 use super::use_names;
 
@@ -30,8 +31,7 @@ pub(super) fn at(session: &Session, request: &CodeActionParams) -> Vec<CodeActio
 
 /// The fixes of the findings on the requested lines, and each header that the file lacks.
 fn quick_fixes(session: &Session, request: &CodeActionParams) -> Vec<CodeAction> {
-    let (path, range) = (path_of(&request.text_document.uri), request.range);
-    let lines = range.start.line as usize + 1..=range.end.line as usize + 1;
+    let (path, lines) = (path_of(&request.text_document.uri), lines_of(request.range));
     let is_in_range = |place: &Place| {
         place.path == path && place.start.0 <= *lines.end() && *lines.start() <= place.end.0
     };

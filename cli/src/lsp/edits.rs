@@ -6,7 +6,7 @@ use std::path::Path;
 use lsp_types::{Location, TextEdit, WorkspaceEdit};
 use redis_script_analyzer::project::{Place, shown};
 use redis_script_analyzer::tooling::sends_the_same;
-use redis_script_analyzer::{Fix, Source};
+use redis_script_analyzer::{Fix, Source, lua_text};
 
 use super::session::{Locator, Session};
 use crate::checked::Checked;
@@ -58,7 +58,7 @@ impl Edits {
         let own =
             self.0.range(Place::start_of(path)..).take_while(|(place, _)| place.path == *path);
         let (mut waiting, mut edited, mut replaced_up_to) = (own.peekable(), String::new(), (0, 0));
-        let plain = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let plain = lua_text(text.as_bytes());
         for (line, text) in (1..).zip(plain.split_inclusive('\n')) {
             for (column, character) in (1..).zip(text.chars()) {
                 if let Some((place, new)) = waiting.next_if(|(it, _)| it.start == (line, column)) {

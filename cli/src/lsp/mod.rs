@@ -56,7 +56,7 @@ pub(crate) fn run(flags: Flags) -> io::Result<Status> {
         match message {
             Message::Request { id, method, params } => {
                 if method == Rename::METHOD {
-                    // It must not miss a script that was added unannounced.
+                    // A rename must reach every script, even one in a new file that the editor has not reported.
                     session.forget_disk();
                 }
                 publish(&mut session)?;

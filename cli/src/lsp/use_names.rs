@@ -6,12 +6,12 @@ use redis_script_analyzer::project::Place;
 use redis_script_analyzer::tooling::{Names, Unnumbering};
 
 use super::edits::Edits;
+use super::positions::lines_of;
 use super::session::{Session, path_of};
 
 /// It is offered on each line that it would change.
 pub(super) fn at(session: &Session, request: &CodeActionParams) -> Option<CodeAction> {
-    let (path, range) = (path_of(&request.text_document.uri), request.range);
-    let lines = range.start.line as usize + 1..=range.end.line as usize + 1;
+    let (path, lines) = (path_of(&request.text_document.uri), lines_of(request.range));
     let (source, Unnumbering { code, headers }) =
         session.scripts_in(&path).find_map(|checked| {
             let (source, edits) = (&checked.report.source, Names::of(&checked.report).unnumber());

@@ -10,7 +10,6 @@ pub mod declaration;
 mod diagnostic;
 mod kinds;
 mod lex;
-mod library;
 mod load;
 mod names;
 mod options;
@@ -29,12 +28,14 @@ pub mod tooling;
 pub use analyse::Limit;
 pub use checks::{Behaviour, KeyUsage, Proposal, Raise, RaisedForm};
 pub use diagnostic::{Check, CheckSet, Diagnostic, Fix, Level};
-pub use library::{Callback, Library, LibraryFunction, RequestedFunction, is_library};
-pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, includes};
+pub use load::{File, LineRun, Loaded, Loader, Location, Source, canonical, includes, lua_text};
 pub use names::{Name, NameUse};
 pub use options::{Options, Selector, oldest_server};
 pub use package::{Package, PackageReader};
-pub use pipeline::{Report, check, check_file, check_library, check_text, check_undeclared};
+pub use pipeline::{
+    Callback, Library, LibraryFunction, Report, RequestedFunction, check, check_file,
+    check_library, check_text, check_undeclared, is_library,
+};
 pub use rewrite::Sent;
 pub use server::Version;
 pub use span::Span;

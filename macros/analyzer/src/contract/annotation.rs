@@ -4,15 +4,15 @@ use super::reader::LineReader;
 use super::{Entry, Form, Line, TableName, template};
 use crate::{Diagnostic, Span};
 
-/// A line that starts like an annotation.
-pub(super) struct Numbered {
+/// A line that starts like an annotation of `KEYS` or `ARGV`. The rest of it may be malformed.
+pub(super) struct Annotation {
     pub(super) span: Span,
     /// The number after the bracket or, in a header without numbers, its position.
     pub(super) index: Option<usize>,
     pub(super) entry: Result<Entry, Diagnostic>,
 }
 
-pub(super) fn parse(table: TableName, line: &Line<'_>, is_in_method: bool) -> Numbered {
+pub(super) fn parse(table: TableName, line: &Line<'_>, is_in_method: bool) -> Annotation {
     let mut reader = LineReader::new(line);
     reader.is_in_method = is_in_method;
     reader.advance(table.lua().len());
@@ -31,7 +31,7 @@ pub(super) fn parse(table: TableName, line: &Line<'_>, is_in_method: bool) -> Nu
         )),
         None => Err(before_index.error("expected an index", &forms(table))),
     };
-    Numbered { span: line.span, index, entry }
+    Annotation { span: line.span, index, entry }
 }
 
 /// The table and the name of a line that starts with `KEYS.name` or `ARGV.name`.
@@ -49,7 +49,7 @@ pub(super) fn parse_unnumbered(
     index: usize,
     line: &Line<'_>,
     is_in_method: bool,
-) -> Numbered {
+) -> Annotation {
     let help = match table {
         TableName::Keys => {
             "write `KEYS.name`, `KEYS.name: Type`, `KEYS.name = text<hole: Type>` or `KEYS.name..`, \
@@ -69,7 +69,7 @@ pub(super) fn parse_unnumbered(
     } else {
         after_name(table, name, form, reader, start, help)
     };
-    Numbered { span: line.span, index: Some(index), entry }
+    Annotation { span: line.span, index: Some(index), entry }
 }
 
 fn form(reader: &mut LineReader<'_>) -> Form {

@@ -1,6 +1,6 @@
 //! The keys that the scripts of an `impl` share, and what one script gets of them.
 
-use super::template::{atoms, field_of_self, hashed_part};
+use super::template::{atoms, field_of_self, hashed_part, spell_template};
 use super::{
     Contract, Described, Entry, Form, Mention, Piece, RustType, Shape, Signature, TableName,
 };
@@ -65,14 +65,22 @@ impl Contract {
     }
 
     pub(crate) fn shared_key(&self, name: &str) -> Option<&SharedKey> {
-        self.block.as_ref()?.all.iter().find(|key| key.name == name)
+        self.shared_keys(TableName::Keys).iter().find(|key| key.name == name)
+    }
+
+    /// The block's keys that the Lua may name on `table`. `ARGV` has none.
+    pub(crate) fn shared_keys(&self, table: TableName) -> &[SharedKey] {
+        match (&self.block, table) {
+            (Some(block), TableName::Keys) => &block.all,
+            _ => &[],
+        }
     }
 
     pub(crate) fn fills_a_shared_key(&self, parameter: &str) -> bool {
         self.block.as_ref().is_some_and(|block| block.holes.iter().any(|it| it.0 == parameter))
     }
 
-    /// Adds the keys that a method names.
+    /// For a method, adds the keys of its block that its Lua mentions.
     pub(crate) fn join_block(
         &mut self,
         signature: &Signature,
@@ -90,29 +98,26 @@ impl Contract {
         let mut built = Vec::new();
         for key in &shared.all {
             let is_it = |it: &&Mention<'_>| it.table == TableName::Keys && it.name == key.name;
-            for is_called in [false, true] {
-                let mention = mentions.iter().filter(is_it).find(|it| it.is_called == is_called);
-                match (mention, &key.template) {
-                    (None, _) => continue,
-                    (Some(_), None) => self.tables.keys.broken = true,
-                    (Some(_), Some(_)) if is_called => built.push(key.clone()),
-                    (Some(it), Some(pieces)) => {
-                        found.extend(self.fill_holes(key, it.span, signature));
-                        self.pass(key, pieces, it.span);
-                        shared.holes.extend(key.parameters.iter().cloned());
-                    }
-                }
-                templates.extend(mention.map(|it| Some(it.span)).zip(key.template.clone()));
+            // `KEYS.job` is built in Rust and passed, while `KEYS.job(id)` is built by the Lua.
+            let passed = mentions.iter().filter(is_it).find(|it| !it.is_called);
+            let called = mentions.iter().filter(is_it).find(|it| it.is_called);
+            let Some(pieces) = &key.template else {
+                self.tables.keys.broken |= passed.is_some() || called.is_some();
+                continue;
+            };
+            if let Some(passed) = passed {
+                found.extend(self.fill_holes(key, passed.span, signature));
+                self.pass(key, pieces, passed.span);
+                shared.holes.extend(key.parameters.iter().cloned());
+                templates.push((Some(passed.span), pieces.clone()));
+            }
+            if let Some(called) = called {
+                built.push(key.clone());
+                templates.push((Some(called.span), pieces.clone()));
             }
         }
-        for (at, pieces) in templates.iter().filter(|_| !block.has_receiver) {
-            found.extend(pieces.iter().find_map(field_of_self).map(|field| {
-                Diagnostic::unnamed(format!(
-                    "this key has `self.{field}`, but the method has no `self`"
-                ))
-                .at(*at, "")
-                .help("add `&self` to the method")
-            }));
+        if !block.has_receiver {
+            found.extend(templates.iter().filter_map(|(at, pieces)| needs_self(pieces, *at)));
         }
         for key in built {
             let is_routed = is_for_cluster && self.routes(&key);
@@ -123,17 +128,14 @@ impl Contract {
     }
 
     /// The keys that have a template.
-    pub(crate) fn templates(&self) -> impl Iterator<Item = (&Entry, &[Piece])> {
-        self.tables.keys.entries.iter().filter_map(|entry| match &entry.form {
-            Form::Template(pieces) => Some((entry, &pieces[..])),
-            _ => None,
-        })
+    pub fn templates(&self) -> impl Iterator<Item = (&Entry, &[Piece])> {
+        self.tables.keys.entries.iter().filter_map(|entry| Some((entry, entry.template()?)))
     }
 
     /// Adds the key to `KEYS`: after the others, but before a list. Findings about it point `at` its first use.
     fn pass(&mut self, key: &SharedKey, pieces: &[Piece], at: Span) {
-        let (name, form) = (key.name.clone(), Form::Template(pieces.to_vec()));
-        let entry = Entry { name, form, ty: None, span: Some(at), description: String::new() };
+        let entry =
+            Entry { span: Some(at), ..Entry::new(&key.name, Form::Template(pieces.to_vec())) };
         // A numbered header beside a signature is compared with it, so both must get the key.
         if let Some(Described::Annotations(header)) = self.described.as_mut().map(|it| &mut it.keys)
         {
@@ -143,7 +145,7 @@ impl Contract {
         keys.entries.insert(keys.fixed(), entry);
     }
 
-    /// Finds the script's parameter for each of the key's, and reports the first that has none.
+    /// Fills each hole of the key with the script's parameter of that name, and reports the first that does not fit.
     fn fill_holes(
         &mut self,
         key: &SharedKey,
@@ -200,7 +202,8 @@ impl Contract {
         None
     }
 
-    /// Whether the key's hash tag has none of its parameters, and is that of a key which is passed.
+    /// Whether the built key is surely on the call's node: a key that is passed has the same hash tag, and
+    /// no value from the Lua is a part of that tag.
     fn routes(&self, key: &SharedKey) -> bool {
         let built = atoms(key.template.as_deref().unwrap_or_default());
         let tag = hashed_part(&built);
@@ -217,6 +220,13 @@ impl Contract {
     }
 }
 
+/// The error for a template with `<self.field>` in a method that has no `self`.
+fn needs_self(pieces: &[Piece], at: Option<Span>) -> Option<Diagnostic> {
+    let field = pieces.iter().find_map(field_of_self)?;
+    let title = format!("this key has `self.{field}`, but the method has no `self`");
+    Some(Diagnostic::unnamed(title).at(at, "").help("add `&self` to the method"))
+}
+
 impl Block {
     /// The message for a type, spelled `text`, that has `Self` or one of the block's generics.
     pub(crate) fn refuse(&self, text: &str) -> Option<String> {
@@ -231,7 +241,7 @@ impl Block {
 
 impl SharedKey {
     pub(crate) fn spelled(&self) -> String {
-        super::template::spell(&atoms(self.template.as_deref().unwrap_or_default()))
+        spell_template(self.template.as_deref().unwrap_or_default())
     }
 
     fn position_of(&self, piece: &Piece) -> Option<usize> {

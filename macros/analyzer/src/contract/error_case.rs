@@ -2,7 +2,6 @@
 
 use super::reader::LineReader;
 use crate::Diagnostic;
-use crate::lex::literal;
 
 /// The first words of the errors that a server sends without a reply from the script. A client cannot
 /// tell them from an error that the script returned, so no `RETURN` case may start with them.
@@ -33,12 +32,9 @@ pub(super) fn opens(reader: &mut LineReader<'_>) -> bool {
 pub(super) fn text(reader: &mut LineReader<'_>) -> Result<String, Diagnostic> {
     reader.skip_blanks();
     let start = *reader;
-    if !reader.rest.starts_with(['"', '\'']) {
-        return Err(start.error("expected the error's text, in quotes", FORM));
-    }
-    let (length, bytes) =
-        literal::string(reader.rest, 0).map_err(|error| start.error(&error.title, FORM))?;
-    reader.advance(length);
+    let bytes = reader
+        .string(FORM)?
+        .ok_or_else(|| start.error("expected the error's text, in quotes", FORM))?;
     let span = reader.since(start.offset());
     reader.eat(",");
     if !reader.eat("}") {

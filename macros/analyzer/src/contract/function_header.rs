@@ -9,7 +9,7 @@ use crate::{Source, Span};
 /// Paragraphs before the first annotation are about the file or a section of it, and are left out.
 pub(crate) fn header_above<'a>(source: &'a Source, lexed: &Lexed, code: Span) -> Vec<Line<'a>> {
     let text = &source.text;
-    let line_start = text[..code.start].rfind('\n').map_or(0, |end| end + 1);
+    let line_start = source.line_start(code.start);
     let first_token = lexed.tokens.partition_point(|token| token.span.end <= line_start);
     let start = first_token.checked_sub(1).map_or(0, |previous| {
         // A comment at the end of a line is about that line.

@@ -1,6 +1,6 @@
 //! Finds the header's lines, and sorts them into annotations and prose.
 
-use super::annotation::{self, Numbered};
+use super::annotation::{self, Annotation};
 use super::continued::Return;
 use super::{PerTable, Signature, TableName};
 use crate::lex::{Comment, Lexed};
@@ -14,16 +14,20 @@ pub(crate) struct Line<'a> {
     pub(crate) span: Span,
 }
 
-/// The script's own comments above its own first statement.
+/// The script's own comments above its own first statement. An included file's do not count.
 pub(crate) fn header_lines<'a>(source: &'a Source, lexed: &Lexed) -> Vec<Line<'a>> {
-    let is_own = |span| source.locate(span).0 == 0;
-    let end = lexed
-        .tokens
-        .iter()
-        .find(|token| is_own(token.span))
-        .map_or(usize::MAX, |token| token.span.start);
+    let end = below_header(source, lexed).unwrap_or(usize::MAX);
     let comments = lexed.comments.iter().take_while(|comment| comment.span.start < end);
-    comments.filter(|comment| is_own(comment.span)).flat_map(|it| lines_of(source, it)).collect()
+    comments.filter(|it| is_own(source, it.span)).flat_map(|it| lines_of(source, it)).collect()
+}
+
+/// Where the script's own first statement starts.
+pub(crate) fn below_header(source: &Source, lexed: &Lexed) -> Option<usize> {
+    lexed.tokens.iter().find(|token| is_own(source, token.span)).map(|token| token.span.start)
+}
+
+fn is_own(source: &Source, span: Span) -> bool {
+    source.locate(span).0 == 0
 }
 
 pub(crate) fn lines_of<'a>(source: &'a Source, comment: &Comment) -> Vec<Line<'a>> {
@@ -72,7 +76,7 @@ fn after_return<'a>(line: &Line<'a>) -> Option<&'a str> {
 
 #[derive(Default)]
 pub(super) struct Header {
-    pub(super) entries: PerTable<Vec<Numbered>>,
+    pub(super) entries: PerTable<Vec<Annotation>>,
     /// Each `RETURN` line, after that word.
     pub(super) returns: Vec<Return>,
     pub(super) prose: Vec<String>,
@@ -93,12 +97,8 @@ pub(super) fn sort(lines: &[Line<'_>], signature: &Signature, is_unnumbered: boo
             signature.reply.is_some()
         } else if let Some((table, _)) = annotation::name_of(line).filter(|_| is_unnumbered) {
             let entries = &mut header.entries[table];
-            entries.push(annotation::parse_unnumbered(
-                table,
-                entries.len() + 1,
-                line,
-                is_in_method,
-            ));
+            let index = entries.len() + 1;
+            entries.push(annotation::parse_unnumbered(table, index, line, is_in_method));
             false
         } else if let Some((table, numbered)) = entry(line, is_in_method) {
             header.entries[table].push(numbered);
@@ -114,19 +114,24 @@ pub(super) fn sort(lines: &[Line<'_>], signature: &Signature, is_unnumbered: boo
             !line.text.starts_with('@') && allowed_names(line.text).is_none()
         };
         if is_prose {
-            // A line such as `=====` becomes a blank one.
-            let is_rule = !line.text.contains(char::is_alphanumeric);
-            let text = match line.text.split_once(" --") {
-                Some((text, rest)) if allowed_names(rest).is_some() => text.trim_end(),
-                _ => line.text,
-            };
-            header.prose.push(if is_rule { "" } else { text }.to_owned());
+            header.prose.push(prose(line).to_owned());
         }
     }
     header
 }
 
-fn entry(line: &Line<'_>, is_in_method: bool) -> Option<(TableName, Numbered)> {
+/// The line as documentation: without an `-- allow(…)` at its end, and blank if it is a rule such as `=====`.
+fn prose<'a>(line: &Line<'a>) -> &'a str {
+    if !line.text.contains(char::is_alphanumeric) {
+        return "";
+    }
+    match line.text.split_once(" --") {
+        Some((text, rest)) if allowed_names(rest).is_some() => text.trim_end(),
+        _ => line.text,
+    }
+}
+
+fn entry(line: &Line<'_>, is_in_method: bool) -> Option<(TableName, Annotation)> {
     let (word, _) = line.text.split_once('[')?;
     let table = TableName::BOTH
         .into_iter()

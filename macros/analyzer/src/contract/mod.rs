@@ -25,14 +25,14 @@ pub(crate) use block::{BuiltKey, Part};
 pub(crate) use error_case::starts_with_words;
 pub(crate) use function_header::header_above;
 pub(crate) use header::{
-    Line, header_lines, is_annotation, is_first_entry, lines_of, may_be_annotation,
+    Line, below_header, header_lines, is_annotation, is_first_entry, lines_of, may_be_annotation,
 };
 pub use parameters::Parameter;
 pub use reply::{Case, DeclaredReply, Hole, Pattern};
 pub(crate) use sent::{Content, Sent};
 pub use table::{Entry, Form, Table};
 pub(crate) use template::{Atom, atoms, hashed_part, parse_template, spell};
-pub use template::{Piece, field_of_self};
+pub use template::{Piece, field_of_self, spell_template};
 pub use types::{RustType, Shape};
 pub(crate) use undeclared::undeclared;
 pub use unnumbered::spell_name;
@@ -114,21 +114,6 @@ pub struct Signature {
     pub block: Option<Block>,
 }
 
-impl Signature {
-    /// Any keys and any arguments, for code that nothing declares.
-    #[must_use]
-    pub fn open() -> Self {
-        let list = |name: &str| {
-            let (name, description) = (name.to_owned(), String::new());
-            vec![Entry { name, form: Form::List, ty: None, span: None, description }]
-        };
-        Self {
-            entries: Some(PerTable { keys: list("_keys"), argv: list("_args") }),
-            ..Self::default()
-        }
-    }
-}
-
 /// What a script takes and returns.
 #[derive(Debug)]
 pub struct Contract {
@@ -165,6 +150,13 @@ pub(crate) enum Described {
 }
 
 impl Contract {
+    /// Any keys and any arguments, for code that Rust does not call.
+    pub(crate) fn open() -> Self {
+        let list = |name| vec![Entry::new(name, Form::List)];
+        let entries = Some(PerTable { keys: list("_keys"), argv: list("_args") });
+        declared(&[], &Signature { entries, ..Signature::default() }, Some(&[]), &mut Vec::new())
+    }
+
     /// Whether the keys, the arguments and the reply are all known.
     pub(crate) fn is_whole(&self) -> bool {
         self.reply.is_some() && !self.tables.keys.broken && !self.tables.argv.broken
@@ -179,13 +171,22 @@ impl Contract {
         [Some(&self.tables[name]), header]
     }
 
+    /// The entries of [`Self::naming`], without the block's keys that the script is passed.
+    pub(crate) fn own_entries(&self, table: TableName) -> impl Iterator<Item = &Entry> {
+        self.named_entries(table)
+            .filter(move |it| table == TableName::Argv || !self.is_shared(&it.name))
+    }
+
+    fn named_entries(&self, table: TableName) -> impl Iterator<Item = &Entry> {
+        self.naming(table).into_iter().flatten().flat_map(|it| &it.entries)
+    }
+
     /// The names that the Lua may use on a table.
     pub(crate) fn names(&self, table: TableName) -> Vec<&str> {
         let mut seen = HashSet::new();
-        let entries = self.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
-        let shared = self.block.iter().flat_map(|it| &it.all).filter(|_| table == TableName::Keys);
-        let names = entries.map(|entry| &entry.name).chain(shared.map(|key| &key.name));
-        names.map(String::as_str).filter(|&name| seen.insert(name)).collect()
+        let entries = self.named_entries(table).map(|entry| entry.name.as_str());
+        let shared = self.shared_keys(table).iter().map(|key| key.name.as_str());
+        entries.chain(shared).filter(|&name| seen.insert(name)).collect()
     }
 
     /// The names of the lines such as `-- ARGV.ttl` that were taken for prose.
@@ -208,15 +209,6 @@ impl Contract {
             .iter()
             .all(|&name| self.tables[name].entries.is_empty() && !self.tables[name].broken)
     }
-}
-
-/// The contract of Lua that uses no name.
-pub(crate) fn build(
-    lines: &[Line<'_>],
-    signature: &Signature,
-    found: &mut Vec<Diagnostic>,
-) -> Contract {
-    declared(lines, signature, Some(&[]), found)
 }
 
 /// The contract that a header and a signature give.

@@ -1,6 +1,6 @@
 //! The function's parameters: the keys, then the arguments. A key with a template gives its holes.
 
-use super::{Entry, Form, PerTable, Piece, RustType, Shape, Table, TableName, field_of_self};
+use super::{Entry, Form, PerTable, Piece, RustType, Table, TableName, field_of_self};
 use crate::{Diagnostic, Span};
 
 /// A parameter that the header declares.
@@ -33,12 +33,7 @@ pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>)
         }
     }
     for hole in parameters.iter().filter(|parameter| parameter.is_hole) {
-        if let Some(RustType {
-            text,
-            shape: Shape::Option(_) | Shape::List(_) | Shape::Tuple(_),
-            ..
-        }) = &hole.ty
-        {
+        if let Some(RustType { text, .. }) = hole.ty.as_ref().filter(|ty| !ty.shape.fits_a_hole()) {
             let title = format!("the hole `{}` cannot be a `{text}`", hole.name);
             found.push(
                 Diagnostic::syntax(hole.typed_at, title)
@@ -58,6 +53,7 @@ pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>)
     parameters
 }
 
+/// The parameters that one entry asks for: itself, or its template's holes.
 fn mentions(table: TableName, entry: &Entry) -> Vec<Parameter> {
     let span = entry.span.unwrap_or_default();
     let hole = |name: &str, ty: &Option<RustType>| Parameter {
@@ -89,6 +85,10 @@ fn mentions(table: TableName, entry: &Entry) -> Vec<Parameter> {
     }
 }
 
+fn without_blanks(ty: &RustType) -> String {
+    ty.text.split_whitespace().collect()
+}
+
 impl Parameter {
     /// Makes one parameter of two holes with the same name, or of a hole and an entry.
     fn merge(&mut self, later: Self) -> Result<(), Diagnostic> {
@@ -109,11 +109,7 @@ impl Parameter {
             .help("rename one of them"));
         }
         if let (Some(first), Some(second)) = (&self.ty, &later.ty)
-            && !first
-                .text
-                .split_whitespace()
-                .flat_map(str::chars)
-                .eq(second.text.split_whitespace().flat_map(str::chars))
+            && without_blanks(first) != without_blanks(second)
         {
             return Err(Diagnostic::syntax(
                 later.span,

@@ -1,6 +1,6 @@
 //! Matches a signature with a header without numbers, by name and in any order.
 
-use super::{Entry, Form, Parameter, PerTable, RustType, Shape, Signature, Table, TableName};
+use super::{Entry, Form, Parameter, PerTable, RustType, Signature, Table, TableName};
 use crate::Diagnostic;
 use crate::diagnostic::closest;
 
@@ -81,7 +81,7 @@ fn disagreement(
         return Some(Diagnostic::unnamed(title).at(*span, "declared here").help(help));
     }
     let ty = ty?;
-    if *form == Form::Omittable && !matches!(ty.shape, Shape::Option(_) | Shape::Unknown) {
+    if *form == Form::Omittable && !ty.shape.may_be_option() {
         let title = format!("`{name}` may be left out, so its parameter must be an `Option`");
         return Some(Diagnostic::unnamed(title).at(*span, "declared here"));
     }

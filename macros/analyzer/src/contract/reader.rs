@@ -1,6 +1,7 @@
 //! Reads one line of the header from left to right.
 
 use super::{Line, RustType};
+use crate::lex::literal;
 use crate::options::allowed_names;
 use crate::{Diagnostic, Span};
 
@@ -62,10 +63,8 @@ impl<'a> LineReader<'a> {
             depth += i32::from(c == '<') - i32::from(c == '>');
             depth < 0
         });
-        let (start, text) = (
-            self.offset(),
-            before_description[..end.unwrap_or(before_description.len())].trim_end(),
-        );
+        let start = self.offset();
+        let text = before_description[..end.unwrap_or(before_description.len())].trim_end();
         if text.is_empty() {
             return Err(self.error("expected a Rust type", "write one such as `u32` or `&str`"));
         }
@@ -74,6 +73,17 @@ impl<'a> LineReader<'a> {
             Diagnostic::syntax(self.since(start), format!("`{text}` is not a Rust type"))
                 .help("put `--` before a description")
         })
+    }
+
+    /// Takes a Lua string, if a quote comes next.
+    pub(super) fn string(&mut self, help: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        if !self.rest.starts_with(['"', '\'']) {
+            return Ok(None);
+        }
+        let (length, bytes) =
+            literal::string(self.rest, 0).map_err(|error| self.error(&error.title, help))?;
+        self.advance(length);
+        Ok(Some(bytes))
     }
 
     /// Takes `name>` or `name: Type>`, the rest of a hole.

@@ -1,8 +1,9 @@
 //! The `RETURN` lines.
 
+use std::iter::repeat;
+
 use super::reader::LineReader;
 use super::{Line, RustType, error_case};
-use crate::lex::literal;
 use crate::{Diagnostic, Span};
 
 const DEPTH_LIMIT: usize = 32;
@@ -68,17 +69,23 @@ pub struct Hole {
 }
 
 impl DeclaredReply {
-    /// The types that the header spells for it, each with its line.
-    pub(super) fn header_types(&self) -> Vec<(&RustType, Span)> {
-        let cases = match self {
-            Self::Type(ty, Some(line)) => return vec![(ty, *line)],
+    /// Its `RETURN` lines that have a pattern.
+    #[must_use]
+    pub fn cases(&self) -> &[Case] {
+        match self {
             Self::Raw | Self::Type(..) => &[],
             Self::Struct(case) => std::slice::from_ref(case),
             Self::Enum(cases) => cases,
-        };
-        let holes = cases
-            .iter()
-            .flat_map(|it| it.pattern.holes().into_iter().zip(std::iter::repeat(it.span)));
+        }
+    }
+
+    /// The types that the header spells for it, each with its line.
+    pub(super) fn header_types(&self) -> Vec<(&RustType, Span)> {
+        if let Self::Type(ty, Some(line)) = self {
+            return vec![(ty, *line)];
+        }
+        let holes =
+            self.cases().iter().flat_map(|it| it.pattern.holes().into_iter().zip(repeat(it.span)));
         holes.filter_map(|(hole, line)| Some((hole.ty.as_ref()?, line))).collect()
     }
 }
@@ -217,10 +224,7 @@ fn pattern(reader: &mut LineReader<'_>, depth: usize) -> Result<Pattern, Diagnos
     if reader.eat("<") {
         return reader.hole().map(|(name, ty)| Pattern::Hole(Hole { name: name.to_owned(), ty }));
     }
-    if reader.rest.starts_with(['"', '\'']) {
-        let (length, bytes) =
-            literal::string(reader.rest, 0).map_err(|error| start.error(&error.title, PATTERNS))?;
-        reader.advance(length);
+    if let Some(bytes) = reader.string(PATTERNS)? {
         return Ok(Pattern::Text(bytes));
     }
     let sign = if reader.eat("-") { "-" } else { "" };

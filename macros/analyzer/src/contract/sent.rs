@@ -1,8 +1,8 @@
 //! What a parameter's type says about the text that a script receives.
 
-use syn::{GenericArgument, PathArguments, Type};
+use syn::Type;
 
-use super::Shape;
+use super::types::{Shape, bare, first_argument};
 use crate::server::time::{TimeKind, TimeMeasure, Unit};
 
 /// One key or argument.
@@ -74,25 +74,9 @@ impl Content {
     }
 }
 
-fn bare(ty: &Type) -> &Type {
-    match ty {
-        Type::Reference(reference) => bare(&reference.elem),
-        Type::Paren(inner) => bare(&inner.elem),
-        Type::Group(inner) => bare(&inner.elem),
-        _ => ty,
-    }
-}
-
 /// The `Millis` and the `T` of `path::Millis<T>`.
 fn name_and_argument(ty: &Type) -> Option<(String, Option<&Type>)> {
     let Type::Path(path) = bare(ty) else { return None };
     let last = path.path.segments.last()?;
-    let argument = match &last.arguments {
-        PathArguments::AngleBracketed(arguments) => match arguments.args.first() {
-            Some(GenericArgument::Type(ty)) => Some(ty),
-            _ => None,
-        },
-        _ => None,
-    };
-    Some((last.ident.to_string(), argument))
+    Some((last.ident.to_string(), first_argument(last)))
 }

@@ -1,6 +1,6 @@
 //! The entries of `KEYS` or `ARGV`, and the rules of their numbering.
 
-use super::annotation::Numbered;
+use super::annotation::Annotation;
 use super::{Described, Piece, RustType, Shape, TableName};
 use crate::{Diagnostic, Span};
 
@@ -41,6 +41,34 @@ pub enum Form {
     List,
 }
 
+impl Form {
+    /// What follows the index or the name in an annotation: `?`, `..` or nothing.
+    #[must_use]
+    pub fn mark(&self) -> &'static str {
+        match self {
+            Self::One | Self::Template(_) => "",
+            Self::Omittable => "?",
+            Self::List => "..",
+        }
+    }
+}
+
+impl Entry {
+    /// One without a type or an annotation.
+    pub(crate) fn new(name: &str, form: Form) -> Self {
+        Self { name: name.to_owned(), form, ty: None, span: None, description: String::new() }
+    }
+
+    /// Its template, if it is a key that has one.
+    #[must_use]
+    pub fn template(&self) -> Option<&[Piece]> {
+        match &self.form {
+            Form::Template(pieces) => Some(pieces),
+            _ => None,
+        }
+    }
+}
+
 impl Table {
     /// The list at its end, if there is one.
     #[must_use]
@@ -72,9 +100,10 @@ impl Table {
     }
 }
 
+/// The table that these lines declare. It is broken if one of them, or their numbering, is wrong.
 pub(super) fn number(
     name: TableName,
-    lines: Vec<Numbered>,
+    lines: Vec<Annotation>,
     is_unnumbered: bool,
     found: &mut Vec<Diagnostic>,
 ) -> Table {
@@ -87,7 +116,8 @@ pub(super) fn number(
     }
 }
 
-pub(super) fn describe(name: TableName, lines: Vec<Numbered>) -> Described {
+/// Reads the lines of a header that a signature overrides. They may be prose, so nothing in them is an error.
+pub(super) fn describe(name: TableName, lines: Vec<Annotation>) -> Described {
     let numbered = lines.iter().filter_map(|line| Some((line.index?, line.span))).collect();
     match entries(name, lines, false) {
         Ok(entries) if !entries.is_empty() => {
@@ -99,60 +129,46 @@ pub(super) fn describe(name: TableName, lines: Vec<Numbered>) -> Described {
 
 fn entries(
     name: TableName,
-    mut lines: Vec<Numbered>,
+    mut lines: Vec<Annotation>,
     is_unnumbered: bool,
 ) -> Result<Vec<Entry>, Vec<Diagnostic>> {
     lines.sort_by_key(|line| line.index);
+    // A line whose index cannot be read may be the one that fills a gap.
+    let all_have_indices = lines.iter().all(|line| line.index.is_some_and(|index| index > 0));
     let (table, mut errors) = (name.lua(), Vec::new());
-    let mut previous: Option<(usize, &Numbered)> = None;
+    let (mut last, mut before) = (0, None::<&Annotation>);
     for line in &lines {
         errors.extend(line.entry.as_ref().err().cloned());
         let Some(index @ 1..) = line.index else { continue };
-        let (last, before) = previous.map_or((0, None), |(index, line)| (index, Some(line)));
-        let (earlier, earlier_form) = (before.map(|line| line.span), before.and_then(form));
+        let earlier_form = before.and_then(form);
         let spelled = match &line.entry {
             Ok(entry) if is_unnumbered => format!("`{table}.{}`", entry.name),
             Err(_) if is_unnumbered => "this".to_owned(),
             _ => format!("{table}[{index}]"),
         };
-        let error = if index == last {
-            Some((
-                format!("{table}[{index}] is declared twice"),
-                "first declared here",
-                "give each entry its own index".to_owned(),
-            ))
+        let mut report = |title: String, earlier_label: &str, help: &str| {
+            let earlier = before.map(|line| line.span);
+            errors.push(Diagnostic::syntax(line.span, title).at(earlier, earlier_label).help(help));
+        };
+        if index == last {
+            let title = format!("{table}[{index}] is declared twice");
+            report(title, "first declared here", "give each entry its own index");
         } else if earlier_form == Some(&Form::List) {
-            Some((
-                format!("{spelled} follows a list"),
-                "this takes all the rest",
-                "move the list to the end".to_owned(),
-            ))
-        } else if index - 1 != last
-            && lines.iter().all(|line| line.index.is_some_and(|index| index > 0))
-        {
+            let title = format!("{spelled} follows a list");
+            report(title, "this takes all the rest", "move the list to the end");
+        } else if index - 1 != last && all_have_indices {
             let missing = format!("{table}[{}]", last + 1);
-            Some((
-                format!("{missing} is not declared, but {table}[{index}] is"),
-                "the entry before the gap",
-                format!("declare {missing}, or renumber"),
-            ))
+            let title = format!("{missing} is not declared, but {table}[{index}] is");
+            report(title, "the entry before the gap", &format!("declare {missing}, or renumber"));
         } else if earlier_form == Some(&Form::Omittable)
             && form(line).is_some_and(|form| *form != Form::Omittable)
         {
+            let title = format!("{spelled} follows an argument that may be left out");
             let help = "move it to the end, or declare it as a plain `Option<T>`, which sends '' \
                         for `None`";
-            Some((
-                format!("{spelled} follows an argument that may be left out"),
-                "leaving this out would shift it",
-                help.to_owned(),
-            ))
-        } else {
-            None
-        };
-        errors.extend(error.map(|(title, label, help)| {
-            Diagnostic::syntax(line.span, title).at(earlier, label).help(help)
-        }));
-        previous = Some((index, line));
+            report(title, "leaving this out would shift it", help);
+        }
+        (last, before) = (index, Some(line));
     }
     if errors.is_empty() {
         Ok(lines.into_iter().flat_map(|line| line.entry).collect())
@@ -161,6 +177,6 @@ fn entries(
     }
 }
 
-fn form(line: &Numbered) -> Option<&Form> {
+fn form(line: &Annotation) -> Option<&Form> {
     line.entry.as_ref().ok().map(|entry| &entry.form)
 }

@@ -154,6 +154,12 @@ pub(crate) fn hashed_part<'k, 'a>(key: &'k [Atom<'a>]) -> &'k [Atom<'a>] {
     }
 }
 
+/// The template without its holes' types: `user:<id>:cart`.
+#[must_use]
+pub fn spell_template(pieces: &[Piece]) -> String {
+    spell(&atoms(pieces))
+}
+
 pub(crate) fn spell(atoms: &[Atom<'_>]) -> String {
     let spell = |atom: &Atom<'_>| match atom {
         Atom::Char(c) => c.to_string(),

@@ -1,6 +1,7 @@
 //! What a Rust type's spelling says about its values.
 
-use syn::{GenericArgument, PathArguments, Type};
+use syn::{GenericArgument, PathArguments, PathSegment, Type};
+use unicode_ident::is_xid_continue;
 
 use super::Sent;
 
@@ -51,20 +52,13 @@ impl RustType {
     /// A type from a header.
     #[must_use]
     pub fn parse(text: &str) -> Option<Self> {
-        // `syn` passes the text to the compiler's lexer, which fails the build on prose such as `it's` or `1e`.
-        let is_tame = text.chars().all(|c| {
-            unicode_ident::is_xid_continue(c) || c.is_whitespace() || ":<>&[]();,+='".contains(c)
-        }) && text
-            .match_indices('\'')
-            .all(|(at, _)| text[..at].ends_with(['&', '<', ',', ' ', '+']))
-            && text.split(|c| !unicode_ident::is_xid_continue(c)).all(|word| {
-                !word.starts_with(|c: char| c.is_ascii_digit())
-                    || word.bytes().all(|byte| byte.is_ascii_digit())
-            });
         let is_small = text.len() <= LENGTH_LIMIT
             && text.matches(['<', '(', '[', '&']).count() <= NESTING_LIMIT;
+        if !is_small || !is_safe_to_lex(text) {
+            return None;
+        }
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let ty = (is_tame && is_small).then(|| syn::parse_str(&text).ok())??;
+        let ty = syn::parse_str(&text).ok()?;
         Some(Self::new(text, &ty))
     }
 
@@ -83,12 +77,23 @@ impl RustType {
     }
 }
 
+/// `syn` passes the text to the compiler's lexer, which fails the build on prose such as `it's` or `1e`.
+fn is_safe_to_lex(text: &str) -> bool {
+    let may_be_in_type =
+        |c: char| is_xid_continue(c) || c.is_whitespace() || ":<>&[]();,+='".contains(c);
+    let starts_lifetime = |(at, _)| text[..at].ends_with(['&', '<', ',', ' ', '+']);
+    let is_name_or_integer = |word: &str| {
+        !word.starts_with(|c: char| c.is_ascii_digit())
+            || word.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    text.chars().all(may_be_in_type)
+        && text.match_indices('\'').all(starts_lifetime)
+        && text.split(|c| !is_xid_continue(c)).all(is_name_or_integer)
+}
+
 impl Shape {
     pub(super) fn of(ty: &Type) -> Self {
-        match ty {
-            Type::Reference(reference) => Self::of(&reference.elem),
-            Type::Paren(inner) => Self::of(&inner.elem),
-            Type::Group(inner) => Self::of(&inner.elem),
+        match bare(ty) {
             Type::Slice(slice) => Self::list(Self::of(&slice.elem)),
             Type::Tuple(tuple) if tuple.elems.is_empty() => Self::Unit,
             Type::Tuple(tuple) => Self::Tuple(tuple.elems.iter().map(Self::of).collect()),
@@ -106,13 +111,7 @@ impl Shape {
         {
             return None;
         }
-        let argument = || match &last.arguments {
-            PathArguments::AngleBracketed(arguments) => match arguments.args.first()? {
-                GenericArgument::Type(ty) => Some(Self::of(ty)),
-                _ => None,
-            },
-            _ => None,
-        };
+        let argument = || first_argument(last).map(Self::of);
         // A number that Lua returns is an `i64`, so the widest types need no exact bounds.
         let signed = |bits: u32| Self::Integer(-(1 << (bits - 1)), (1 << (bits - 1)) - 1);
         let unsigned = |bits: u32| Self::Integer(0, (1 << bits) - 1);
@@ -156,7 +155,36 @@ impl Shape {
         }
     }
 
+    /// A key's hole takes the bytes of exactly one value.
+    pub(crate) fn fits_a_hole(&self) -> bool {
+        !matches!(self, Self::Option(_) | Self::List(_) | Self::Tuple(_))
+    }
+
+    /// A user's own type may be an alias of an `Option`.
+    pub(crate) fn may_be_option(&self) -> bool {
+        matches!(self, Self::Option(_) | Self::Unknown)
+    }
+
     pub(crate) fn is_number(&self) -> bool {
         matches!(self.present(), Self::Integer(..) | Self::Float)
+    }
+}
+
+/// `ty` without any `&` or parentheses around it.
+pub(super) fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Reference(reference) => bare(&reference.elem),
+        Type::Paren(inner) => bare(&inner.elem),
+        Type::Group(inner) => bare(&inner.elem),
+        _ => ty,
+    }
+}
+
+/// The `T` of `Vec<T>`.
+pub(super) fn first_argument(segment: &PathSegment) -> Option<&Type> {
+    let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
+    match arguments.args.first()? {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
     }
 }

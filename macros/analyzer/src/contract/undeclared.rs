@@ -2,10 +2,10 @@
 //!
 //! Such a script may come from a project in any language, where `-- KEYS[1] the wait list` is prose.
 
-use super::annotation::Numbered;
+use super::annotation::Annotation;
 use super::{
-    Contract, Entry, Form, Line, Mention, PerTable, Piece, Signature, Table, build, declared,
-    header, is_unnumbered, reply,
+    Contract, Entry, Form, Line, Mention, PerTable, Piece, Signature, Table, declared, header,
+    is_unnumbered, reply,
 };
 use crate::Diagnostic;
 
@@ -17,17 +17,18 @@ pub(crate) fn undeclared(
     mentions: Option<&[Mention<'_>]>,
     found: &mut Vec<Diagnostic>,
 ) -> Contract {
-    if is_unnumbered(lines, &Signature::default(), mentions) {
-        return declared(lines, &Signature::default(), mentions, found);
+    let unwritten = &Signature::default();
+    if is_unnumbered(lines, unwritten, mentions) {
+        return declared(lines, unwritten, mentions, found);
     }
-    let header = header::sort(lines, &Signature::default(), false);
+    let header = header::sort(lines, unwritten, false);
     let entries: Vec<_> = header.entries.keys.iter().chain(&header.entries.argv).collect();
     if entries.iter().any(|line| line.entry.as_ref().is_ok_and(has_rust_type)) {
-        return build(lines, &Signature::default(), found);
+        return declared(lines, unwritten, Some(&[]), found);
     }
-    let mut contract = build(lines, &Signature::default(), &mut Vec::new());
+    let mut contract = declared(lines, unwritten, Some(&[]), &mut Vec::new());
     contract.reply = Some(reply::unless_prose(&header.return_lines()));
-    let is_bare = |line: &&Numbered| line.entry.as_ref().is_ok_and(|entry| entry.ty.is_none());
+    let is_bare = |line: &&Annotation| line.entry.as_ref().is_ok_and(|entry| entry.ty.is_none());
     if entries.is_empty() || !entries.iter().all(is_bare) || !contract.is_whole() {
         let unknown = || Table { entries: Vec::new(), broken: true };
         contract.tables = PerTable { keys: numkeys.map_or_else(unknown, keys), argv: unknown() };
@@ -40,16 +41,10 @@ pub(crate) fn undeclared(
 pub(super) fn has_rust_type(entry: &Entry) -> bool {
     let is_typed_hole = |piece: &Piece| matches!(piece, Piece::Hole(_, Some(_)));
     entry.ty.as_ref().is_some_and(|ty| !ty.reads_as_prose())
-        || matches!(&entry.form, Form::Template(pieces) if pieces.iter().any(is_typed_hole))
+        || entry.template().is_some_and(|pieces| pieces.iter().any(is_typed_hole))
 }
 
 fn keys(count: usize) -> Table {
-    let key = |index| Entry {
-        name: format!("_key{index}"),
-        form: Form::One,
-        ty: None,
-        span: None,
-        description: String::new(),
-    };
+    let key = |index| Entry::new(&format!("_key{index}"), Form::One);
     Table { entries: (1..=count).map(key).collect(), broken: false }
 }

@@ -17,7 +17,9 @@ pub(crate) struct Mention<'a> {
     pub(crate) span: Span,
 }
 
-/// Whether no line has a number, and the Lua uses a line's name. `mentions` is `None` if the Lua does not parse.
+/// Whether the lines are a header without numbers: none has an index, and the Lua uses the name that one declares.
+///
+/// `mentions` is `None` if the Lua does not parse.
 pub(crate) fn is_unnumbered(
     lines: &[Line<'_>],
     signature: &Signature,

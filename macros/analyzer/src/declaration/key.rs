@@ -8,7 +8,7 @@ use syn::{Attribute, Error, LitStr, Token};
 use super::signature::rust_type;
 use super::{Head, WrittenParameter, WrittenSignature};
 use crate::contract::{
-    Block, Form, Piece, RustType, Shape, SharedKey, TableName, field_of_self, parse_template,
+    Block, Form, Piece, RustType, SharedKey, TableName, field_of_self, parse_template,
 };
 
 const FORM: &str =
@@ -49,8 +49,8 @@ impl KeyMethod {
         let written = signature.parse2(head.rest.clone())?;
         let in_template = |message: String| Error::new(template.span(), message);
         let pieces = parse_template(&template.value()).map_err(in_template)?;
-        for piece in &pieces {
-            mismatch(piece, &written, &name).map(in_template).map_or(Ok(()), Err)?;
+        if let Some(message) = pieces.iter().find_map(|piece| mismatch(piece, &written, &name)) {
+            return Err(in_template(message));
         }
         let parameters = written.parameters.iter().map(|it| parameter(it, &pieces, block));
         let parameters = parameters.collect::<syn::Result<_>>()?;
@@ -87,10 +87,11 @@ fn parameter(
     let is_plain = written.table == TableName::Argv && written.form == Form::One;
     let message = if !pieces.contains(&Piece::Hole(name.clone(), None)) {
         format!("the template has no hole `<{name}>`, so every `{name}` would give the same key")
-    } else if !is_plain || matches!(ty.shape, Shape::Option(_) | Shape::List(_) | Shape::Tuple(_)) {
+    } else if !is_plain || !ty.shape.fits_a_hole() {
         "a hole is one value's bytes: it takes no mark, no `Option` and no list".to_owned()
     } else {
-        // Scripts repeat the type to compare it with their own, unless it means something only here.
+        // A script's code spells this type again, to compare it with its own parameter's. That cannot work
+        // for a type such as `impl Arg` or `&'a T`, which is left out.
         let spelled = written.ty.to_token_stream().to_string();
         let is_local = block.refuse(&spelled).is_some()
             || ["'", "impl ", "dyn ", "mut ", " as "].iter().any(|it| spelled.contains(it));

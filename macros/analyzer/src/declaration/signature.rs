@@ -1,5 +1,7 @@
 //! The parameters and the return type that a declaration spells out.
 
+use std::collections::HashMap;
+
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -9,7 +11,7 @@ use syn::{
     Type, TypeParamBound,
 };
 
-use crate::contract::{Entry, Form, PerTable, RustType, Shape, Signature, TableName};
+use crate::contract::{Entry, Form, PerTable, RustType, Signature, TableName};
 
 /// A signature as Rust syntax.
 #[derive(Default)]
@@ -133,26 +135,16 @@ impl WrittenSignature {
     /// What it says about the contract.
     #[must_use]
     pub fn signature(&self) -> Signature {
-        let mut entries = PerTable::<Vec<Entry>>::default();
-        for parameter in &self.parameters {
-            let ty = if parameter.form == Form::List {
-                item_type(&parameter.ty)
-            } else {
-                Some(parameter.ty.clone())
-            };
-            entries[parameter.table].push(Entry {
-                name: parameter.name.unraw().to_string(),
-                form: parameter.form.clone(),
-                ty: ty.as_ref().map(rust_type),
-                span: None,
-                description: String::new(),
-            });
+        let (mut entries, mut item_types) = (PerTable::<Vec<Entry>>::default(), HashMap::new());
+        for WrittenParameter { name, ty, table, form, .. } in &self.parameters {
+            let name = name.unraw().to_string();
+            let item = item_type(ty).as_ref().map(rust_type);
+            let ty = if *form == Form::List { item.clone() } else { Some(rust_type(ty)) };
+            entries[*table].push(Entry { ty, ..Entry::new(&name, form.clone()) });
+            item_types.extend(item.map(|item| (name, item)));
         }
-        let item = |it: &WrittenParameter| {
-            Some((it.name.unraw().to_string(), rust_type(&item_type(&it.ty)?)))
-        };
         Signature {
-            item_types: self.parameters.iter().filter_map(item).collect(),
+            item_types,
             entries: (!self.parameters.is_empty()).then_some(entries),
             reply: self.reply.as_ref().map(rust_type),
             names_own_reply: self.names_own_reply,
@@ -180,9 +172,7 @@ impl WrittenParameter {
             (Some("key"), 1) => (TableName::Keys, Form::One),
             (Some("keys"), 1) => (TableName::Keys, Form::List),
             (Some("args"), 1) => (TableName::Argv, Form::List),
-            (Some("omit"), 1)
-                if matches!(rust_type(&ty).shape, Shape::Option(_) | Shape::Unknown) =>
-            {
+            (Some("omit"), 1) if rust_type(&ty).shape.may_be_option() => {
                 (TableName::Argv, Form::Omittable)
             }
             (Some("omit"), 1) => {

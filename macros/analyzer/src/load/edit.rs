@@ -44,16 +44,16 @@ pub struct LineRun<'a> {
 
 impl Edited {
     /// Insertions at the same place keep their order.
-    pub(crate) fn new<'a>(source: &Source, edits: impl IntoIterator<Item = &'a Edit>) -> Self {
+    pub(crate) fn new<'a>(original: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Self {
         let mut edits = Vec::from_iter(edits);
         edits.sort_by_key(|edit| edit.span);
         let (mut text, mut pieces, mut copied) = (String::new(), Pieces::default(), 0);
         for Edit { span, text: added } in &edits {
-            pieces.append(&mut text, &source.text[copied..span.start], Author::User, copied);
+            pieces.append(&mut text, &original[copied..span.start], Author::User, copied);
             pieces.append(&mut text, added, Author::Edit, span.start);
             copied = span.end;
         }
-        pieces.append(&mut text, &source.text[copied..], Author::User, copied);
+        pieces.append(&mut text, &original[copied..], Author::User, copied);
         Self { text, pieces, has_edits: !edits.is_empty() }
     }
 
@@ -63,7 +63,7 @@ impl Edited {
         (author == Author::User).then_some(Span::new(range.start, range.end))
     }
 
-    /// Where the user's first character from the byte `at` on is in the source. Blanks do not count.
+    /// Finds the first character in the span that the user wrote and that is no blank, and gives its place in the source.
     pub(crate) fn next_in_source(&self, Span { start: mut at, end }: Span) -> Option<usize> {
         while at < end {
             let (author, range) = self.pieces.trace(Span::new(at, end));
@@ -113,7 +113,7 @@ mod tests {
     fn lines_map_back_through_edits_that_add_and_remove_lines() {
         let source = Loader::new("".as_ref()).bytes("a.lua", b"f(KEYS\n.lock)\ng()\nh()\n").source;
         let name = Edit { span: Span::new(2, 12), text: "KEYS[1]".to_owned() };
-        let edited = Edited::new(&source, [&Edit::insert(18, "probe()\nprobe() "), &name]);
+        let edited = Edited::new(&source.text, [&Edit::insert(18, "probe()\nprobe() "), &name]);
         assert_eq!(edited.text, "f(KEYS[1])\ng()\nprobe()\nprobe() h()\n");
         let runs = edited.line_runs(&source);
         let runs: Vec<_> = runs.iter().map(|run| (run.start, run.line)).collect();

@@ -117,7 +117,8 @@ impl File {
 }
 
 /// A file's text without a byte-order mark, and with LF line ends. Lua takes a lone CR for one too.
-pub(crate) fn lua_text(bytes: &[u8]) -> String {
+#[must_use]
+pub fn lua_text(bytes: &[u8]) -> String {
     let saved = String::from_utf8_lossy(bytes);
     saved.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }

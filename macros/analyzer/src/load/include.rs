@@ -13,8 +13,9 @@ const DEPTH_LIMIT: usize = 100;
 pub(super) struct Expander<'a> {
     loader: Loader<'a>,
     source: Source,
-    /// The files being expanded, outermost first, each with its canonical path.
+    /// The files being expanded, outermost first: each one's index in `source.files`, and its canonical path.
     chain: Vec<(usize, PathBuf)>,
+    /// The files that are in the text already. Each is included only once.
     done: HashSet<PathBuf>,
     /// The first file with a shebang, and that line's length.
     shebang: Option<(usize, usize)>,

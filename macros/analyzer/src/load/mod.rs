@@ -16,8 +16,7 @@ use std::path::{Path, PathBuf};
 pub use directive::includes;
 pub use edit::LineRun;
 pub(crate) use edit::{Edit, Edited};
-pub use file::File;
-pub(crate) use file::lua_text;
+pub use file::{File, lua_text};
 pub use inline::Location;
 pub use source::Source;
 

@@ -2,7 +2,7 @@
 
 use super::{Obstacle, Use};
 use crate::Span;
-use crate::contract::{Contract, Entry, Form, TableName};
+use crate::contract::{Contract, Entry, TableName};
 use crate::parse::ast::{Chunk, ExprKind};
 
 /// The name of a key or an argument, in one script or in one function of a library.
@@ -29,7 +29,7 @@ pub struct NameUse {
     pub field: Span,
 }
 
-/// Every declared name. Without a tree, none has uses.
+/// Every declared name. If the Lua does not parse, there is no `chunk`, and no uses are known.
 pub(crate) fn for_editor(
     text: &str,
     chunk: Option<&Chunk<'_>>,
@@ -43,18 +43,16 @@ pub(crate) fn for_editor(
         }
         _ => None,
     };
-    let entries = |table| {
-        let all = contract.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
-        all.filter(move |it| table == TableName::Argv || !contract.is_shared(&it.name))
-    };
     let mut all = Vec::new();
     for table in TableName::BOTH {
         for name in contract.names(table) {
-            let own: Vec<_> = entries(table).filter(|entry| entry.name == name).collect();
+            let own: Vec<_> =
+                contract.own_entries(table).filter(|entry| entry.name == name).collect();
             let mut declarations: Vec<_> = own.iter().filter_map(|it| spelling(text, it)).collect();
             // A template's own name is no parameter, so a hole of that name is something else.
-            if !own.iter().any(|entry| matches!(entry.form, Form::Template(_))) {
-                declarations.extend(entries(TableName::Keys).flat_map(|it| holes(text, it, name)));
+            if own.iter().all(|entry| entry.template().is_none()) {
+                let keys = contract.own_entries(TableName::Keys);
+                declarations.extend(keys.flat_map(|it| holes(text, it, name)));
             }
             let uses = uses.iter().filter(|one| one.table == table && one.name == name);
             let (function, name) = (function.map(str::to_owned), name.to_owned());
@@ -69,14 +67,16 @@ pub(crate) fn for_editor(
 fn spelling(text: &str, entry: &Entry) -> Option<Span> {
     let span = entry.span?;
     let line = &text[span.range()];
-    let head = if line[4..].starts_with('.') { 4 } else { line.find(']')? };
+    // The name follows `KEYS.` or `KEYS[1]`, and `ARGV` is as long.
+    let table = "KEYS".len();
+    let head = if line[table..].starts_with('.') { table } else { line.find(']')? };
     let start = span.start + head + line[head..].find(&entry.name)?;
     Some(Span::new(start, start + entry.name.len()))
 }
 
 /// Where a template spells the hole `name`.
 fn holes(text: &str, entry: &Entry, name: &str) -> Vec<Span> {
-    let (Form::Template(_), Some(span)) = (&entry.form, entry.span) else { return Vec::new() };
+    let (Some(_), Some(span)) = (entry.template(), entry.span) else { return Vec::new() };
     let starts = text[span.range()].match_indices(name).map(|(at, _)| span.start + at);
     let is_hole = |it: &Span| {
         let before = text[..it.start].trim_end();

@@ -19,7 +19,7 @@ pub struct Sent {
     edits: Vec<Edit>,
     /// It is so far from Lua's limits that one more wrapper surely fits.
     has_room: bool,
-    /// The text again, if a Rust string spells a line end with `\r`.
+    /// If a Rust string spells a line end with `\r`: the text with those line ends put back, which is what is sent.
     with_own_line_ends: Option<String>,
     /// With the option `once`, the SHA-1 that the script would have without it.
     pub body_sha1: Option<String>,
@@ -30,8 +30,13 @@ pub struct Sent {
 impl Sent {
     fn new(source: &Source, edits: Vec<Edit>) -> Self {
         let with_own_line_ends = (!source.line_ends.is_empty())
-            .then(|| Edited::new(source, edits.iter().chain(&source.line_ends)).text);
-        Self { edited: Edited::new(source, &edits), edits, with_own_line_ends, ..Self::default() }
+            .then(|| Edited::new(&source.text, edits.iter().chain(&source.line_ends)).text);
+        Self {
+            edited: Edited::new(&source.text, &edits),
+            edits,
+            with_own_line_ends,
+            ..Self::default()
+        }
     }
 
     /// The text for `EVAL` or `FUNCTION LOAD`.
@@ -147,7 +152,7 @@ fn within_limits(
     usual
 }
 
-/// Whether it loads, and no variable of the user's hides a global that the added code needs.
+/// Whether the server can load the edited text, and no variable of the user's hides a global that the added code needs.
 fn is_sound(edited: &Edited) -> bool {
     let is_added = |span| edited.in_source(span).is_none();
     parse::chunk(&edited.text, &lex::lex(&edited.text)).is_ok_and(|chunk| {

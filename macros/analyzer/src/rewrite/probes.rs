@@ -11,7 +11,7 @@ use super::{Sent, below_shebang, code_lines, sha1};
 use crate::lex::{Lexed, lex};
 use crate::load::{Edit, Edited};
 use crate::parse::ast::{Chunk, ExprId, ExprKind, StmtKind, VarId};
-use crate::{Source, Span, parse};
+use crate::{Span, parse};
 
 /// A sent text with probes. It behaves as that text does, and every line keeps its number.
 #[derive(Debug)]
@@ -59,15 +59,11 @@ pub(crate) fn probed(
         probe.push('_');
     }
 
-    let mut prelude: Vec<_> = code_lines(include_str!("probes.lua")).collect();
-    let (mut counters, mut openings) = (Counters::default(), Vec::new());
-    if reports != Reports::Commands {
-        (counters, openings) = counters::edits(&sent.edited, &chunk, lexed, &probe);
-        prelude.extend(code_lines(include_str!("counters.lua")));
-    }
-    prelude.push(if is_library { "; " } else { "$PROBE.start(); " });
-    let prelude = prelude.join(" ").replace("$PROBE", &probe).replace("$ID", &counters.id);
-    let prelude = prelude.replace("$IS_LIBRARY", &is_library.to_string());
+    let (counters, mut openings) = match reports {
+        Reports::Commands => Default::default(),
+        Reports::Coverage | Reports::Both => counters::edits(&sent.edited, &chunk, lexed, &probe),
+    };
+    let prelude = prelude(&probe, &counters, is_library, reports);
     openings.insert(0, Edit::insert(below_shebang(text), prelude));
     let mut closings = Vec::new();
     let mut surround = |span: Span, opening: String, closing: &str| {
@@ -92,14 +88,23 @@ pub(crate) fn probed(
         surround(span, format!(" {probe}.register("), ")");
     }
 
-    let mut source = Source::default();
-    source.text.push_str(text);
     // In `f(a)f(b)` one probe closes where the next one opens.
-    let text = Edited::new(&source, closings.iter().chain(&openings)).text;
+    let text = Edited::new(text, closings.iter().chain(&openings)).text;
     parse::chunk(&text, &lex(&text)).ok()?;
     let is_missed = |id: ExprId| !followed.contains(&id) && aliases.may_be_command(id);
     let may_miss_commands = (0..chunk.exprs.len()).map(ExprId).any(is_missed);
     Some(Probed { sha1: sha1(&text), text, places, may_miss_commands, counters })
+}
+
+/// The Lua that defines the table `probe`, on one line.
+fn prelude(probe: &str, counters: &Counters, is_library: bool, reports: Reports) -> String {
+    let mut lines: Vec<_> = code_lines(include_str!("probes.lua")).collect();
+    if reports != Reports::Commands {
+        lines.extend(code_lines(include_str!("counters.lua")));
+    }
+    lines.push(if is_library { "; " } else { "$PROBE.start(); " });
+    let prelude = lines.join(" ").replace("$PROBE", probe).replace("$ID", &counters.id);
+    prelude.replace("$IS_LIBRARY", &is_library.to_string())
 }
 
 /// Each `redis.register_function` of the user's, with any call that `versioned` has put around it.

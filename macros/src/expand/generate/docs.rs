@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use redis_script_analyzer::contract::{
-    Case, DeclaredReply, Entry, Form, Piece, TableName, spell_name,
+    Case, DeclaredReply, Entry, Form, Piece, TableName, spell_name, spell_template,
 };
 use redis_script_analyzer::declaration::Lua;
 use syn::ext::IdentExt;
@@ -59,11 +59,7 @@ pub(super) fn prose(input: &Expansion<'_>) -> String {
 
 fn parameters(input: &Expansion<'_>) -> String {
     let row = |table: TableName, index: usize, entry: &Entry| {
-        let suffix = match entry.form {
-            Form::One | Form::Template(_) => "",
-            Form::List => "..",
-            Form::Omittable => "?",
-        };
+        let suffix = entry.form.mark();
         let value = match (&entry.form, &entry.ty) {
             (Form::Template(pieces), _) => format!("{} = {}", code(&entry.name), template(pieces)),
             (_, Some(ty)) if input.written.parameters.is_empty() => {
@@ -93,20 +89,14 @@ fn reply(input: &Expansion<'_>) -> String {
         let name = if case.name.is_empty() { "Reply" } else { &case.name };
         [code(name), code(&case.text), escape(&case.description)]
     };
-    let rows = match &input.contract.reply {
-        Some(DeclaredReply::Type(ty, Some(_))) => {
-            return match input.contract.reply_description.as_str() {
-                "" => format!("\nThe reply is {}.\n", code(&ty.text)),
-                description => {
-                    format!("\nThe reply is {}: {}\n", code(&ty.text), escape(description))
-                }
-            };
-        }
-        Some(DeclaredReply::Struct(case)) => vec![row(case)],
-        Some(DeclaredReply::Enum(cases)) => cases.iter().map(row).collect(),
-        _ => Vec::new(),
-    };
-    table(["Reply", "In Lua"], &rows)
+    if let Some(DeclaredReply::Type(ty, Some(_))) = &input.contract.reply {
+        return match input.contract.reply_description.as_str() {
+            "" => format!("\nThe reply is {}.\n", code(&ty.text)),
+            description => format!("\nThe reply is {}: {}\n", code(&ty.text), escape(description)),
+        };
+    }
+    let cases = input.contract.reply.iter().flat_map(DeclaredReply::cases);
+    table(["Reply", "In Lua"], &cases.map(row).collect::<Vec<_>>())
 }
 
 /// The third column holds descriptions, and is left out when there is none.
@@ -130,11 +120,7 @@ fn cell(docs: &[Attribute]) -> String {
 }
 
 fn template(pieces: &[Piece]) -> String {
-    let spell = |piece: &Piece| match piece {
-        Piece::Text(text) => text.clone(),
-        Piece::Hole(name, _) => format!("<{name}>"),
-    };
-    code(&pieces.iter().map(spell).collect::<String>())
+    code(&spell_template(pieces))
 }
 
 /// `text` in a code font. Backticks would break on a backtick in it, or on a `|` in a table.

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use redis_script_analyzer::contract::{Entry, Form, Piece, field_of_self};
+use redis_script_analyzer::contract::{Entry, Piece, field_of_self};
 use redis_script_analyzer::declaration::{
     Head, KeyMethod, Receiver, WrittenParameter, WrittenSignature,
 };
@@ -22,24 +22,19 @@ pub(super) fn module(
     parameters: &Parameters,
     aliases: &mut Aliases,
 ) -> Option<TokenStream> {
-    let templates =
-        input.contract.tables.keys.entries.iter().filter_map(|entry| match &entry.form {
-            // A block's key is already a method, and a function in the module has no `self`.
-            Form::Template(pieces)
-                if !input.contract.is_shared(&entry.name)
-                    && !pieces.iter().any(|it| field_of_self(it).is_some()) =>
-            {
-                Some((entry, pieces, ident(&entry.name)))
-            }
-            _ => None,
-        });
-    let templates: Vec<_> = templates.collect();
+    // A block's key is already a method, and a function in the module has no `self`.
+    let needs_function = |&(entry, pieces): &(&Entry, &[Piece])| {
+        !input.contract.is_shared(&entry.name)
+            && pieces.iter().all(|it| field_of_self(it).is_none())
+    };
+    let templates: Vec<_> = input.contract.templates().filter(needs_function).collect();
     // Two templates with one Rust name, such as `self` and `self_`, get no function.
-    let is_unique = |name| templates.iter().filter(|other| other.2 == name).count() == 1;
+    let names: Vec<_> = templates.iter().map(|(entry, _)| ident(&entry.name)).collect();
+    let is_unique = |name| names.iter().filter(|&other| *other == name).count() == 1;
     let functions: Vec<_> = templates
         .iter()
-        .filter(|(.., name)| is_unique(name.clone()))
-        .map(|(entry, pieces, _)| function(entry, pieces, input, parameters, aliases))
+        .filter(|(entry, _)| is_unique(ident(&entry.name)))
+        .map(|(entry, pieces)| function(entry, pieces, input, parameters, aliases))
         .collect();
     (!functions.is_empty()).then(|| {
         quote! {

@@ -18,26 +18,15 @@ const PRIMITIVES: [&str; 16] = [
 const DERIVES: [&str; 9] =
     ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
 
-/// Keywords of any edition. Those of the first line cannot be raw identifiers.
-#[rustfmt::skip]
-const KEYWORDS: [&[&str]; 2] = [
-    &["_", "crate", "self", "Self", "super"],
-    &[
-        "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
-        "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod",
-        "move", "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type",
-        "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
-    ],
-];
-
+/// `name` as Rust can spell it: `r#type`, or `self_` for a keyword that cannot be a raw identifier.
 pub(super) fn ident(name: &str) -> Ident {
-    if KEYWORDS[0].contains(&name) {
-        format_ident!("{name}_")
-    } else if KEYWORDS[1].contains(&name) {
-        Ident::new_raw(name, Span::call_site())
-    } else {
-        Ident::new(name, Span::call_site())
+    if ["_", "crate", "self", "Self", "super"].contains(&name) {
+        return format_ident!("{name}_");
     }
+    let plain = Ident::new(name, Span::call_site());
+    // `syn` does not know that `gen` is a keyword since the edition of 2024.
+    let is_keyword = name == "gen" || syn::parse2::<Ident>(plain.to_token_stream()).is_err();
+    if is_keyword { Ident::new_raw(name, Span::call_site()) } else { plain }
 }
 
 /// The expression for the hole `self.a.b`. The compiler blames `at` for a field that does not exist.
@@ -76,8 +65,8 @@ impl Expansion<'_> {
 
 /// Makes a path mean inside a library's module what it means outside, by putting `super::` before it.
 ///
-/// The module has `use super::*`, so only `self::…` and `super::…` need that, and `job::Id` if one of
-/// the library's functions, which this lists, is named `job`.
+/// The module has `use super::*`, so most paths need nothing. `self::…` and `super::…` do, and so does `job::Id`
+/// if a function `job` hides the user's module. The field has the names of the library's functions.
 struct Outward<'a>(&'a [Ident]);
 
 impl VisitMut for Outward<'_> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use redis_script_analyzer::contract::{self, Case, Pattern};
+use redis_script_analyzer::contract::{Case, Contract, DeclaredReply, Pattern};
 use redis_script_analyzer::declaration::ScriptAttribute;
 use syn::Ident;
 
@@ -39,29 +39,35 @@ struct Variant<'a> {
 pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases) -> ReplyCode {
     let (runtime, module) = (&input.runtime, input.module());
     // `derive(…)` without a `Reply` is reported for a library as a whole, not for each function.
-    let items =
-        || input.member.is_none().then(|| nothing_to_derive(input.attribute)).into_token_stream();
-    let plain = |ty| ReplyCode { ty, items: items() };
+    let plain = |ty| {
+        let items = input.member.is_none().then(|| nothing_to_derive(input.attribute));
+        ReplyCode { ty, items: items.into_token_stream() }
+    };
     let cases = match (&input.written.reply, &input.contract.reply) {
         (Some(written), _) => return plain(input.resolved(written.clone()).into_token_stream()),
-        (_, Some(contract::DeclaredReply::Type(..) | contract::DeclaredReply::Raw))
+        (_, Some(DeclaredReply::Type(..) | DeclaredReply::Raw))
             if input.written.names_own_reply =>
         {
             let message = format!("there is no `{module}::Reply`: {WHENCE}").replace(" :: ", "::");
             let error = syn::Error::new(input.head.name.span(), message).into_compile_error();
             return ReplyCode { ty: quote!(#runtime::__private::Value), items: error };
         }
-        (_, Some(contract::DeclaredReply::Type(ty, _))) => {
+        (_, Some(DeclaredReply::Type(ty, _))) => {
             return plain(input.header_type(ty).into_token_stream());
         }
-        (_, None | Some(contract::DeclaredReply::Raw)) => {
-            return plain(quote!(#runtime::__private::Value));
-        }
-        (_, Some(contract::DeclaredReply::Struct(case))) => std::slice::from_ref(case),
-        (_, Some(contract::DeclaredReply::Enum(cases))) => cases,
+        (_, None | Some(DeclaredReply::Raw)) => return plain(quote!(#runtime::__private::Value)),
+        (_, Some(patterns)) => patterns.cases(),
     };
     let variants: Vec<_> = cases.iter().map(|case| Variant::of(case, input, aliases)).collect();
-    let definition = match &variants[..] {
+    let (definition, derives) = (definition(&variants), derives(input, aliases));
+    let (decoding, standard) = (decoding(input, &variants), standard_traits(&variants));
+    let items = quote!(#[derive(#(#derives),*)] #definition #decoding #standard);
+    ReplyCode { ty: quote!(#module::Reply), items }
+}
+
+/// A struct for one pattern without a name, and else an enum.
+fn definition(variants: &[Variant<'_>]) -> TokenStream {
+    match variants {
         [only] if only.case.name.is_empty() => {
             let (docs, fields) = (only.docs(), only.definition(&quote!(pub)));
             let end = only.fields.is_empty().then(|| quote!(;));
@@ -79,8 +85,11 @@ pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases) -> ReplyCod
                 pub enum Reply { #(#definitions),* }
             }
         }
-    };
-    let (decoding, standard) = (decoding(input, &variants), standard_traits(&variants));
+    }
+}
+
+/// The derives that the block and the declaration ask for, each once, without the [`STANDARD`] ones.
+fn derives(input: &Expansion<'_>, aliases: &mut Aliases) -> Vec<TokenStream> {
     let is_standard = |path: &&syn::Path| {
         path.segments.last().is_some_and(|last| STANDARD.iter().any(|name| last.ident == name))
     };
@@ -88,14 +97,11 @@ pub(super) fn generate(input: &Expansion<'_>, aliases: &mut Aliases) -> ReplyCod
     let mut seen = HashSet::new();
     let derives = of_block.chain(&input.attribute.derives).filter(|path| !is_standard(path));
     let derives = derives.filter(|path| seen.insert(path.to_token_stream().to_string()));
-    let derives = derives.map(|path| aliases.derive(&input.resolved_path(path.clone())));
-    let items = quote!(#[derive(#(#derives),*)] #definition #decoding #standard);
-    ReplyCode { ty: quote!(#module::Reply), items }
+    derives.map(|path| aliases.derive(&input.resolved_path(path.clone()))).collect()
 }
 
-pub(super) fn has_patterns(contract: &contract::Contract) -> bool {
-    use contract::DeclaredReply::{Enum, Struct};
-    matches!(contract.reply, Some(Struct(_) | Enum(_)))
+pub(super) fn has_patterns(contract: &Contract) -> bool {
+    contract.reply.as_ref().is_some_and(|reply| !reply.cases().is_empty())
 }
 
 pub(super) fn nothing_to_derive(attribute: &ScriptAttribute) -> TokenStream {

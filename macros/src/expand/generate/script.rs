@@ -2,7 +2,7 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use redis_script_analyzer::contract::{Entry, Form, Piece, TableName};
+use redis_script_analyzer::contract::{Entry, Piece, TableName};
 use redis_script_analyzer::{LineRun, Raise, Sent, Source};
 
 use super::expansion::{Expansion, InLibrary};
@@ -130,8 +130,7 @@ fn raise(
 
 /// What a run-time error calls the entry: its name and, for a template, the parameters in it.
 fn label(entry: &Entry) -> String {
-    let pieces = if let Form::Template(pieces) = &entry.form { &pieces[..] } else { &[] };
-    let holes = pieces.iter().filter_map(|piece| match piece {
+    let holes = entry.template().unwrap_or_default().iter().filter_map(|piece| match piece {
         Piece::Hole(name, _) => Some(format!("`{name}`")),
         Piece::Text(_) => None,
     });

@@ -8,7 +8,7 @@ use crate::contract::{
     Contract, Entry, Form, Piece, RustType, SharedKey, TableName, header_above, header_lines,
     undeclared,
 };
-use crate::library::is_library;
+use crate::pipeline::is_library;
 
 /// A name that may follow `KEYS.` or `ARGV.`.
 pub struct Offer {
@@ -114,13 +114,9 @@ impl Names<'_> {
 
 /// A table's own entries and then, for a method, its block's keys.
 fn offers(contract: &Contract, table: TableName) -> impl Iterator<Item = Offer> {
-    let block =
-        contract.block.iter().flat_map(|it| &it.all).filter(move |_| table == TableName::Keys);
-    let shared: HashSet<_> = block.clone().map(|key| &key.name).collect();
-    let entries = contract.naming(table).into_iter().flatten().flat_map(|it| &it.entries);
-    let own = entries.filter(move |entry| !shared.contains(&entry.name));
-    own.map(|entry| Offer::new(&entry.name, describe(entry, "a list")))
-        .chain(block.map(|key| Offer::new(&key.name, describe_shared(key))))
+    let own = contract.own_entries(table).map(|it| Offer::new(&it.name, describe(it, "a list")));
+    let shared = contract.shared_keys(table).iter();
+    own.chain(shared.map(|key| Offer::new(&key.name, describe_shared(key))))
 }
 
 fn describe(entry: &Entry, if_list: &str) -> String {

@@ -4,7 +4,7 @@ use syn::Ident;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::Names;
-use crate::contract::{Contract, Entry, Form, TableName};
+use crate::contract::{Contract, Entry, TableName};
 use crate::{Fix, Name, NameUse, Span};
 
 /// How a Rust signature writes `name`: `ttl`, or `r#type`. It is `None` if no parameter can have that name.
@@ -25,7 +25,8 @@ impl Names<'_> {
     #[must_use]
     pub fn is_parameter(&self, name: &Name, table: TableName) -> bool {
         match self.contract_of(name) {
-            // Such a header pins parameters by name alone. A template's own name is no parameter.
+            // A header without numbers is matched with the signature by name alone.
+            // A template's own name is no parameter.
             Some(contract) if contract.is_unnumbered => !is_template(contract, name),
             _ => name.table == table,
         }
@@ -70,6 +71,6 @@ impl Names<'_> {
 }
 
 fn is_template(contract: &Contract, name: &Name) -> bool {
-    let is_it = |it: &Entry| it.name == name.name && matches!(it.form, Form::Template(_));
+    let is_it = |it: &Entry| it.name == name.name && it.template().is_some();
     contract.tables[name.table].entries.iter().any(is_it)
 }

@@ -58,11 +58,6 @@ impl Names<'_> {
         let (start, line) = span.map(|span| (span.start, &self.text[span.range()]))?;
         let bracket = line.find(']')?;
         let end = start + bracket + line[bracket..].find(name)? + name.len();
-        let mark = match form {
-            Form::Omittable => "?",
-            Form::List => "..",
-            Form::One | Form::Template(_) => "",
-        };
-        Some(Fix::new(Span::new(start, end), format!("{}.{name}{mark}", table.lua())))
+        Some(Fix::new(Span::new(start, end), format!("{}.{name}{}", table.lua(), form.mark())))
     }
 }
