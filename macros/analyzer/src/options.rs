@@ -27,7 +27,7 @@ pub struct Options {
 impl Options {
     /// Adds the levels of a place that overrides all earlier ones, as a declaration does its package.
     pub fn add_levels(&mut self, levels: Vec<(Selector, Level)>) {
-        // What an earlier place made a warning is one of this place's `warnings`.
+        // `deny(warnings)` here also raises a check that an earlier place set to `warn`; likewise `allow`.
         if let Some(&(_, level)) = levels.iter().rfind(|(name, _)| *name == Selector::Warnings) {
             let warnings = self.levels.iter_mut().filter(|(_, given)| *given == Level::Warn);
             warnings.for_each(|(_, given)| *given = level);
@@ -88,7 +88,7 @@ impl Selector {
     }
 }
 
-/// The names in a comment `allow(a, b)`. A reason may follow, unless the names look like prose.
+/// The names in a comment `allow(a, b)`. If more text follows and no name is a check's, it is prose.
 pub(crate) fn allowed_names(comment: &str) -> Option<Vec<&str>> {
     let rest = comment
         .trim_start_matches(|c: char| c == '-' || c.is_whitespace())

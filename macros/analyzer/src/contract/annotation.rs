@@ -22,13 +22,12 @@ pub(super) fn parse(table: TableName, line: &Line<'_>, is_in_method: bool) -> An
     let index = reader.take_while(|c| c.is_ascii_digit()).parse().ok();
     let entry = match index {
         Some(index) => entry(table, index, reader, line.span.start),
-        None if reader.rest.starts_with(['\'', '"']) => Err(before_index.error(
-            "expected an index",
-            &format!(
-                "a header writes every name after a dot, even a keyword: `{}.end`",
-                table.lua()
-            ),
-        )),
+        None if reader.rest.starts_with(['\'', '"']) => {
+            let lua = table.lua();
+            let help =
+                format!("a header writes every name after a dot, even a keyword: `{lua}.end`");
+            Err(before_index.error("expected an index", &help))
+        }
         None => Err(before_index.error("expected an index", &forms(table))),
     };
     Annotation { span: line.span, index, entry }
@@ -141,11 +140,8 @@ fn after_name(
         ty = Some(reader.rust_type()?);
     } else if reader.eat("=") {
         if table != TableName::Keys || form != Form::One {
-            return Err(Diagnostic::syntax(
-                reader.since(start),
-                "only a single key can have a template",
-            )
-            .help(help));
+            let title = "only a single key can have a template";
+            return Err(Diagnostic::syntax(reader.since(start), title).help(help));
         }
         form = Form::Template(template::parse(&mut reader)?);
     }

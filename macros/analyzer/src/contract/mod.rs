@@ -162,7 +162,8 @@ impl Contract {
         self.reply.is_some() && !self.tables.keys.broken && !self.tables.argv.broken
     }
 
-    /// The declared entries, and those of a numbered header beside a signature. The Lua may use the names of both.
+    /// The tables whose names the Lua may use: the declared one, and that of a numbered header which a signature
+    /// overrides.
     pub(crate) fn naming(&self, name: TableName) -> [Option<&Table>; 2] {
         let header = self.described.as_ref().and_then(|described| match &described[name] {
             Described::Annotations(table) => Some(table),

@@ -45,10 +45,8 @@ pub(super) fn collect(tables: &mut PerTable<Table>, found: &mut Vec<Diagnostic>)
 
     // After `KEYS[1] a = user:<id: u64>`, `ARGV[1] id` is a `u64` too.
     for entry in tables.argv.entries.iter_mut().filter(|entry| entry.ty.is_none()) {
-        entry.ty = parameters
-            .iter()
-            .find(|known| known.name == entry.name)
-            .and_then(|known| known.ty.clone());
+        let parameter = parameters.iter().find(|it| it.name == entry.name);
+        entry.ty = parameter.and_then(|it| it.ty.clone());
     }
     parameters
 }
@@ -101,22 +99,16 @@ impl Parameter {
                 .help("rename one of them"));
         }
         if self.form != later.form {
-            return Err(Diagnostic::syntax(
-                later.span,
-                format!("`{name}` is a hole, so it must be exactly one value"),
-            )
-            .at(self.span, "also used here")
-            .help("rename one of them"));
+            let title = format!("`{name}` is a hole, so it must be exactly one value");
+            let error = Diagnostic::syntax(later.span, title).at(self.span, "also used here");
+            return Err(error.help("rename one of them"));
         }
         if let (Some(first), Some(second)) = (&self.ty, &later.ty)
             && without_blanks(first) != without_blanks(second)
         {
-            return Err(Diagnostic::syntax(
-                later.span,
-                format!("`{name}` is both a `{}` and a `{}`", first.text, second.text),
-            )
-            .at(self.typed_at, "first typed here")
-            .help("give the type once"));
+            let title = format!("`{name}` is both a `{}` and a `{}`", first.text, second.text);
+            let error = Diagnostic::syntax(later.span, title).at(self.typed_at, "first typed here");
+            return Err(error.help("give the type once"));
         }
         if self.ty.is_none() {
             (self.ty, self.typed_at) = (later.ty, later.span);

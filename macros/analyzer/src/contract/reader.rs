@@ -113,12 +113,7 @@ impl<'a> LineReader<'a> {
         let odd = self.rest.chars().next().filter(|c| !c.is_ascii() && !c.is_alphanumeric());
         self.take_while(|c| !c.is_whitespace());
         let error = Diagnostic::syntax(self.since(start), title).help(help);
-        match odd {
-            Some(c) => error.note(format!(
-                "`{c}` is U+{:04X}; annotations use ASCII punctuation",
-                u32::from(c)
-            )),
-            None => error,
-        }
+        let Some(c) = odd else { return error };
+        error.note(format!("`{c}` is U+{:04X}; annotations use ASCII punctuation", u32::from(c)))
     }
 }

@@ -106,16 +106,11 @@ impl Pattern {
 /// Nor does an `{err = …}` case or a pattern of several lines. Earlier releases took those for prose, so
 /// reading them now would change the return type of existing functions.
 pub(super) fn unless_prose(lines: &[Line<'_>]) -> DeclaredReply {
-    match parse(lines) {
-        _ if lines.iter().any(|line| line.text.contains('\n')) => DeclaredReply::Raw,
-        Ok(DeclaredReply::Type(ty, _)) if ty.reads_as_prose() => DeclaredReply::Raw,
-        Ok(DeclaredReply::Enum(cases))
-            if cases.iter().any(|it| matches!(it.pattern, Pattern::Error(_))) =>
-        {
-            DeclaredReply::Raw
-        }
-        parsed => parsed.unwrap_or(DeclaredReply::Raw),
-    }
+    let reply = parse(lines).unwrap_or(DeclaredReply::Raw);
+    let is_prose = matches!(&reply, DeclaredReply::Type(ty, _) if ty.reads_as_prose())
+        || reply.cases().iter().any(|case| matches!(case.pattern, Pattern::Error(_)))
+        || lines.iter().any(|line| line.text.contains('\n'));
+    if is_prose { DeclaredReply::Raw } else { reply }
 }
 
 /// The description of the only `RETURN` line, if that names a type.

@@ -20,6 +20,7 @@ pub(super) enum ItemKind {
 }
 
 /// The options in `#[redis_script(…)]`, laid over the package's.
+#[derive(Default)]
 pub struct ScriptAttribute {
     /// What is asked of the checks.
     pub options: Options,
@@ -39,13 +40,7 @@ impl ScriptAttribute {
         options: Options,
         subject: ItemKind,
     ) -> syn::Result<Self> {
-        let mut attribute = Self {
-            options,
-            runtime: None,
-            derives: Vec::new(),
-            module: None,
-            warnings: Vec::new(),
-        };
+        let mut attribute = Self { options, ..Self::default() };
         let (mut given, mut levels) = (Vec::new(), Vec::new());
         while !input.is_empty() {
             let name = input.call(Ident::parse_any)?;
@@ -63,9 +58,7 @@ impl ScriptAttribute {
                 _ => attribute.option(&name, input)?,
             }
             given.push(name);
-            if !input.is_empty() {
-                input.parse::<Token![,]>()?;
-            }
+            end_of_argument(input)?;
         }
         attribute.options.add_levels(levels);
         Ok(attribute)
@@ -117,6 +110,15 @@ impl ScriptAttribute {
     }
 }
 
+/// Takes the comma after one of the attribute's arguments. The last needs none.
+pub(super) fn end_of_argument(input: ParseStream<'_>) -> syn::Result<()> {
+    if !input.is_empty() {
+        input.parse::<Token![,]>()?;
+    }
+    Ok(())
+}
+
+/// Why this kind of item cannot have the option.
 fn misplaced(option: &str, subject: ItemKind) -> Option<&'static str> {
     Some(match (option, subject) {
         ("mod", ItemKind::Script | ItemKind::Library) => {

@@ -28,10 +28,8 @@ impl Parse for Head {
             );
         }
         let fn_token = input.parse().map_err(|error| {
-            syn::Error::new(
-                error.span(),
-                "expected a plain function, `fn name();`, or for a library `mod name {}`",
-            )
+            let message = "expected a plain function, `fn name();`, or for a library `mod name {}`";
+            syn::Error::new(error.span(), message)
         })?;
         Ok(Self { attributes, visibility, fn_token, name: input.parse()?, rest: input.parse()? })
     }

@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, LitStr, Token};
 
+use super::attribute::end_of_argument;
+
 const FORMS: &str = "\
 write the Lua as one string literal, with nothing after it:
 
@@ -28,9 +30,7 @@ impl Lua {
     pub(super) fn parse(arguments: ParseStream<'_>, end: TokenStream) -> syn::Result<Self> {
         if arguments.peek(LitStr) {
             let path = arguments.parse()?;
-            if !arguments.is_empty() {
-                arguments.parse::<Token![,]>()?;
-            }
+            end_of_argument(arguments)?;
             let message = match body.parse2(end.clone()) {
                 Ok(_) => "the script is either a file or the body: remove the path or the body",
                 Err(_) => "end the declaration with `;`: the macro writes the body",
@@ -38,10 +38,8 @@ impl Lua {
             syn::parse2::<Token![;]>(end).map_err(|error| Error::new(error.span(), message))?;
             Ok(Self::File(path))
         } else if syn::parse2::<Token![;]>(end.clone()).is_ok() {
-            Err(Error::new(
-                arguments.span(),
-                format!("expected the script's path or a body\n{FORMS}"),
-            ))
+            let message = format!("expected the script's path or a body\n{FORMS}");
+            Err(Error::new(arguments.span(), message))
         } else {
             body.parse2(end).map(Self::Inline).map_err(|error| {
                 Error::new(error.span(), format!("this body is no script\n{FORMS}"))

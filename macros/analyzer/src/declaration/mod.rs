@@ -85,10 +85,8 @@ impl Declaration {
         let function = |input: ParseStream<'_>| Ok((signature(input)?, input.parse()?));
         let (written, end): (_, TokenStream) = function.parse2(head.rest.clone())?;
         let attribute = |input: ParseStream<'_>| {
-            Ok((
-                Lua::parse(input, end)?,
-                ScriptAttribute::parse(input, outer.clone(), ItemKind::Script)?,
-            ))
+            let lua = Lua::parse(input, end)?;
+            Ok((lua, ScriptAttribute::parse(input, outer.clone(), ItemKind::Script)?))
         };
         let (lua, attribute) = attribute.parse2(arguments)?;
         Ok(Self { head, lua, attribute, written, method_of: None })

@@ -5,6 +5,7 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Error, Ident, LitStr, Token, Visibility};
 
+use super::attribute::end_of_argument;
 use super::{Head, ItemKind, ScriptAttribute, WrittenSignature};
 use crate::{Options, RequestedFunction};
 
@@ -64,9 +65,7 @@ impl LibraryDeclaration {
                 let message = "expected the library's path: `#[redis_script(\"library.lua\")]`";
                 Error::new(error.span(), message)
             })?;
-            if !input.is_empty() {
-                input.parse::<Token![,]>()?;
-            }
+            end_of_argument(input)?;
             Ok((path, ScriptAttribute::parse(input, package.clone(), ItemKind::Library)?))
         };
         let body = |input: ParseStream<'_>| {

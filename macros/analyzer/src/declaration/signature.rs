@@ -83,10 +83,8 @@ impl WrittenSignature {
     ) -> syn::Result<Self> {
         let generics: Generics = input.parse()?;
         if generics.lifetimes().count() != generics.params.len() {
-            return Err(Error::new_spanned(
-                generics,
-                "write `impl Trait` in the parameter's type instead of a generic",
-            ));
+            let message = "write `impl Trait` in the parameter's type instead of a generic";
+            return Err(Error::new_spanned(generics, message));
         }
         let list;
         syn::parenthesized!(list in input);
@@ -102,7 +100,8 @@ impl WrittenSignature {
         Ok(written)
     }
 
-    /// In `fn pop() -> pop::Reply`, the return type only asks for the header's reply.
+    /// Drops the return type of `fn pop() -> pop::Reply`. That type is generated from the header, and so must
+    /// not override it.
     pub(super) fn of_function(mut self, name: &impl ToTokens) -> Self {
         let own = quote::quote!(#name::Reply).to_string().replace(' ', "");
         self.names_own_reply = self.reply.take_if(|reply| rust_type(reply).text == own).is_some();
@@ -157,10 +156,9 @@ impl WrittenParameter {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let attributes = input.call(Attribute::parse_outer)?;
         let name = input.parse().map_err(|error| {
-            Error::new(
-                error.span(),
-                "expected `name: Type`; for a method, put `#[redis_script]` on the `impl`",
-            )
+            let message =
+                "expected `name: Type`; for a method, put `#[redis_script]` on the `impl`";
+            Error::new(error.span(), message)
         })?;
         input.parse::<Token![:]>()?;
         let (docs, marks): (Vec<_>, Vec<_>) =
@@ -179,10 +177,9 @@ impl WrittenParameter {
                 return Err(Error::new_spanned(ty, "an `#[omit]` parameter must be an `Option`"));
             }
             _ => {
-                return Err(Error::new_spanned(
-                    marks.last(),
-                    "a parameter takes one of `#[key]`, `#[keys]`, `#[args]` and `#[omit]`",
-                ));
+                let message =
+                    "a parameter takes one of `#[key]`, `#[keys]`, `#[args]` and `#[omit]`";
+                return Err(Error::new_spanned(marks.last(), message));
             }
         };
         Ok(Self { docs, name, ty, table, form })

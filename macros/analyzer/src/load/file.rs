@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::inline::Spelling;
 
 /// One file that was read, or the string literal in one.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct File {
     /// Its path as messages show it.
     pub name: String,
@@ -33,27 +33,11 @@ impl File {
         let text = lua_text(bytes);
         let bad_byte = str::from_utf8(bytes).err().map(|error| bytes[error.valid_up_to()]);
         let (verbatim, size) = (text.as_bytes() == bytes, bytes.len());
-        Self {
-            name,
-            path,
-            text,
-            verbatim,
-            size,
-            bad_byte,
-            spelling: None,
-            line_starts: OnceLock::new(),
-            continuations: OnceLock::new(),
-        }
+        Self { name, path, text, verbatim, size, bad_byte, ..Self::default() }
     }
 
     pub(super) fn inline(name: String, path: PathBuf, text: String, spelling: Spelling) -> Self {
-        Self {
-            size: text.len(),
-            text,
-            verbatim: false,
-            spelling: Some(spelling),
-            ..Self::new(name, path, &[])
-        }
+        Self { name, path, size: text.len(), text, spelling: Some(spelling), ..Self::default() }
     }
 
     /// Whether the Lua is a string in a Rust file.

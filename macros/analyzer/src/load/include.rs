@@ -65,7 +65,7 @@ impl<'a> Expander<'a> {
         self.within_limit(&self.source.files[file].name, 0)
     }
 
-    /// Notes the file's shebang, and returns how much of the file to leave out here.
+    /// Remembers the file's shebang, and returns how many bytes to skip: that line, unless it comes first anyway.
     fn take_shebang(&mut self, file: usize) -> Result<usize, Diagnostic> {
         let text = &self.source.files[file].text;
         let Some(end) = text.starts_with("#!").then(|| text.find('\n')).flatten() else {
@@ -114,11 +114,8 @@ impl<'a> Expander<'a> {
                 .help("move what both files need into a third one"));
         }
         if self.chain.len() == DEPTH_LIMIT {
-            return Err(self.failure(
-                from,
-                line,
-                format!("includes nest more than {DEPTH_LIMIT} deep"),
-            ));
+            let title = format!("includes nest more than {DEPTH_LIMIT} deep");
+            return Err(self.failure(from, line, title));
         }
         match self.loader.read(&path) {
             Ok(bytes) => {
@@ -142,10 +139,8 @@ impl<'a> Expander<'a> {
         if self.source.text.len() + more <= SIZE_LIMIT {
             return Ok(());
         }
-        let title = format!(
-            "the script is larger than 2 MiB, includes counted, at `{}`",
-            self.chain_to(name)
-        );
+        let chain = self.chain_to(name);
+        let title = format!("the script is larger than 2 MiB, includes counted, at `{chain}`");
         Err(Diagnostic::unnamed(title).help("pass data as arguments, or split the script"))
     }
 
@@ -157,6 +152,7 @@ impl<'a> Expander<'a> {
             .help(format!("save the file as UTF-8; in a string, write this byte as `\\{byte}`"))
     }
 
+    /// A message can quote only the joined text, so this first appends the place to it.
     fn failure(&mut self, file: usize, at: Range<usize>, title: impl Into<String>) -> Diagnostic {
         Diagnostic::syntax(self.source.append(file, at), title)
     }

@@ -64,8 +64,8 @@ pub(super) fn read(literal: &str, at: Location, root: &Path) -> (File, Vec<Edit>
         text.push(c);
         places.resize(text.len(), place);
     }
-    let (path, spelling) =
-        (root.join(&at.file), Spelling { shown, first_line: at.line, places, end });
+    let path = root.join(&at.file);
+    let spelling = Spelling { shown, first_line: at.line, places, end };
     (File::inline(at.file, path, text, spelling), line_ends)
 }
 

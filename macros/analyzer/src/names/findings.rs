@@ -14,50 +14,48 @@ pub(super) fn unknown(one: &Use, contract: &Contract) -> Diagnostic {
     let Use { table, name, .. } = one;
     let other = if *table == TableName::Keys { TableName::Argv } else { TableName::Keys };
     let known = contract.names(*table);
-    // With a slip in its only name, a header without numbers is taken for prose.
+    // A header without numbers counts only if the Lua uses one of its names. After a typo in the only use,
+    // the name that was meant is therefore in the prose.
     let in_prose = contract.names_in_prose(*table).filter(|_| contract.declares_nothing());
     let near = if contract.names(other).contains(&name.as_str()) {
         Some(spell_name(other, name))
     } else {
         closest(name, known.iter().copied().chain(in_prose)).map(|near| spell_name(*table, near))
     };
-    let (lua, next) = (table.lua(), contract.tables[*table].entries.len() + 1);
-    let help = match &near {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if contract.block.is_some() && *table == TableName::Keys => {
-            format!("add `#[key(\"…\")] fn {name}(&self);` to the block")
-        }
-        None if contract.block.is_some()
-            && !contract.is_unnumbered
-            && contract.parameters.is_empty() =>
-        {
-            format!("add a parameter `{name}` to the method")
-        }
-        None if contract.described.is_some() && *table == TableName::Keys => {
-            format!("add a parameter `#[key] {name}` to the signature")
-        }
-        None if contract.described.is_some() => {
-            format!("add a parameter `{name}` to the signature")
-        }
-        None if contract.is_unnumbered || contract.declares_nothing() => {
-            format!("add `-- {lua}.{name}` to the header")
-        }
-        None => {
-            format!("add `-- {lua}[{next}] {name}` to the header, or leave out all its numbers")
-        }
-    };
+    let help = near
+        .as_ref()
+        .map_or_else(|| how_to_declare(one, contract), |near| format!("did you mean `{near}`?"));
     let note = match &known[..] {
         [] => format!("no {}s are declared", table.noun()),
         known => format!("the {}s are `{}`", table.noun(), known.join("`, `")),
     };
     let finding = finding(one, format!("there is no {} `{name}`", table.noun()), "this is nil");
-    // The fix spells `KEYS` or `ARGV`, which a library's callback calls otherwise.
+    // No fix in a library: it spells `KEYS` or `ARGV`, and a callback has its own names for those.
     match near.filter(|_| one.function == MAIN) {
         Some(near) => finding.fix(one.span, near),
         None => finding,
     }
     .note(note)
     .help(help)
+}
+
+fn how_to_declare(Use { table, name, .. }: &Use, contract: &Contract) -> String {
+    let (lua, is_key) = (table.lua(), *table == TableName::Keys);
+    let (is_method, has_signature) = (contract.block.is_some(), contract.described.is_some());
+    if is_method && is_key {
+        format!("add `#[key(\"…\")] fn {name}(&self);` to the block")
+    } else if is_method && !contract.is_unnumbered && contract.parameters.is_empty() {
+        format!("add a parameter `{name}` to the method")
+    } else if has_signature && is_key {
+        format!("add a parameter `#[key] {name}` to the signature")
+    } else if has_signature {
+        format!("add a parameter `{name}` to the signature")
+    } else if contract.is_unnumbered || contract.declares_nothing() {
+        format!("add `-- {lua}.{name}` to the header")
+    } else {
+        let next = contract.tables[*table].entries.len() + 1;
+        format!("add `-- {lua}[{next}] {name}` to the header, or leave out all its numbers")
+    }
 }
 
 pub(super) fn assigned(one: &Use, at: Span) -> Diagnostic {

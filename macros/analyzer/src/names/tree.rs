@@ -71,7 +71,7 @@ pub(super) fn build_key(chunk: &mut Chunk<'_>, id: ExprId, built: &BuiltKey) {
     chunk.built_keys.insert(id, KeyCall { name, args: call.args, is_routed });
 }
 
-/// Blanks the two parts of `KEYS.name`, which would still count as mentions.
+/// Turns both parts of a replaced `KEYS.name` into `nil`. The tree is a flat list, so checks would still see them.
 fn detach(chunk: &mut Chunk<'_>, id: ExprId) {
     let ExprKind::Index(table, key) = std::mem::replace(&mut chunk[id].kind, ExprKind::Nil) else {
         return;

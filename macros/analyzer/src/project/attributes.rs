@@ -44,14 +44,14 @@ pub(super) fn annotated_items(file: TokenStream) -> Vec<AnnotatedItem> {
     items
 }
 
-/// The file's blocks at any depth, without templates of code.
+/// The file's blocks at any depth, except those in `macro_rules!`, `quote!` and `stringify!`.
 fn blocks(file: TokenStream) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut waiting = vec![Block { tokens: Vec::from_iter(file), is_in_macro: false }];
     while let Some(block) = waiting.pop() {
         for (index, token) in block.tokens.iter().enumerate() {
             let TokenTree::Group(group) = token else { continue };
-            // What a template declares, and in which package, is known only once it is expanded.
+            // Those only make code. What it declares, and in which package, is known once they are expanded.
             let is_in_macro = match &block.tokens[..index] {
                 [.., keyword, _, _] if is_word(keyword, "macro_rules") => continue,
                 [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') => {

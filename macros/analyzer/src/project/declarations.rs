@@ -32,7 +32,7 @@ pub struct FoundDeclaration {
     pub parameters: Vec<FoundParameter>,
     /// What is wrong with its Rust, or with its package's manifest.
     pub mistakes: Vec<(Level, Place, String)>,
-    /// Absent if the declaration could not be read.
+    /// Its Lua and its options. Absent if the declaration could not be read.
     pub meaning: Option<WhatToCheck>,
 }
 
@@ -47,26 +47,17 @@ impl FoundDeclaration {
             options: Options { fixed_names: true, ..Options::default() },
             block: None,
         };
-        Self {
-            name: shown(path),
-            at: Place::start_of(path),
-            uses: vec![path.to_owned()],
-            parameters: Vec::new(),
-            mistakes: Vec::new(),
-            meaning: Some(meaning),
-        }
+        let (name, uses) = (shown(path), vec![path.to_owned()]);
+        Self { name, uses, meaning: Some(meaning), ..Self::empty(Place::start_of(path)) }
     }
 
     fn unchecked(level: Level, at: Place, why: String) -> Self {
-        let mistakes = vec![(level, at.clone(), why)];
-        Self {
-            name: String::new(),
-            at,
-            uses: Vec::new(),
-            parameters: Vec::new(),
-            mistakes,
-            meaning: None,
-        }
+        Self { mistakes: vec![(level, at.clone(), why)], ..Self::empty(at) }
+    }
+
+    fn empty(at: Place) -> Self {
+        let (name, uses, parameters, mistakes) = Default::default();
+        Self { name, at, uses, parameters, mistakes, meaning: None }
     }
 }
 
@@ -226,32 +217,13 @@ impl AnnotatedItem {
     /// A block gives several declarations, each of which may be malformed.
     fn parse(self, file: &RustFile<'_>) -> syn::Result<Vec<syn::Result<FoundDeclaration>>> {
         let (Self { arguments, item, .. }, options) = (self, &file.package.options);
-        if BlockHead::is_block(&item) {
-            return Ok(file.block(BlockDeclaration::parse(
-                arguments,
-                syn::parse2(item)?,
-                options,
-            )?));
-        }
-        let found = if let Ok(head) = syn::parse2(item.clone()) {
-            let module = LibraryDeclaration::parse(arguments, head, options)?;
-            let (name, subject) =
-                (module.head.name.unraw(), DeclaredAs::Library(module.requests()));
-            let functions = module.functions.iter();
-            let parameters =
-                functions.flat_map(|it| file.parameters(&it.written, Some(&it.lua_name))).collect();
-            let found = file.found(
-                name.to_string(),
-                module.path.span(),
-                Lua::File(module.path),
-                subject,
-                module.attribute,
-            );
-            FoundDeclaration { parameters, ..found }
+        Ok(if BlockHead::is_block(&item) {
+            file.block(BlockDeclaration::parse(arguments, syn::parse2(item)?, options)?)
+        } else if let Ok(head) = syn::parse2(item.clone()) {
+            vec![Ok(file.library(LibraryDeclaration::parse(arguments, head, options)?))]
         } else {
-            file.script(Declaration::parse(arguments, syn::parse2(item)?, options)?)
-        };
-        Ok(vec![Ok(found)])
+            vec![Ok(file.script(Declaration::parse(arguments, syn::parse2(item)?, options)?))]
+        })
     }
 }
 
@@ -286,6 +258,16 @@ impl RustFile<'_> {
             script.block = Some((own, Arc::clone(&all)));
         }
         errors.map(Err).chain(others).chain(scripts).collect()
+    }
+
+    fn library(&self, module: LibraryDeclaration) -> FoundDeclaration {
+        let subject = DeclaredAs::Library(module.requests());
+        let LibraryDeclaration { head, path, attribute, functions, .. } = module;
+        let parameters =
+            functions.iter().flat_map(|it| self.parameters(&it.written, Some(&it.lua_name)));
+        let name = head.name.unraw().to_string();
+        let found = self.found(name, path.span(), Lua::File(path), subject, attribute);
+        FoundDeclaration { parameters: parameters.collect(), ..found }
     }
 
     fn script(&self, script: Declaration) -> FoundDeclaration {

@@ -13,7 +13,8 @@ pub struct Files<'a> {
     pub loader: Loader<'a>,
     /// Reads manifests.
     pub packages: PackageReader,
-    /// By the block's address. Without this, each method would check all the others again.
+    /// What each block's scripts do with their keys, by the address of its list of scripts. Without this cache,
+    /// each method would check all the others again.
     pub(super) blocks: Mutex<HashMap<usize, Arc<OnceLock<BlockUsage>>>>,
 }
 

@@ -29,7 +29,7 @@ pub fn is_lua(path: &Path) -> bool {
 pub fn walk(folder: &Path, files: &Files<'_>) -> Vec<Result<PathBuf, ignore::Error>> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let mut folders = vec![folder.to_owned()];
-    // It is the same for a linked folder, which may lie outside the project.
+    // A linked folder may lie outside the project, and is still walked with this project's top.
     let top = project_root(folder, files);
     while let Some(folder) = folders.pop() {
         for entry in walker(&folder, &top).build() {

@@ -123,7 +123,8 @@ fn with_names(
     within_limits(source, chunk, |_| names.to_vec(), "its names need locals", found)
 }
 
-/// The first layout that the server can load. If there is none, a finding says `why` code is added.
+/// The text in the first layout that the server can load. If none fits Lua's limits, that is reported, with
+/// `why` as the reason for the added code.
 fn within_limits(
     source: &Source,
     chunk: &Chunk<'_>,

@@ -84,7 +84,7 @@ impl<'a> Names<'a> {
         &self.lexed.tokens[count_before(code.start)..count_before(code.end)]
     }
 
-    /// Each word in `code` that is not itself a field.
+    /// Each word in `code` that may be a variable, with the `.name` or `[1]` that follows it.
     fn accesses(&self, code: Span) -> impl Iterator<Item = Access<'_>> {
         let tokens = self.tokens_in(code);
         let word = move |at: usize| tokens.get(at).map_or("", |token| self.spelling(token));
