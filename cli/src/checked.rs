@@ -57,9 +57,8 @@ fn check_declared(declared: &FoundDeclaration, files: &Files<'_>, flags: &Flags)
     });
     checked.parameters.clone_from(&declared.parameters);
     let mistakes = declared.mistakes.iter().cloned();
-    checked
-        .findings
-        .extend(mistakes.map(|(level, at, text)| Finding::outside_lua(level, at, text)));
+    let mistakes = mistakes.map(|(level, at, text)| Finding::outside_lua(level, at, text));
+    checked.findings.extend(mistakes);
     checked
 }
 

@@ -32,13 +32,8 @@ impl Finding {
         let label = labels.iter().take(1).map(|(_, it)| it.clone()).filter(|it| !it.is_empty());
         let notes = notes.iter().map(|note| format!("note: {note}"));
         let help = help.iter().map(|help| format!("help: {help}"));
-        [title.clone()]
-            .into_iter()
-            .chain(label)
-            .chain(notes)
-            .chain(help)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let lines = [title.clone()].into_iter().chain(label).chain(notes).chain(help);
+        lines.collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -51,24 +51,26 @@ pub(super) fn write(results: &[Checked], skipped: usize, format: Format) -> io::
 /// What was left unchecked.
 fn notes(results: &[Checked], skipped: usize) -> Vec<String> {
     let without_header = results.iter().filter(|it| !it.report.proposals.is_empty()).count();
-    let notes = [
-        results.is_empty().then(|| {
-            "note: a folder's hidden files, and those in `.gitignore` or `.ignore`, are left out"
-                .to_owned()
-        }),
-        (skipped > 0).then(|| {
-            let files = count(skipped, "Lua file");
-            format!("note: skipped {files} with no sign of Redis; name a file to check it anyway")
-        }),
-        (without_header > 0).then(|| {
-            format!(
-                "note: keys and arguments are not checked in {} without a header; \
-                 `redis-script header FILE` prints one",
-                count(without_header, "script")
-            )
-        }),
-    ];
-    notes.into_iter().flatten().collect()
+    let mut notes = Vec::new();
+    if results.is_empty() {
+        let note =
+            "note: a folder's hidden files, and those in `.gitignore` or `.ignore`, are left out";
+        notes.push(note.to_owned());
+    }
+    if skipped > 0 {
+        let files = count(skipped, "Lua file");
+        notes.push(format!(
+            "note: skipped {files} with no sign of Redis; name a file to check it anyway"
+        ));
+    }
+    if without_header > 0 {
+        let scripts = count(without_header, "script");
+        notes.push(format!(
+            "note: keys and arguments are not checked in {scripts} without a header; \
+             `redis-script header FILE` prints one"
+        ));
+    }
+    notes
 }
 
 fn summary(results: &[Checked], errors: usize, warnings: usize) -> String {

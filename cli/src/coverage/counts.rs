@@ -31,12 +31,17 @@ impl Coverage {
     pub(super) fn of(scripts: &[Built], hits: &Hits) -> Self {
         let (whole, broken): (Vec<_>, Vec<_>) = scripts.iter().partition(|it| it.failure.is_none());
         let found: Vec<_> = whole.par_iter().map(|script| counters_of(script)).collect();
-        let crowded = whole.iter().zip(&found).filter(|(_, found)| found.is_none());
-        let mut notes: Vec<_> = crowded
-            .map(|(it, _)| {
-                format!("`{}` is left out: Lua's limits leave no room to count", it.name)
-            })
-            .collect();
+        // Two declarations of one file may send the same text. The set keeps its counters only once.
+        let (mut counters, mut notes) = (BTreeSet::new(), Vec::new());
+        for (Built { name, .. }, found) in whole.into_iter().zip(found) {
+            match found {
+                Some(found) => counters.extend(found),
+                None => {
+                    notes
+                        .push(format!("`{name}` is left out: Lua's limits leave no room to count"));
+                }
+            }
+        }
         if !broken.is_empty() {
             let count = broken.len();
             notes.push(format!(
@@ -49,17 +54,8 @@ impl Coverage {
                 "{count} of the scripts that the tests sent matched no declaration and no Lua file"
             ));
         }
+        notes.extend(notes_on_twins(&counters));
 
-        // Two declarations of one file may send the same text. The set keeps its counters only once.
-        let counters: BTreeSet<_> = found.into_iter().flatten().flatten().collect();
-        let firsts: Vec<_> = counters.iter().filter(|it| it.number == 1).collect();
-        for twins in firsts.chunk_by(|a, b| a.id == b.id).filter(|it| it.len() > 1) {
-            let places = twins.iter().map(|it| format!("{}:{}", shown(&it.path), it.at.0));
-            let places = places.collect::<Vec<_>>().join(" and ");
-            let note =
-                format!("the scripts at {places} are sent as one text, so a run counts for each");
-            notes.extend((!notes.contains(&note)).then_some(note));
-        }
         let mut files = BTreeMap::<_, FileCounts>::new();
         for Counter { id, number, counted, path, at } in counters {
             let count = hits.counts.get(&id).and_then(|counts| counts.get(&number));
@@ -82,6 +78,22 @@ struct Counter {
     counted: Counted,
     path: PathBuf,
     at: (usize, usize),
+}
+
+/// Names the scripts in different places that send the same text, whose runs cannot be told apart.
+fn notes_on_twins(counters: &BTreeSet<Counter>) -> Vec<String> {
+    let firsts: Vec<_> = counters.iter().filter(|it| it.number == 1).collect();
+    let mut notes = Vec::new();
+    for twins in firsts.chunk_by(|a, b| a.id == b.id).filter(|it| it.len() > 1) {
+        let places = twins.iter().map(|it| format!("{}:{}", shown(&it.path), it.at.0));
+        let places = places.collect::<Vec<_>>().join(" and ");
+        let note =
+            format!("the scripts at {places} are sent as one text, so a run counts for each");
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+    notes
 }
 
 /// The counters of a script's usual text and of the one for `fred`, if Lua's limits leave room for them.

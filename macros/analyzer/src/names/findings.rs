@@ -86,9 +86,13 @@ pub(super) fn indirect(one: &Use, at: Span) -> Diagnostic {
         .unproven()
 }
 
-/// What is wrong with a `KEYS.job(id)`. It cannot be allowed, since it could not be sent.
-pub(super) fn miscalled(one: &Use, built: &BuiltKey, chunk: &Chunk<'_>) -> Option<Diagnostic> {
-    let (call, key) = (one.call?, &built.key);
+/// Checks a `KEYS.job(id)`. The error cannot be allowed, since such a call could not be sent.
+pub(super) fn check_call(
+    one: &Use,
+    BuiltKey { key, .. }: &BuiltKey,
+    chunk: &Chunk<'_>,
+) -> Result<(), Diagnostic> {
+    let Some(call) = one.call else { return Ok(()) };
     let (given, at, wanted) = (chunk.arguments(call), chunk[call].span, key.parameters.len());
     let may_spread = given.last().is_some_and(|&last| chunk.is_multiple(last));
     let names: Vec<_> = key.parameters.iter().map(|(name, _)| name.as_str()).collect();
@@ -98,9 +102,9 @@ pub(super) fn miscalled(one: &Use, built: &BuiltKey, chunk: &Chunk<'_>) -> Optio
     } else if chunk.statements.iter().any(|it| it.span.start == at.start) {
         format!("`{form}` only builds a key, and this drops it")
     } else {
-        return None;
+        return Ok(());
     };
-    Some(Diagnostic::unnamed(title).at(at, "").note(format!("the key is `{}`", key.spelled())))
+    Err(Diagnostic::unnamed(title).at(at, "").note(format!("the key is `{}`", key.spelled())))
 }
 
 /// No text could be right for both, so this is an error in every set and cannot be allowed.

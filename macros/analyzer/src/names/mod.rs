@@ -66,14 +66,7 @@ impl<'a> Resolved<'a> {
                 (_, Some(Obstacle::Shifted(at))) => findings::shifted(one, at),
                 ([Some(own), Some(other)], _) if own != other => findings::ambiguous(one),
                 ([Some(target), _] | [_, Some(target)], None) => {
-                    if let (Target::Built(built), true) = (target, one.is_needed)
-                        && let Some(error) = findings::miscalled(one, built, chunk)
-                    {
-                        found.push(error);
-                    } else if one.is_needed || matches!(target, Target::Entry(_)) {
-                        let (_, earlier) = self.uses.entry(one.expr).or_insert((one, target));
-                        found.extend((*earlier != target).then(|| findings::numbered_twice(one)));
-                    }
+                    found.extend(self.insert(one, target, chunk).err());
                     continue;
                 }
             };
@@ -82,6 +75,23 @@ impl<'a> Resolved<'a> {
             let set = if is_new { CheckSet::First } else { finding.set };
             found.extend(one.is_needed.then_some(Diagnostic { set, ..finding }));
         }
+    }
+
+    /// Notes that `one` is replaced by `target`, unless no text could be sent for that.
+    fn insert(
+        &mut self,
+        one: &'a Use,
+        target: Target<'a>,
+        chunk: &Chunk<'_>,
+    ) -> Result<(), Diagnostic> {
+        match target {
+            // These add code, which a function that nothing mentions does not need.
+            Target::List(_) | Target::Built(_) if !one.is_needed => return Ok(()),
+            Target::Built(built) => findings::check_call(one, built, chunk)?,
+            Target::List(_) | Target::Entry(_) => {}
+        }
+        let (_, earlier) = self.uses.entry(one.expr).or_insert((one, target));
+        if *earlier == target { Ok(()) } else { Err(findings::numbered_twice(one)) }
     }
 
     /// Reports names that are read from a helper's parameter, where they are nil.
