@@ -33,7 +33,7 @@ pub(crate) fn explain(library: &LibraryText, text: &str) -> Option<String> {
     }
 }
 
-/// For a call that missed its library, and could not load it.
+/// The error for a call whose library is not on the server, when the server also refused to load it.
 pub(super) fn missing_and_refused(command: &Command, refusal: Failure) -> Failure {
     let (Some(script), Some(function)) = (command.script(), command.function()) else {
         return refusal;

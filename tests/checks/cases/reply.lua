@@ -111,6 +111,11 @@ for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
 end
 if ARGV[2] == 'a' then return short end --! reply
 return wrong --! reply
+=== rows of three for a list of pairs
+-- RETURN Vec<(String, u32)>
+local rows = {}
+for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do table.insert(rows, {name, i, 0}) end
+return rows --! reply
 === a tuple that is built item by item has one too many
 -- RETURN (u32, u32)
 local pair = {1}
@@ -146,6 +151,24 @@ for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
   table.insert(rows, {name, i, 0})
 end
 return rows
+=== sound: pairs as rows, and flat
+-- RETURN Vec<(String, u32)>
+local rows, flat = {}, {}
+for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
+  table.insert(rows, {name, i})
+  table.insert(flat, name)
+  table.insert(flat, i)
+end
+if ARGV[2] == 'a' then return flat end
+return rows
+=== sound: the half of a flat pair is an array
+-- RETURN Vec<(String, Vec<u32>)>
+local flat = {}
+for i, name in ipairs(redis.call('SMEMBERS', KEYS[1])) do
+  table.insert(flat, name)
+  table.insert(flat, {i, i, i})
+end
+return flat
 === sound: the time that is left of a lock, which the script itself gives its expiry
 -- RETURN Option<Millis>
 if redis.call('EXISTS', KEYS[1]) == 1 then return redis.call('PTTL', KEYS[1]) end

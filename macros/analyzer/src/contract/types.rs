@@ -40,6 +40,8 @@ pub enum Shape {
     Tuple(Vec<Shape>),
     /// A `Vec`, a set or a map, and its items.
     List(Box<Shape>),
+    /// An item of a `Vec` of this pair, which is read from `{{a, b}}` and from `{a, b}`: the whole pair, or one half.
+    PairOrHalf(Box<Shape>),
 }
 
 impl RustType {
@@ -141,8 +143,9 @@ impl Shape {
             Self::Integer(0, 255) => Self::Text,
             // The item may be an alias of `u8`, which would make the list a string.
             Self::Unknown => Self::Unknown,
-            // `Vec<(A, B)>` is read from `{{a, b}}` and from `{a, b}`, so an item has no one shape.
-            Self::Tuple(fields) if fields.len() == 2 => Self::List(Box::new(Self::Unknown)),
+            Self::Tuple(ref fields) if fields.len() == 2 => {
+                Self::List(Box::new(Self::PairOrHalf(Box::new(item))))
+            }
             item => Self::List(Box::new(item)),
         }
     }

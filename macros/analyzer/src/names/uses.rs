@@ -9,7 +9,7 @@ use crate::parse::ast::{ExprId, ExprKind, FunctionId, MAIN};
 
 /// One field that is read from one of the two tables.
 pub(crate) struct Use {
-    /// The script itself, or the callback whose table it is.
+    /// Whose `KEYS` or `ARGV` is read: the script's (`MAIN`), or a library callback's.
     pub(crate) function: FunctionId,
     pub(crate) table: TableName,
     pub(crate) name: String,

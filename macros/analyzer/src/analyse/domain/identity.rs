@@ -81,7 +81,7 @@ impl Inputs {
         Self(1 << (55 - statement.0 % 16))
     }
 
-    /// How many entries the caller passed.
+    /// Marks a value that depends on `#KEYS` or `#ARGV`.
     pub(crate) fn length(table: TableName) -> Self {
         Self(1 << (60 + table as u32))
     }

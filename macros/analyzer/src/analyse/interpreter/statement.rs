@@ -137,7 +137,7 @@ impl<'a> Interpreter<'a> {
         self.in_context(value)
     }
 
-    /// Marks a value from a helper's caller as no proof, once the helper has branched on its arguments.
+    /// Once a helper has branched on its arguments, a caller's value may never get here, so no error may rest on it.
     /// In `add(flag)`, the missing `delay` may never get to `if flag == '1' then return delay * 1000 end`.
     pub(super) fn in_context(&self, mut value: Value<'a>) -> Value<'a> {
         if self.frame.is_contingent && value.depends.contains(Depends::CALL) {

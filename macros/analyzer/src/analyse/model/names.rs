@@ -118,7 +118,7 @@ pub(crate) fn of_name(name: &str) -> Hint {
         _ => unit(last),
     };
     if hint.unit.is_some() {
-        // A rate, or a factor such as `ms_per_second`.
+        // `ms_per_second` and `seconds_to_ms` are rates or factors, and no times.
         if rest.contains(" per") && !rest.contains(" period") || rest.ends_with(" to") {
             return Hint::NONE;
         }

@@ -11,7 +11,7 @@ use crate::parse::ast::ExprId;
 /// The operator in the identity of `t[k]`.
 pub(super) const INDEX: u8 = b'[';
 
-/// The table that the constructor `at` makes. If it is `INDEXED`, it may have more items than are listed.
+/// The table that the constructor `at` makes. With a key that may be a number, as in `{[i] = 1}`, its length is unknown.
 pub(crate) fn construct<'a>(
     state: &mut State<'a>,
     mut contents: Contents<'a>,

@@ -12,6 +12,8 @@ const SHORTEST: usize = 4;
 /// Comparing two names costs the product of their lengths.
 const LONGEST: usize = 64;
 
+/// Reports each field of `own` whose name nearly matches another on this key.
+///
 /// `scripts` are all the scripts that use the key, `own` among them.
 pub(super) fn check(
     template: &str,

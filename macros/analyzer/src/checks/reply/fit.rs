@@ -113,7 +113,7 @@ impl<'a> Fit<'_, 'a> {
     fn as_shape(self, sent: &Received<'a>, shape: &Shape) -> bool {
         let spelled = |text: &[u8]| String::from_utf8_lossy(text).into_owned();
         match (sent, shape) {
-            (_, Shape::Unknown)
+            (_, Shape::Unknown | Shape::PairOrHalf(_))
             | (Received::Nil, Shape::Option(_) | Shape::Bool | Shape::Unit)
             | (Received::Int(_), Shape::Float)
             | (Received::Int(None | Some(0 | 1)), Shape::Bool)

@@ -92,11 +92,24 @@ impl<'a> Choice<'a> {
         }
     }
 
+    /// In a list of pairs, a table is a whole pair unless a half could be an array too.
+    fn for_a_table(self) -> Self {
+        let is_single =
+            |it: &Shape| it.is_number() || matches!(it.present(), Shape::Text | Shape::Bool);
+        match self.wanted {
+            Wanted::Shape(Shape::PairOrHalf(pair)) if matches!(&**pair, Shape::Tuple(halves) if halves.iter().all(is_single)) => {
+                Self { wanted: Wanted::Shape(pair), ..self }
+            }
+            _ => self,
+        }
+    }
+
     /// Whether it takes any value.
     fn is_open(self) -> bool {
         matches!(
             self.wanted,
-            Wanted::Pattern(Pattern::Any | Pattern::Hole(_)) | Wanted::Shape(Shape::Unknown)
+            Wanted::Pattern(Pattern::Any | Pattern::Hole(_))
+                | Wanted::Shape(Shape::Unknown | Shape::PairOrHalf(_))
         )
     }
 }
@@ -204,7 +217,9 @@ fn of_item<'a>(
     arrays: &[Choice<'a>],
     index: Option<usize>,
 ) -> Option<Misfit> {
-    let choices: Vec<_> = arrays.iter().map(|it| it.item(index)).collect();
+    let choices = arrays.iter().map(|it| it.item(index));
+    let choices: Vec<_> =
+        choices.map(|it| if item.is_table() { it.for_a_table() } else { it }).collect();
     if choices.is_empty() || item.kinds == Kinds::NIL {
         return None;
     }
