@@ -170,7 +170,10 @@ impl Server {
     pub fn reset(&self) {
         lock(&self.idle).retain(|session| session.is_as_new);
         let Control { con, clock } = &mut *lock(&self.control);
-        or_panic(redis::cmd("FLUSHALL").exec(con), "cannot empty the server");
+        // Alone, `FLUSHALL` waits for a background thread, which takes four times as long. But a server that is over
+        // its `maxmemory` refuses a transaction.
+        let flushed = redis::pipe().atomic().cmd("FLUSHALL").exec(con);
+        or_panic(flushed.or_else(|_| redis::cmd("FLUSHALL").exec(con)), "cannot empty the server");
         lock(self.proxy.history()).clear();
         if let Ok(clock) = clock {
             or_panic(clock.rewind(con), "cannot move the server's clock");

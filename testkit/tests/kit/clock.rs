@@ -79,6 +79,16 @@ fn reset_turns_the_clock_back_and_forgets_data_and_state() {
 }
 
 #[test]
+fn reset_empties_a_server_that_is_over_its_maxmemory() {
+    with_each_program(|| {
+        let server = Server::start();
+        run_all(&server, "SET a 1; CONFIG SET maxmemory 1");
+        server.reset();
+        assert_eq!(server.dump().keys().count(), 0);
+    });
+}
+
+#[test]
 fn a_blocking_command_times_out_when_the_clock_passes_its_timeout() {
     with_each_program(|| {
         let server = Server::start();
