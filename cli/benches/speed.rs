@@ -60,7 +60,7 @@ fn checking(folder: &Path) {
         [&["luacheck", ".", "--no-cache", "--std=lua51", "--globals"][..], &GLOBALS].concat();
     for other in [&luacheck[..], &["selene", "."]] {
         if run(&[other[0], "--version"]).is_ok() {
-            let times = seconds(3, [&mut ours, &mut || run(other).unwrap()]);
+            let times = seconds(9, [&mut ours, &mut || run(other).unwrap()]);
             row(&format!("{measure}, beside `{}`", other[0]), times, "s");
         } else {
             println!("SKIPPED {}: it is not installed", other[0]);

@@ -178,8 +178,11 @@ impl<'a> Facts<'a> {
         let (value, reach) = (Value::NONE, Reach::Dead);
         let never =
             Record { expr: ExprId(0), value, latest: value, reach, spreads: false, replaced: 0 };
+        // A record is large, so growing the list would be slow.
+        let mut records = Vec::with_capacity(1 + chunk.exprs.len());
+        records.push(never);
         Self {
-            records: vec![never],
+            records,
             first_own: 1,
             record_of: vec![0; chunk.exprs.len()],
             statement_reach: vec![Reach::Dead; chunk.statements.len()],

@@ -48,23 +48,22 @@ pub(crate) struct Handling<'a> {
     constants: HashMap<VarId, ExprId>,
     /// The counters of numeric `for` loops.
     counters: HashSet<VarId>,
-    /// The mentions of a holder that are accounted for. Every other mention counts as passing the table on.
-    explained: HashSet<ExprId>,
+    /// For each expression, whether its use is known. Any other mention of a holder counts as passing the table on.
+    is_explained: Vec<bool>,
 }
 
 impl<'a> Handling<'a> {
     pub(crate) fn of(chunk: &'a Chunk<'a>) -> Self {
-        let (actions, assigned_fields, calls, constants, counters, explained) = Default::default();
-        let is_needed = needed_expressions(chunk);
+        let (actions, assigned_fields, calls, constants, counters) = Default::default();
         let mut this = Self {
             chunk,
             actions,
             assigned_fields,
-            is_needed,
+            is_needed: needed_expressions(chunk),
             calls,
             constants,
             counters,
-            explained,
+            is_explained: vec![false; chunk.exprs.len()],
         };
         chunk.statements.iter().for_each(|statement| this.read_statement(&statement.kind));
         // An expression is stored after its parts, and must be read before them.
@@ -115,7 +114,7 @@ impl<'a> Handling<'a> {
             ExprKind::Local(_) | ExprKind::Global(_) if is_target => {
                 self.note(id, Action::IsReplaced, id);
             }
-            ExprKind::Local(_) | ExprKind::Global(_) if !self.explained.contains(&id) => {
+            ExprKind::Local(_) | ExprKind::Global(_) if !self.is_explained[id.0] => {
                 self.note(id, Action::IsPassed(None), id);
             }
             _ => {}
@@ -175,7 +174,7 @@ impl<'a> Handling<'a> {
     }
 
     fn only_looks_at(&mut self, id: ExprId) {
-        self.explained.insert(self.chunk.bare(id));
+        self.is_explained[self.chunk.bare(id).0] = true;
     }
 
     /// Notes that the expression `at` does this with `holder`, if that is one.

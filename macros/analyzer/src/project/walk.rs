@@ -99,7 +99,7 @@ pub fn surroundings<'a>(
         found.extend(walk(&root, files).into_iter().flatten());
     }
     for folder in nearby {
-        let entries = walker(&folder, &project_root(&folder, files)).max_depth(Some(1)).build();
+        let entries = walker(&folder, &HERE).max_depth(Some(1)).build();
         found.extend(entries.flatten().filter_map(|entry| source_file(&entry)));
     }
     found
