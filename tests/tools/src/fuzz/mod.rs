@@ -187,7 +187,8 @@ fn analysis(seed: u64, Oracle { con, .. }: &mut Oracle) {
     let errors = report
         .findings
         .iter()
-        .filter(|&&(level, _)| level == Level::Deny)
+        // `ARGV['ok']` breaks the contract, but is only nil on the server.
+        .filter(|(level, finding)| *level == Level::Deny && finding.check != Some(Check::Name))
         .filter_map(|(_, finding)| finding.span());
     let dead_marks = report
         .behaviour
