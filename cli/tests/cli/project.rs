@@ -48,24 +48,24 @@ fn only_the_projects_own_ignore_files_count() {
 #[test]
 fn an_ignore_file_above_the_checkout_does_not_hide_a_linked_folder() {
     let folder =
-        Folder::of(&[(".gitignore", "*.lua"), ("app/.git/HEAD", ""), ("shared/a.lua", MISSPELT)]);
-    symlink("../shared", folder.path("app/link")).unwrap();
-    assert_eq!(folder.findings("app"), ["shared/a.lua:1:19 error unknown_command"]);
+        Folder::of(&[(".gitignore", "*.lua"), ("app/.git/HEAD", ""), ("common/a.lua", MISSPELT)]);
+    symlink("../common", folder.path("app/link")).unwrap();
+    assert_eq!(folder.findings("app"), ["common/a.lua:1:19 error unknown_command"]);
 }
 
 #[test]
 fn linked_folders_are_checked_once_and_loops_end() {
     let folder = Folder::of(&[
         ("app/.gitignore", "ignored"),
-        ("shared/a.lua", MISSPELT),
+        ("common/a.lua", MISSPELT),
         ("other/b.lua", MISSPELT),
         ("cache/CACHEDIR.TAG", ""),
         ("cache/c.lua", MISSPELT),
     ]);
     for (link, target) in [
-        ("app/one", "../shared"),
-        ("app/two", "../shared"),
-        ("shared/back", "../app"),
+        ("app/one", "../common"),
+        ("app/two", "../common"),
+        ("common/back", "../app"),
         ("app/up", ".."),
         ("app/ignored", "../other"),
         ("app/target", "../cache"),
@@ -73,7 +73,7 @@ fn linked_folders_are_checked_once_and_loops_end() {
     ] {
         symlink(target, folder.path(link)).unwrap();
     }
-    assert_eq!(folder.findings("app"), ["shared/a.lua:1:19 error unknown_command"]);
+    assert_eq!(folder.findings("app"), ["common/a.lua:1:19 error unknown_command"]);
 }
 
 #[test]
