@@ -12,6 +12,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use editor::Editor;
+use redis_script_analyzer::project::is_lua;
 use redis_script_tests::app::workspace;
 use redis_script_tests::measure::{long_script, row, seconds};
 use serde_json::json;
@@ -22,8 +23,7 @@ const GLOBALS: [&str; 7] = ["redis", "KEYS", "ARGV", "cjson", "cmsgpack", "struc
 /// Returns how many files it wrote, and how many of them are distinct.
 fn copy_scripts(from: &Path, to: &Path) -> (usize, usize) {
     let walk = ignore::WalkBuilder::new(from).build().flatten().map(ignore::DirEntry::into_path);
-    let is_lua = |path: &PathBuf| path.is_file() && path.extension().is_some_and(|it| it == "lua");
-    let files: Vec<_> = walk.filter(is_lua).collect();
+    let files: Vec<_> = walk.filter(|path| is_lua(path) && path.is_file()).collect();
     let copies = FILES.div_ceil(files.len());
     for (copy, file) in (0..copies).flat_map(|copy| files.iter().map(move |file| (copy, file))) {
         let path = to.join(copy.to_string()).join(file.strip_prefix(from).unwrap());
